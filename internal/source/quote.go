@@ -1,0 +1,53 @@
+package source
+
+import "unicode/utf8"
+
+// Quote returns s as a string literal that is valid in both JavaScript and JSON.
+func Quote(s string) string {
+	return string(AppendQuote(make([]byte, 0, len(s)+2), s))
+}
+
+// AppendQuote appends s as JSON.stringify writes it, but with U+2028 and U+2029 escaped.
+func AppendQuote(out []byte, s string) []byte {
+	return append(AppendEscaped(append(out, '"'), s), '"')
+}
+
+// AppendEscaped is AppendQuote without the enclosing quotes.
+func AppendEscaped(out []byte, s string) []byte {
+	const hex = "0123456789abcdef"
+	plain := 0
+	for i := 0; i < len(s); {
+		c := s[i]
+		if c >= ' ' && c < utf8.RuneSelf && c != '"' && c != '\\' {
+			i++
+			continue
+		}
+		r, size := rune(c), 1
+		if c >= utf8.RuneSelf {
+			if r, size = utf8.DecodeRuneInString(s[i:]); size > 1 && r != '\u2028' && r != '\u2029' {
+				i += size
+				continue
+			}
+		}
+		out = append(append(out, s[plain:i]...), '\\')
+		switch r {
+		case '"', '\\':
+			out = append(out, c)
+		case '\b':
+			out = append(out, 'b')
+		case '\f':
+			out = append(out, 'f')
+		case '\n':
+			out = append(out, 'n')
+		case '\r':
+			out = append(out, 'r')
+		case '\t':
+			out = append(out, 't')
+		default:
+			out = append(out, 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
+		}
+		i += size
+		plain = i
+	}
+	return append(out, s[plain:]...)
+}

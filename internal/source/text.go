@@ -1,0 +1,106 @@
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+)
+
+// Text is code together with the origin of each part of it. It is immutable.
+// Text{Code: s} is text that no user wrote.
+type Text struct {
+	Code  string
+	spans []span // by position; each lasts until the next
+}
+
+type span struct {
+	file     *File // nil for generated code with no origin
+	at       int32 // offset in Code
+	origin   int32 // offset in file
+	verbatim bool  // bytes correspond one to one; otherwise all stand for origin
+}
+
+// originAt returns the origin of a position inside the span.
+func (s span) originAt(offset int) int {
+	if !s.verbatim {
+		return int(s.origin)
+	}
+	return min(int(s.origin)+offset-int(s.at), len(s.file.Content))
+}
+
+// spanIndex returns the index of the span that holds offset, or -1.
+func (t Text) spanIndex(offset int) int {
+	return sort.Search(len(t.spans), func(i int) bool { return int(t.spans[i].at) > offset }) - 1
+}
+
+// Origin returns where the byte at offset came from. Generated code counts as coming
+// from the nearest code before it, or else after it. The file is nil if no part has an origin.
+func (t Text) Origin(offset int) (*File, int) {
+	index := t.spanIndex(offset)
+	for i := index; i >= 0; i-- {
+		if s := t.spans[i]; s.file != nil {
+			if i < index {
+				offset = int(t.spans[i+1].at)
+			}
+			return s.file, s.originAt(offset)
+		}
+	}
+	for _, s := range t.spans[index+1:] {
+		if s.file != nil {
+			return s.file, int(s.origin)
+		}
+	}
+	return nil, 0
+}
+
+// Errorf returns a diagnostic for a range of the text, placed where that range came from.
+func (t Text) Errorf(start, end int, format string, args ...any) Diagnostic {
+	file, from := t.Origin(start)
+	if file == nil {
+		return Diagnostic{Message: fmt.Sprintf(format, args...)}
+	}
+	to := from
+	if last, offset := t.Origin(end - 1); end > start && last == file {
+		to = offset + 1
+	}
+	return file.Errorf(from, to, format, args...)
+}
+
+// Slice returns a part of the text.
+func (t Text) Slice(start, end int) Text {
+	var b Buffer
+	b.copySpans(t, start, end)
+	return Text{Code: t.Code[start:end], spans: b.spans}
+}
+
+// An Edit replaces the bytes from Start to End. Start equals End for an insertion.
+type Edit struct {
+	Start, End int
+	Text       string
+}
+
+// Edit returns the text with edits applied. They must not overlap, and are sorted in place;
+// insertions at one offset keep their order. New text maps to the start of what it replaces.
+func (t Text) Edit(edits []Edit) Text {
+	if len(edits) == 0 {
+		return t
+	}
+	slices.SortStableFunc(edits, func(a, b Edit) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
+	})
+	size := len(t.Code)
+	for _, e := range edits {
+		size += len(e.Text) - (e.End - e.Start)
+	}
+	b := Buffer{spans: make([]span, 0, len(t.spans)+2*len(edits))}
+	b.Grow(size)
+	at := 0
+	for _, e := range edits {
+		b.Copy(t, at, e.Start)
+		b.WriteFor(t, e.Start, e.Text)
+		at = e.End
+	}
+	b.Copy(t, at, len(t.Code))
+	return b.Text()
+}

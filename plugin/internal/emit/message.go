@@ -1,0 +1,97 @@
+package emit
+
+import (
+	"path/filepath"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/source"
+)
+
+// Messages turns an error, which may be a list of diagnostics, into esbuild messages
+// with paths relative to root.
+func Messages(root string, err error) []api.Message {
+	var list source.Diagnostics
+	list.Add(err)
+	var messages []api.Message
+	for _, d := range list {
+		message := api.Message{Text: d.Message, Location: location(root, d)}
+		if d.Hint != "" {
+			message.Notes = []api.Note{{Text: d.Hint}}
+		}
+		messages = append(messages, message)
+	}
+	return messages
+}
+
+func location(root string, d source.Diagnostic) *api.Location {
+	if d.Path == "" {
+		return nil
+	}
+	return &api.Location{
+		File: Relative(root, d.Path), Namespace: "file",
+		Line: max(d.Line, 1), Column: d.Column, LineText: d.LineText,
+		Length: max(min(d.End-d.Start, len(d.LineText)-d.Column), 0),
+	}
+}
+
+// Failure returns the result of a load that ended in err.
+func (e *Emitter) Failure(err error) api.OnLoadResult {
+	return api.OnLoadResult{Errors: Messages(e.Root, err)}
+}
+
+// relocate moves messages about emitted code to the code's origin, and drops the repeats
+// that arise when several modules come from one place.
+func (e *Emitter) relocate(messages []api.Message) []api.Message {
+	type identity struct {
+		text string
+		at   api.Location
+	}
+	seen := map[identity]bool{}
+	indexed := map[string]*source.File{}
+	kept := messages[:0]
+	for _, message := range messages {
+		message.Location = e.origin(message.Location, indexed)
+		for i := range message.Notes {
+			message.Notes[i].Location = e.origin(message.Notes[i].Location, indexed)
+		}
+		id := identity{text: message.Text}
+		if message.Location != nil {
+			id.at = *message.Location
+		}
+		if !seen[id] {
+			seen[id] = true
+			kept = append(kept, message)
+		}
+	}
+	return kept
+}
+
+func (e *Emitter) origin(at *api.Location, indexed map[string]*source.File) *api.Location {
+	if at == nil {
+		return nil
+	}
+	path := filepath.FromSlash(at.File)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(e.Root, path)
+	}
+	found, ok := e.emitted.Load(path)
+	if !ok {
+		return at
+	}
+	code := found.(source.Text)
+	if indexed[path] == nil {
+		indexed[path] = &source.File{Content: code.Code}
+	}
+	// A message of our own names the same path but quotes the user's line.
+	if indexed[path].Line(at.Line) != at.LineText {
+		return at
+	}
+	start := indexed[path].Offset(at.Line, at.Column)
+	moved := location(e.Root, code.Errorf(start, start+at.Length, ""))
+	if moved == nil {
+		return at
+	}
+	moved.Suggestion = at.Suggestion
+	return moved
+}
