@@ -1,0 +1,78 @@
+package style
+
+import (
+	"strings"
+
+	"github.com/tdewolff/parse/v2/css"
+
+	"github.com/esvue/esvue/internal/source"
+)
+
+// animations renames a style sheet's own keyframes, and their uses before or after them.
+type animations struct {
+	suffix   string
+	declared map[string]bool
+	uses     []animationUse
+	count    int // of the animations seen, each being one item of a comma-separated value
+}
+
+// An animationUse is a word that may be the name of an animation.
+type animationUse struct {
+	name      string
+	edit      source.Edit
+	animation int
+}
+
+func isKeyframes(atRule string) bool { return strings.HasSuffix(atRule, "keyframes") }
+
+func isAnimation(property string) bool {
+	property = unprefixed(property)
+	return strings.EqualFold(property, "animation") || strings.EqualFold(property, "animation-name")
+}
+
+func (s *scanner) isName(i int) bool { return s.is(i, css.IdentToken) || s.is(i, css.StringToken) }
+
+// addSuffix returns the edit that lengthens the identifier, hash or string at i.
+func (s *scanner) addSuffix(i int, suffix string) source.Edit {
+	at := int(s.tokens[i].end)
+	if s.is(i, css.StringToken) {
+		at--
+	}
+	return source.Edit{Start: at, End: at, Text: suffix}
+}
+
+// declare records the name at token i and returns the edit that renames it.
+func (a *animations) declare(s *scanner, i int) source.Edit {
+	if a.declared == nil {
+		a.declared = map[string]bool{}
+	}
+	a.declared[decode(s.code(i))] = true
+	return s.addSuffix(i, a.suffix)
+}
+
+// use records the words in the value of an animation property, which starts at token i.
+func (a *animations) use(s *scanner, i int) {
+	for a.count++; i < len(s.tokens); {
+		switch {
+		case s.is(i, css.CommaToken):
+			a.count++
+		case s.isName(i):
+			a.uses = append(a.uses, animationUse{decode(s.code(i)), s.addSuffix(i, a.suffix), a.count})
+		case strings.EqualFold(s.code(i), "var("):
+			i = s.skipSpace(i+1) + 1 // the fallback may hold a name
+			continue
+		}
+		i = s.after(i)
+	}
+}
+
+// appendEdits renames the first word of each animation that names declared keyframes.
+func (a *animations) appendEdits(edits []source.Edit) []source.Edit {
+	renamed := 0
+	for _, use := range a.uses {
+		if use.animation != renamed && a.declared[use.name] {
+			edits, renamed = append(edits, use.edit), use.animation
+		}
+	}
+	return edits
+}

@@ -1,0 +1,146 @@
+package style
+
+import (
+	"strings"
+
+	"github.com/tdewolff/parse/v2/css"
+
+	"github.com/esvue/esvue/internal/source"
+)
+
+// A Reference is a place where CSS names another file: a url(), the target of an @import,
+// or a string in image-set().
+type Reference struct {
+	URL        string // with CSS escapes decoded
+	Start, End int    // of the whole url(...) or string
+	Import     bool
+
+	RuleStart, RuleEnd int // of the whole @import rule, if Import is set
+}
+
+// Replace returns the edit that points the reference at url.
+func (r Reference) Replace(url string) source.Edit {
+	return source.Edit{Start: r.Start, End: r.End, Text: "url(" + quote(url) + ")"}
+}
+
+// IsRemote reports whether the URL can name no local file: it is empty, is only a fragment,
+// or has a scheme (data: too) or a host.
+func (r Reference) IsRemote() bool {
+	if r.URL == "" || r.URL[0] == '#' || strings.HasPrefix(r.URL, "//") {
+		return true
+	}
+	end := strings.IndexAny(r.URL, ":/?#")
+	return end > 1 && r.URL[end] == ':' // one letter is a Windows drive
+}
+
+// References lists the references of a style sheet in order, up to any fault in its structure.
+// A url() that fetches nothing, as in @namespace or @supports, is not one.
+func References(text source.Text) []Reference {
+	if !mayHoldReferences(text.Code) {
+		return nil
+	}
+	var list []Reference
+	for s := newScanner(text); s.next(); {
+		switch s.atRule() {
+		case "":
+			list = s.appendAssets(list)
+		case "@import":
+			if i := s.skipSpace(1); s.is(i, css.StringToken) || s.is(i, css.URLToken) {
+				r := s.reference(i)
+				r.Import, r.RuleStart, r.RuleEnd = true, s.start, s.end
+				list = append(list, r)
+			}
+		}
+	}
+	return list
+}
+
+func mayHoldReferences(code string) bool {
+	return hasFold(code, '(', "url(") || hasFold(code, '(', "image-set(") || hasFold(code, '@', "@import")
+}
+
+// hasFold reports whether code holds word in any case. key is a byte of word that is no letter.
+func hasFold(code string, key byte, word string) bool {
+	before := strings.IndexByte(word, key)
+	for at := before; at < len(code); at++ {
+		found := strings.IndexByte(code[at:], key)
+		if found < 0 {
+			break
+		}
+		at += found
+		if rest := code[at-before:]; len(rest) >= len(word) && strings.EqualFold(rest[:len(word)], word) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *scanner) appendAssets(list []Reference) []Reference {
+	imageSet := run{}
+	for i, t := range s.tokens {
+		switch {
+		case t.kind == css.URLToken:
+			list = append(list, s.reference(i))
+		case t.kind == css.FunctionToken && strings.EqualFold(unprefixed(s.code(i)), "image-set("):
+			imageSet = s.inside(i)
+		case t.kind == css.StringToken && i < imageSet.to && !s.is(s.previous(i), css.FunctionToken),
+			t.kind == css.StringToken && i == imageSet.from && !imageSet.empty():
+			list = append(list, s.reference(i)) // but not the string in type("image/avif")
+		}
+	}
+	return list
+}
+
+// previous returns the index of the last token before i that is not white space.
+func (s *scanner) previous(i int) int { return s.trim(run{0, i}).to - 1 }
+
+func (s *scanner) reference(i int) Reference {
+	code := s.code(i)
+	if s.is(i, css.URLToken) {
+		code = strings.Trim(strings.TrimSuffix(code[strings.IndexByte(code, '(')+1:], ")"), whitespace)
+	}
+	return Reference{URL: strings.Trim(decode(code), whitespace), Start: int(s.tokens[i].start), End: int(s.tokens[i].end)}
+}
+
+// Conditions returns the preludes of the at-rules, outermost first, that have the same effect
+// around the imported rules as the media query, supports() and layer of an @import in text.
+func (r Reference) Conditions(text source.Text) []string {
+	s := newScanner(source.Text{Code: text.Code[r.End:r.RuleEnd]})
+	if !s.next() {
+		return nil
+	}
+	var preludes []string
+	for i := 0; i < len(s.tokens); i = s.skipSpace(s.after(i)) {
+		var prelude string
+		switch strings.ToLower(s.code(i)) {
+		case "layer":
+			prelude = "@layer"
+		case "layer(":
+			prelude = "@layer " + s.source(s.inside(i))
+		case "supports(":
+			prelude = "@supports (" + s.source(s.inside(i)) + ")"
+		default:
+			return append([]string{"@media " + s.source(run{i, len(s.tokens)})}, preludes...)
+		}
+		preludes = append([]string{prelude}, preludes...)
+	}
+	return preludes
+}
+
+// source returns the code of a run as it was written.
+func (s *scanner) source(r run) string {
+	if r.empty() {
+		return ""
+	}
+	return s.text.Code[s.tokens[r.from].start:s.tokens[r.to-1].end]
+}
+
+// unprefixed returns name without a vendor prefix such as "-webkit-".
+func unprefixed(name string) string {
+	if len(name) > 2 && name[0] == '-' && name[1] != '-' {
+		if _, rest, ok := strings.Cut(name[1:], "-"); ok {
+			return rest
+		}
+	}
+	return name
+}
