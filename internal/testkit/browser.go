@@ -29,7 +29,7 @@ func Serve(t testing.TB, dir string) string {
 // exceptions and failed requests, and fails the test for any that [Tab.TakeErrors] did not take.
 type Tab struct {
 	t   testing.TB
-	ctx context.Context //nolint:containedctx // chromedp names a tab by its context
+	ctx context.Context // chromedp names a tab by its context
 
 	mu     sync.Mutex
 	errors []string

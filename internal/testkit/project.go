@@ -28,7 +28,7 @@ func Txtar(archive string) Files {
 
 // RepoPath returns the absolute path of a slash-separated name in the repository.
 func RepoPath(name string) string {
-	_, self, _, _ := runtime.Caller(0) //nolint:dogsled // only the file is of use
+	_, self, _, _ := runtime.Caller(0)
 	return filepath.Join(self, "..", "..", "..", filepath.FromSlash(name))
 }
 

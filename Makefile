@@ -1,0 +1,59 @@
+# Needs Go and npm. Everything else is installed on first use.
+
+GOLANGCI_LINT_VERSION := v2.15.0
+FUZZTIME ?= 30s
+
+GOLANGCI_LINT := .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+PACKAGES := testdata/node_modules/.package-lock.json
+NPM_BIN := testdata/node_modules/.bin
+
+.PHONY: help build demo deps chromium test lint cross fuzz golden clean
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build the command as bin/bundle
+	go build -o bin/ ./cmd/bundle
+
+demo: build $(PACKAGES) ## Build the app in testdata/demo
+	cd testdata/demo && ../../bin/bundle
+	@echo 'To see it, open testdata/demo/dist/index.html, or: cd testdata/demo && ../../bin/bundle serve'
+
+deps: $(PACKAGES) chromium ## Install the npm packages and the browser that the tests need
+
+chromium:
+	@sh .ci/install-chromium
+
+%/node_modules/.package-lock.json: %/package.json %/package-lock.json
+	cd $* && npm ci --legacy-peer-deps --ignore-scripts --no-audit --no-fund
+	@touch $@
+
+test: deps ## Run every test, with the race detector
+	go test -race -tags integration ./...
+
+$(GOLANGCI_LINT):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+
+lint: $(GOLANGCI_LINT) $(PACKAGES) ## Check the formatting, lint Go and JavaScript, and check JavaScript's types
+	$(GOLANGCI_LINT) run --allow-parallel-runners
+	$(NPM_BIN)/oxlint --deny-warnings
+	$(NPM_BIN)/tsc --project tsconfig.json
+
+cross: ## Check that everything builds for Windows and macOS
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build ./...
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./...
+
+fuzz: ## Run each fuzz target for FUZZTIME
+	@set -e; for package in $$(go list ./...); do \
+	  listed=$$(go test -list '^Fuzz' $$package); \
+	  for target in $$(echo "$$listed" | grep '^Fuzz'); do \
+	    echo "$$package $$target"; \
+	    go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package; \
+	  done; \
+	done
+
+golden: $(PACKAGES) ## Regenerate the compiler's golden files from Vue's own compiler
+	node testdata/golden.js
+
+clean: ## Remove what was built and installed
+	rm -rf bin .cache testdata/demo/dist testdata/node_modules testdata/conform/node_modules testdata/conform/.cache
