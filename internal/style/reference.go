@@ -45,7 +45,7 @@ func References(text source.Text) []Reference {
 		case "":
 			list = s.appendAssets(list)
 		case "@import":
-			if i := s.skipSpace(1); s.is(i, css.StringToken) || s.is(i, css.URLToken) {
+			if i := s.skipSpace(1); s.kind == simple && len(s.blocks) == 0 && (s.is(i, css.StringToken) || s.is(i, css.URLToken)) {
 				r := s.reference(i)
 				r.Import, r.RuleStart, r.RuleEnd = true, s.start, s.end
 				list = append(list, r)

@@ -1,0 +1,87 @@
+package stylesheet
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/internal/style"
+)
+
+// entry returns the JavaScript that stands for a sheet, whose CSS is in the module rules.
+func (p *pass) entry(args api.OnLoadArgs, u unit, sheet Sheet, rules link) api.OnLoadResult {
+	var code source.Buffer
+	var links linkList
+	code.WriteFor(u.Text, 0, "\n")
+	if p.config.Delivery == Extract {
+		// Imported from CSS, a shared sheet would come last, after the rules that override it.
+		for _, path := range p.composedFiles(sheet) {
+			code.Write("import ", source.Quote(links.add(rulesOf(path, true))), "\n")
+		}
+		code.Write("import ", source.Quote(links.add(rules)), "\n")
+	} else {
+		code.Write("import { sheet } from ", source.Quote(links.add(rules)), "\n", p.deliver(u))
+	}
+	switch {
+	case !u.isFile && u.Module:
+		code.Write("export default ", object(sheet.Exports), "\n")
+	case u.isFile && sheet.Exports != nil:
+		// CommonJS serves default, named and namespace imports and require() alike.
+		code.Write("module.exports = ", object(sheet.Exports), "\n")
+	case u.isFile:
+		code.Write("export default {}\n")
+	}
+	result := p.emitter.Result(args, code.Text(), api.LoaderJS)
+	result.PluginData, result.WatchFiles, result.WatchDirs = links, sheet.WatchFiles, sheet.WatchDirs
+	return result
+}
+
+// composedFiles lists the files that a sheet takes names from, each after those that it takes from.
+func (p *pass) composedFiles(sheet Sheet) []string {
+	var files []string
+	seen := map[string]bool{}
+	var visit func(Sheet)
+	visit = func(sheet Sheet) {
+		for _, path := range sheet.Composed {
+			if !seen[path] {
+				seen[path] = true
+				_, other, _ := p.compileFile(path, true, nil) // it has compiled, or sheet would not have
+				visit(other)
+				files = append(files, path)
+			}
+		}
+	}
+	visit(sheet)
+	return files
+}
+
+// deliver returns the code that takes the imported sheet to the page.
+func (l *Loader) deliver(u unit) string {
+	runtime := `"esvue:style-document"`
+	if l.config.Delivery == Server {
+		runtime = `"esvue:style-server"`
+	}
+	switch {
+	case l.config.Delivery == Inject:
+		return "import { addToDocument } from " + runtime + "\naddToDocument(sheet)\n"
+	case u.isFile:
+		return "import { share } from \"esvue:style-sheet\"\nshare(sheet)\n"
+	}
+	return "import { addTo } from " + runtime + "\nexport function inject(target) { addTo(target, sheet) }\n"
+}
+
+func object(exports style.Exports) string {
+	out := []byte{'{'}
+	for _, name := range slices.Sorted(maps.Keys(exports)) {
+		out = append(out, "\n  "...)
+		if name == "__proto__" {
+			out = append(out, `["__proto__"]`...)
+		} else {
+			out = source.AppendQuote(out, name)
+		}
+		out = append(source.AppendQuote(append(out, ": "...), exports[name]), ',')
+	}
+	return string(append(out, "\n}"...))
+}
