@@ -3,10 +3,10 @@
 package js
 
 import (
-	"errors"
-	"io"
+	"strconv"
+	"strings"
+	"unicode/utf16"
 
-	"github.com/tdewolff/parse/v2"
 	syntax "github.com/tdewolff/parse/v2/js"
 )
 
@@ -19,13 +19,26 @@ const (
 	JSX
 )
 
+// Token types that tdewolff/parse lacks. An element is JSXOpenToken, a name unless it is a
+// fragment, attributes, and then either JSXCloseToken or JSXTagEndToken, children and JSXCloseToken.
+const (
+	AtToken        syntax.TokenType = 0x80 + iota // the @ of a decorator
+	JSXOpenToken                                  // the < that starts an element; pairs with JSXCloseToken
+	JSXNameToken                                  // the whole name of a tag or attribute: a.b, v-on:click
+	JSXStringToken                                // a quoted attribute value
+	JSXTagEndToken                                // the > before the children
+	JSXTextToken                                  // text between tags
+	JSXCloseToken                                 // /> or a whole closing tag
+)
+
 // A Token is a token other than white space or a comment.
 type Token struct {
 	Type          syntax.TokenType
 	NewlineBefore bool
 	Start, End    int
 	// Match is the index of the other bracket of a pair, and otherwise the token's own index.
-	// The start and the end of a template literal with substitutions are such a pair.
+	// The start and the end of a template literal with substitutions are such a pair,
+	// as are those of a JSX element.
 	Match int
 }
 
@@ -64,107 +77,99 @@ func (t *Tokens) IsMember(i int) bool {
 	return t.Type(i-1) == syntax.DotToken || t.Type(i-1) == syntax.OptChainToken
 }
 
-// Scan splits code into tokens. It checks only that tokens are whole and that brackets match;
-// on a *SyntaxError it also returns the tokens before the fault.
-func Scan(code string, dialect Dialect) (*Tokens, error) {
-	s := scanner{Tokens: Tokens{Source: code, List: make([]Token, 0, len(code)/5+4)}, dialect: dialect}
-	s.input = parse.NewInputBytes(append(make([]byte, 0, len(code)+1), code...))
-	s.lexer = syntax.NewLexer(s.input)
-	return &s.Tokens, s.run()
+// A Range is the tokens from index From up to, but not including, index To.
+type Range struct{ From, To int }
+
+// Len returns the number of tokens in the range.
+func (r Range) Len() int { return r.To - r.From }
+
+// Next returns the index after token i, or after its pair if it is an opening bracket.
+func (t *Tokens) Next(i int) int {
+	if i < 0 || i >= len(t.List) {
+		return i + 1
+	}
+	return max(i, t.List[i].Match) + 1
 }
 
-type scanner struct {
-	Tokens
-	dialect Dialect
-	input   *parse.Input
-	lexer   *syntax.Lexer
-	open    []int // indexes of the brackets not yet closed
+// Inside returns the tokens between the opening bracket at index open and its pair.
+func (t *Tokens) Inside(open int) Range { return Range{open + 1, t.List[open].Match} }
+
+// Split returns the comma-separated items inside the opening bracket at index open: the
+// arguments of a call, or the entries of an array or object. A trailing comma adds no item.
+func (t *Tokens) Split(open int) []Range {
+	var items []Range
+	for inside := t.Inside(open); inside.From < inside.To; {
+		end := inside.From
+		for end < inside.To && t.List[end].Type != syntax.CommaToken {
+			end = t.Next(end)
+		}
+		items = append(items, Range{inside.From, end})
+		inside.From = end + 1
+	}
+	return items
 }
 
-func (s *scanner) run() error {
-	newline := false
-	for {
-		start := s.input.Offset()
-		kind, _ := s.lexer.Next()
-		switch kind {
-		case syntax.WhitespaceToken, syntax.CommentToken:
-			continue
-		case syntax.LineTerminatorToken, syntax.CommentLineTerminatorToken:
-			newline = true
-			continue
-		case syntax.DivToken, syntax.DivEqToken:
-			if s.expectsOperand() {
-				kind, _ = s.lexer.RegExp()
-			}
-		}
-		if kind == syntax.ErrorToken {
-			return s.finish(start)
-		}
-		if err := s.add(Token{Type: kind, NewlineBefore: newline, Start: start, End: s.input.Offset()}); err != nil {
-			return err
-		}
-		newline = false
+// Offsets returns the bytes that a range covers. An empty range lies after the token before it.
+func (t *Tokens) Offsets(r Range) (start, end int) {
+	if to := min(r.To, len(t.List)); to > 0 {
+		end = t.List[to-1].End
 	}
+	if r.Len() <= 0 || r.From >= len(t.List) {
+		return end, end
+	}
+	return t.List[r.From].Start, end
 }
 
-func (s *scanner) finish(offset int) error {
-	if err := s.lexer.Err(); !errors.Is(err, io.EOF) || offset < len(s.Source) {
-		message := "unexpected end of code"
-		if cause, ok := errors.AsType[*parse.Error](err); ok {
-			message = cause.Message
-		}
-		return &SyntaxError{offset, message}
+// StringValue returns the value of token i if it is a string, or a template with no substitution.
+func (t *Tokens) StringValue(i int) (value string, ok bool) {
+	if kind := t.Type(i); kind != syntax.StringToken && kind != syntax.TemplateToken {
+		return "", false
 	}
-	if n := len(s.open); n > 0 {
-		return &SyntaxError{s.List[s.open[n-1]].Start, "this bracket is never closed"}
-	}
-	return nil
+	text := t.Text(i)
+	return Unescape(text[1 : len(text)-1]), true
 }
 
-func (s *scanner) add(token Token) error {
-	token.Match = len(s.List)
-	opener := syntax.ErrorToken
-	switch token.Type {
-	case syntax.OpenParenToken, syntax.OpenBracketToken, syntax.OpenBraceToken, syntax.TemplateStartToken:
-		s.open = append(s.open, len(s.List))
-	case syntax.CloseParenToken:
-		opener = syntax.OpenParenToken
-	case syntax.CloseBracketToken:
-		opener = syntax.OpenBracketToken
-	case syntax.CloseBraceToken:
-		opener = syntax.OpenBraceToken
-	case syntax.TemplateEndToken:
-		opener = syntax.TemplateStartToken
+// Unescape returns the value of the text between the delimiters of a string or of a template's part.
+func Unescape(text string) string {
+	if !strings.ContainsAny(text, "\\\r") {
+		return text
 	}
-	if opener != syntax.ErrorToken {
-		n := len(s.open) - 1
-		if n < 0 || s.List[s.open[n]].Type != opener {
-			return &SyntaxError{token.Start, "unexpected " + s.Source[token.Start:token.Start+1]}
-		}
-		token.Match, s.List[s.open[n]].Match = s.open[n], len(s.List)
-		s.open = s.open[:n]
+	var units []uint16 // two escapes may spell one character
+	for rest := strings.ReplaceAll(text, "\r\n", "\n"); rest != ""; {
+		plain, escaped, _ := strings.Cut(rest, `\`)
+		value, size := readEscape(escaped)
+		units = append(append(units, utf16.Encode([]rune(plain))...), value...)
+		rest = escaped[size:]
 	}
-	s.List = append(s.List, token)
-	return nil
+	return string(utf16.Decode(units))
 }
 
-// expectsOperand reports whether the next token starts an expression, which tells a regular
-// expression from a division.
-func (s *scanner) expectsOperand() bool {
-	last := len(s.List) - 1
-	switch kind := s.Type(last); kind {
-	case syntax.CloseParenToken:
-		before := s.List[last].Match - 1
-		keyword := s.Type(before)
-		return !s.IsMember(before) && (keyword == syntax.IfToken || keyword == syntax.WhileToken || keyword == syntax.ForToken)
-	case syntax.CloseBracketToken, syntax.StringToken, syntax.TemplateToken, syntax.TemplateEndToken,
-		syntax.RegExpToken, syntax.PrivateIdentifierToken, syntax.IncrToken, syntax.DecrToken,
-		syntax.ThisToken, syntax.SuperToken, syntax.NullToken, syntax.TrueToken, syntax.FalseToken:
-		return false
+// readEscape reads what follows a backslash. A character that stands for itself is left unread.
+func readEscape(text string) (units []uint16, size int) {
+	digits := ""
+	switch {
+	case text == "":
+		return nil, 0
+	case text[0] == '\n':
+		return nil, 1
+	case text[0] == 'x' && len(text) >= 3:
+		digits, size = text[1:3], 3
+	case strings.HasPrefix(text, "u{"):
+		size = strings.IndexByte(text[:min(len(text), 16)], '}') + 1
+		digits = text[2:max(size-1, 2)]
+	case text[0] == 'u' && len(text) >= 5:
+		digits, size = text[1:5], 5
 	default:
-		if syntax.IsIdentifierName(kind) {
-			return syntax.IsReservedWord(kind) && !s.IsMember(last)
+		if i := strings.IndexByte(`0bfnrtv\`, text[0]); i >= 0 {
+			return []uint16{uint16("\x00\b\f\n\r\t\v\\"[i])}, 1
 		}
-		return !syntax.IsNumeric(kind)
 	}
+	code, err := strconv.ParseUint(digits, 16, 21)
+	switch {
+	case err != nil:
+		return nil, 0
+	case code <= 0xFFFF:
+		return []uint16{uint16(code)}, size
+	}
+	return utf16.AppendRune(nil, rune(code)), size
 }

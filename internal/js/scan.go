@@ -1,0 +1,318 @@
+package js
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tdewolff/parse/v2"
+	syntax "github.com/tdewolff/parse/v2/js"
+
+	"github.com/esvue/esvue/internal/source"
+)
+
+// Scan splits code into tokens. It checks only that tokens are whole and that brackets match;
+// on a *SyntaxError it also returns the tokens before the fault.
+func Scan(code string, dialect Dialect) (*Tokens, error) {
+	return scan(code, dialect, false)
+}
+
+// ScanModule is Scan for a whole script. Plain JavaScript may hold JSX, as it may under Babel.
+// In TypeScript, the < and > around type arguments or parameters are a pair of brackets.
+func ScanModule(code string, dialect Dialect) (*Tokens, error) {
+	if dialect&TS == 0 {
+		dialect |= JSX
+	}
+	return scan(code, dialect, dialect&TS != 0)
+}
+
+func scan(code string, dialect Dialect, pairAngles bool) (*Tokens, error) {
+	s := scanner{Tokens: &Tokens{Source: code, List: make([]Token, 0, len(code)/5+4)}, dialect: dialect, pairAngles: pairAngles}
+	s.input = parse.NewInputBytes(append(make([]byte, 0, len(code)+1), code...))
+	s.lexer = syntax.NewLexer(s.input)
+	if strings.HasPrefix(code, "#!") {
+		s.at = strings.IndexByte(code+"\n", '\n')
+	}
+	return s.Tokens, s.run()
+}
+
+// The scanner reads whatever depends on context itself: brackets, templates and JSX.
+// The lexer reads the rest, one token at a time from wherever the scanner stands.
+type scanner struct {
+	*Tokens
+	dialect    Dialect
+	pairAngles bool
+	input      *parse.Input
+	lexer      *syntax.Lexer
+	lexed      syntax.TokenType // what the lexer last read
+
+	at          int
+	newline     bool            // a line has ended since the last token
+	open        []bracket       // not yet closed
+	angles      []angle         // each < that may yet prove to open type arguments
+	closingTags map[string]bool // built on first use
+}
+
+type bracket struct {
+	index int // of the opening token
+	mode  mode
+}
+
+// A mode says how to read what lies directly inside a bracket.
+type mode uint8
+
+const (
+	inCode mode = iota
+	inTag
+	inChildren
+)
+
+func (s *scanner) run() error {
+	for s.at < len(s.Source) {
+		var err error
+		switch n := len(s.open); {
+		case n == 0 || s.open[n-1].mode == inCode:
+			err = s.code()
+		case s.open[n-1].mode == inTag:
+			err = s.tag()
+		default:
+			err = s.children()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if len(s.open) == 0 {
+		return nil
+	}
+	switch opener := s.innermost(); opener.Type {
+	case JSXOpenToken:
+		return &SyntaxError{opener.Start, "this element is never closed"}
+	case syntax.TemplateStartToken:
+		return &SyntaxError{opener.Start, unclosedTemplate}
+	default:
+		return &SyntaxError{opener.Start, "this bracket is never closed"}
+	}
+}
+
+// innermost returns the last bracket not yet closed, or the zero Token.
+func (s *scanner) innermost() Token {
+	if n := len(s.open); n > 0 {
+		return s.List[s.open[n-1].index]
+	}
+	return Token{}
+}
+
+// code reads one token of code.
+func (s *scanner) code() error {
+	if s.skipSpace(); s.at == len(s.Source) {
+		return nil
+	}
+	switch s.Source[s.at] {
+	case '(':
+		return s.push(syntax.OpenParenToken, s.at+1, inCode)
+	case '[':
+		return s.push(syntax.OpenBracketToken, s.at+1, inCode)
+	case '{':
+		return s.push(syntax.OpenBraceToken, s.at+1, inCode)
+	case ')':
+		return s.pop(syntax.CloseParenToken, s.at+1, syntax.OpenParenToken)
+	case ']':
+		return s.pop(syntax.CloseBracketToken, s.at+1, syntax.OpenBracketToken)
+	case '}':
+		if s.innermost().Type == syntax.TemplateStartToken {
+			return s.template()
+		}
+		return s.pop(syntax.CloseBraceToken, s.at+1, syntax.OpenBraceToken)
+	case '`':
+		return s.template()
+	case '@':
+		s.add(AtToken, s.at+1)
+		return nil
+	case '<':
+		if s.dialect&JSX != 0 && s.startsElement() {
+			return s.push(JSXOpenToken, s.at+1, inTag)
+		}
+		if s.pairAngles && s.openAngle() {
+			return nil
+		}
+	case '>':
+		if s.closeAngle() {
+			return nil
+		}
+	}
+	return s.lex()
+}
+
+func (s *scanner) skipSpace() {
+	for ; s.at < len(s.Source); s.at++ {
+		switch s.Source[s.at] {
+		case ' ', '\t':
+		case '\n', '\r':
+			s.newline = true
+		default:
+			return
+		}
+	}
+}
+
+// lex reads one token, comment or run of unusual white space with the lexer.
+func (s *scanner) lex() error {
+	if s.Source[s.at] == '-' || syntax.IsNumeric(s.lexed) && s.input.Offset() != s.at {
+		// The lexer has not seen what the scanner read, and would take x[0]-->1 for a comment
+		// or 1 in x for a bad number. Reading its final NUL clears both memories.
+		s.input.Move(len(s.Source) - s.input.Offset())
+		s.lexer.Next()
+	}
+	s.input.Move(s.at - s.input.Offset())
+	s.input.Skip()
+	kind, _ := s.lexer.Next()
+	s.lexed = kind
+	switch kind {
+	case syntax.LineTerminatorToken, syntax.CommentLineTerminatorToken:
+		s.newline = true
+		fallthrough
+	case syntax.WhitespaceToken, syntax.CommentToken:
+		s.at = s.input.Offset()
+		return nil
+	case syntax.DivToken, syntax.DivEqToken:
+		if s.expectsOperand() {
+			kind, _ = s.lexer.RegExp()
+		}
+	}
+	if kind == syntax.ErrorToken {
+		message := "unexpected end of code"
+		if cause, ok := errors.AsType[*parse.Error](s.lexer.Err()); ok {
+			message = cause.Message
+		}
+		return &SyntaxError{s.at, message}
+	}
+	s.add(kind, s.input.Offset())
+	return nil
+}
+
+const unclosedTemplate = "this template literal is never closed"
+
+// template reads one part of a template literal, from its ` or }.
+func (s *scanner) template() error {
+	first := s.Source[s.at] == '`'
+	for i := s.at + 1; i < len(s.Source); i++ {
+		switch c := s.Source[i]; {
+		case c == '\\':
+			i++
+		case c == '`' && first:
+			s.add(syntax.TemplateToken, i+1)
+			return nil
+		case c == '`':
+			return s.pop(syntax.TemplateEndToken, i+1, syntax.TemplateStartToken)
+		case c == '$' && strings.HasPrefix(s.Source[i+1:], "{"):
+			if first {
+				return s.push(syntax.TemplateStartToken, i+2, inCode)
+			}
+			s.add(syntax.TemplateMiddleToken, i+2)
+			return nil
+		}
+	}
+	if first {
+		return &SyntaxError{s.at, unclosedTemplate}
+	}
+	return &SyntaxError{s.innermost().Start, unclosedTemplate}
+}
+
+// add appends the token that reaches from the current offset to end.
+func (s *scanner) add(kind syntax.TokenType, end int) {
+	s.List = append(s.List, Token{Type: kind, NewlineBefore: s.newline, Start: s.at, End: end, Match: len(s.List)})
+	s.at, s.newline = end, false
+	if s.pairAngles {
+		s.reviewAngles()
+	}
+}
+
+func (s *scanner) push(kind syntax.TokenType, end int, inside mode) error {
+	if len(s.open) == source.MaxDepth {
+		return &SyntaxError{s.at, fmt.Sprintf("the code is nested deeper than the limit of %d levels", source.MaxDepth)}
+	}
+	s.add(kind, end)
+	s.open = append(s.open, bracket{len(s.List) - 1, inside})
+	return nil
+}
+
+func (s *scanner) pop(kind syntax.TokenType, end int, opener syntax.TokenType) error {
+	if s.innermost().Type != opener {
+		return s.unexpected()
+	}
+	s.dropAngles()
+	index := s.open[len(s.open)-1].index
+	s.open = s.open[:len(s.open)-1]
+	s.add(kind, end)
+	s.pair(index, len(s.List)-1)
+	return nil
+}
+
+func (s *scanner) pair(a, b int) { s.List[a].Match, s.List[b].Match = b, a }
+
+func (s *scanner) unexpected() error {
+	return &SyntaxError{s.at, fmt.Sprintf("unexpected %.1s", s.Source[s.at:])}
+}
+
+// expectsOperand reports whether the next token starts an expression, which tells a regular
+// expression from a division and an element from a comparison.
+func (s *scanner) expectsOperand() bool {
+	last := len(s.List) - 1
+	switch s.Type(last) {
+	case syntax.CloseParenToken:
+		return s.IsCondition(s.List[last].Match)
+	case syntax.CloseBraceToken:
+		return s.isBlock(s.List[last].Match)
+	case syntax.OfToken:
+		return s.innermost().Type == syntax.OpenParenToken && s.IsCondition(s.innermost().Match) && s.EndsOperand(last-1)
+	}
+	return !s.EndsOperand(last)
+}
+
+// isBlock reports whether the brace at index open holds statements or class members,
+// rather than an object that an operator could follow.
+func (s *scanner) isBlock(open int) bool {
+	switch s.Type(open - 1) {
+	case syntax.ErrorToken, syntax.SemicolonToken, syntax.ArrowToken,
+		syntax.ElseToken, syntax.DoToken, syntax.TryToken, syntax.CatchToken, syntax.FinallyToken:
+		return true
+	}
+	return s.EndsOperand(open - 1)
+}
+
+// IsCondition reports whether the parenthesis at index open belongs to if, while, for, switch or with.
+func (t *Tokens) IsCondition(open int) bool {
+	switch t.Type(open - 1) {
+	case syntax.IfToken, syntax.WhileToken, syntax.ForToken, syntax.SwitchToken, syntax.WithToken:
+		return !t.IsMember(open - 1)
+	case syntax.AwaitToken:
+		return t.Type(open-2) == syntax.ForToken
+	}
+	return false
+}
+
+// EndsOperand reports whether token i can be the last of an expression.
+func (t *Tokens) EndsOperand(i int) bool {
+	// TypeScript's x! ends an operand. Looking back a little way keeps a run of ! linear.
+	for limit := i - 3; i > limit && t.Type(i) == syntax.NotToken && !t.List[i].NewlineBefore; {
+		if i--; t.Type(i) == syntax.CloseParenToken && t.IsCondition(t.List[i].Match) {
+			return false
+		}
+	}
+	switch kind := t.Type(i); kind {
+	case syntax.CloseParenToken, syntax.CloseBracketToken, syntax.CloseBraceToken, JSXCloseToken,
+		syntax.StringToken, syntax.TemplateToken, syntax.TemplateEndToken, syntax.RegExpToken,
+		syntax.PrivateIdentifierToken, syntax.IncrToken, syntax.DecrToken,
+		syntax.ThisToken, syntax.SuperToken, syntax.NullToken, syntax.TrueToken, syntax.FalseToken:
+		return true
+	case syntax.GtToken:
+		opener := t.List[i].Match // of type arguments, not of a cast
+		return opener < i && syntax.IsIdentifierName(t.Type(opener-1)) && t.EndsOperand(opener-1)
+	default:
+		if syntax.IsReservedWord(kind) {
+			return t.IsMember(i) || kind == syntax.ConstToken && t.Type(i-1) == syntax.AsToken
+		}
+		return syntax.IsIdentifier(kind) || syntax.IsNumeric(kind)
+	}
+}
