@@ -5,9 +5,10 @@ FUZZTIME ?= 30s
 
 GOLANGCI_LINT := .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 PACKAGES := testdata/node_modules/.package-lock.json
+PEERS := testdata/conform/node_modules/.package-lock.json
 NPM_BIN := testdata/node_modules/.bin
 
-.PHONY: help build demo deps chromium test lint cross fuzz golden clean
+.PHONY: help build demo deps chromium test lint cross fuzz golden peers conform bench clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -25,7 +26,7 @@ chromium:
 	@sh .ci/install-chromium
 
 %/node_modules/.package-lock.json: %/package.json %/package-lock.json
-	cd $* && npm ci --legacy-peer-deps --ignore-scripts --no-audit --no-fund
+	cd $* && npm install --no-save --legacy-peer-deps --ignore-scripts --no-audit --no-fund
 	@touch $@
 
 test: deps ## Run every test, with the race detector
@@ -37,7 +38,7 @@ $(GOLANGCI_LINT):
 lint: $(GOLANGCI_LINT) $(PACKAGES) ## Check the formatting, lint Go and JavaScript, and check JavaScript's types
 	$(GOLANGCI_LINT) run --allow-parallel-runners
 	$(NPM_BIN)/oxlint --deny-warnings
-	$(NPM_BIN)/tsc --project tsconfig.json
+	$(NPM_BIN)/tsc --project .ci/tsconfig.json
 
 cross: ## Check that everything builds for Windows and macOS
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build ./...
@@ -54,6 +55,17 @@ fuzz: ## Run each fuzz target for FUZZTIME
 
 golden: $(PACKAGES) ## Regenerate the compiler's golden files from Vue's own compiler
 	node testdata/golden.js
+
+peers: $(PEERS) ## Install the bundlers that conform and bench compare with
+
+# Each runs all of its scripts, and fails at the end if any did. testdata/conform/README.md describes them.
+run-each = @failed=0; for script in $(1); do echo "== $$script"; node testdata/conform/$$script || failed=1; done; exit $$failed
+
+conform: peers ## Compare output with Vue's own tools, on real components from npm
+	$(call run-each,templates.js components.js cases.js preprocessors.js)
+
+bench: peers chromium ## Time builds and edits beside the other bundlers
+	$(call run-each,templates.js script-setup.js 'race.js --sourcemap' 'race.js --styles=scss' hot.js features.js)
 
 clean: ## Remove what was built and installed
 	rm -rf bin .cache testdata/demo/dist testdata/node_modules testdata/conform/node_modules testdata/conform/.cache
