@@ -1,0 +1,84 @@
+<template>
+  <BaseCard>
+    <template #header>
+      <form @submit.prevent="add">
+        <input v-model.trim="title" class="new-title" placeholder="What will you read next?" aria-label="Title">
+        <button class="add" :disabled="!title">Add</button>
+      </form>
+    </template>
+
+    <BookList v-slot="{ book }" :books="shelf.books">
+      <label><input v-model="book.read" type="checkbox"> {{ book.title }}</label>
+      <StarRating v-if="book.read" v-model="book.stars" />
+      <button class="remove" :aria-label="`Remove ${book.title}`" @click="removeBook(book)">&times;</button>
+    </BookList>
+
+    <template #footer>{{ unread | books }} to go</template>
+  </BaseCard>
+</template>
+
+<script>
+import BaseCard from '@/components/BaseCard'
+import BookList from '@/components/BookList'
+import StarRating from '@/components/StarRating'
+import { addBook, removeBook, shelf } from '@/shelf'
+
+export default {
+  components: { BaseCard, BookList, StarRating },
+  filters: {
+    books: count => (count === 1 ? '1 book' : `${count} books`),
+  },
+  data: () => ({ shelf, title: '' }),
+  computed: {
+    unread() {
+      return this.shelf.books.filter(book => !book.read).length
+    },
+  },
+  methods: {
+    removeBook,
+    add() {
+      addBook(this.title)
+      this.title = ''
+    },
+  },
+}
+</script>
+
+<style scoped>
+form {
+  display: flex;
+  gap: 0.5rem;
+}
+
+label,
+.new-title {
+  flex: 1;
+}
+
+label input {
+  margin: 0 0.4rem 0 0;
+  accent-color: var(--accent);
+}
+
+.new-title,
+.add {
+  padding: 0.5rem 0.9rem;
+  border: 1px solid var(--line);
+  border-radius: 8px;
+}
+
+.add {
+  background: var(--accent);
+  color: white;
+}
+
+.add:disabled {
+  opacity: 0.5;
+}
+
+.remove {
+  border: 0;
+  background: none;
+  color: var(--faint);
+}
+</style>
