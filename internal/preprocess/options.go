@@ -61,7 +61,7 @@ type PugOptions struct {
 
 // PostCSSOptions are the settings for PostCSS.
 type PostCSSOptions struct {
-	// Config is the config file. The default is the nearest one at or above the project's root.
+	// Config is the config file. The default is the nearest one above each stylesheet.
 	Config string `json:"config,omitempty"`
 	// Off ignores the project's PostCSS config.
 	Off bool `json:"off,omitempty"`

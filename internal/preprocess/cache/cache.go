@@ -1,0 +1,112 @@
+// Package cache stores values on disk, one file for each. Any number of processes can share
+// a folder. It reports no errors: a value that cannot be written or read back whole is a miss.
+package cache
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// A Key names a value.
+type Key [sha256.Size]byte
+
+// NewKey returns the key for a list of strings.
+func NewKey(parts ...string) Key {
+	var data []byte
+	for _, part := range parts {
+		data = append(binary.AppendUvarint(data, uint64(len(part))), part...)
+	}
+	return sha256.Sum256(data)
+}
+
+// A Store is a folder of values.
+type Store struct {
+	Dir   string
+	Limit int64 // the size in bytes that trimming restores
+}
+
+const (
+	suffix       = ".esvue" // only such files are ever removed, since the user may choose Dir
+	checksumSize = 8
+	blockSize    = 4096 // the least that a file takes on disk
+)
+
+func (s Store) path(key Key) string {
+	return filepath.Join(s.Dir, hex.EncodeToString(key[:16])+suffix)
+}
+
+// Get returns the value for key, or nil.
+func (s Store) Get(key Key) []byte {
+	f, err := os.Open(s.path(key))
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil || info.Size() < checksumSize || info.Size() > s.Limit {
+		return nil
+	}
+	data := make([]byte, info.Size())
+	if _, err := io.ReadFull(f, data); err != nil || binary.BigEndian.Uint64(data) != checksum(key, data[checksumSize:]) {
+		return nil
+	}
+	if now := time.Now(); now.Sub(info.ModTime()) > time.Hour {
+		_ = os.Chtimes(f.Name(), now, now) // marks it as in use, for trim
+	}
+	return data[checksumSize:]
+}
+
+// Put stores a value.
+func (s Store) Put(key Key, value []byte) {
+	const temporary = "new-*" + suffix
+	f, err := os.CreateTemp(s.Dir, temporary)
+	if err != nil && os.MkdirAll(s.Dir, 0o700) == nil {
+		f, err = os.CreateTemp(s.Dir, temporary)
+	}
+	if err != nil {
+		return
+	}
+	sum := checksum(key, value)
+	_, err = f.Write(append(binary.BigEndian.AppendUint64(nil, sum), value...))
+	if cmp.Or(err, f.Close()) != nil || os.Rename(f.Name(), s.path(key)) != nil {
+		_ = os.Remove(f.Name())
+	}
+	// The checksum serves as a dice roll: on average there is one trim for each eighth of the
+	// limit written, with no counter for processes to share.
+	if sum%uint64(max(s.Limit/8, 1)) < uint64(len(value)+blockSize) {
+		s.trim()
+	}
+}
+
+func checksum(key Key, value []byte) uint64 {
+	return xxhash.Sum64(value) ^ binary.BigEndian.Uint64(key[:])
+}
+
+// trim removes the values that were used longest ago, until the rest fit the limit.
+func (s Store) trim() {
+	entries, _ := os.ReadDir(s.Dir)
+	var values []fs.FileInfo
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), suffix) && info.Mode().IsRegular() {
+			values = append(values, info)
+		}
+	}
+	slices.SortFunc(values, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	var size int64
+	for _, info := range values {
+		if size += max(info.Size(), blockSize); size > s.Limit {
+			_ = os.Remove(filepath.Join(s.Dir, info.Name()))
+		}
+	}
+}

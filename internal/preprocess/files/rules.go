@@ -1,0 +1,98 @@
+package files
+
+import (
+	"path"
+	"strings"
+)
+
+// A Rule is a language's way of turning an import into file names.
+type Rule string
+
+// The rules. The Node worker's scripts use these values too.
+const (
+	SassUse     Rule = "sass-use"    // @use, @forward and meta.load-css
+	SassImport  Rule = "sass-import" // @import, which prefers name.import.scss
+	Less        Rule = "less"
+	Stylus      Rule = "stylus"       // a file name or a glob
+	StylusIndex Rule = "stylus-index" // a folder or a package, which Stylus tries second
+	Exact       Rule = "exact"        // a whole file name
+	Path        Rule = "path"         // an absolute path, with no search
+
+	content Rule = "content" // not a search: what the file holds
+)
+
+// candidates returns the names that an import can stand for, in groups of falling priority.
+// Two files in one group make the import ambiguous.
+func (r Rule) candidates(name string) [][]string {
+	ext := path.Ext(name)
+	switch r {
+	case SassUse, SassImport:
+		if ext == ".scss" || ext == ".sass" || ext == ".css" {
+			return r.sassGroups(strings.TrimSuffix(name, ext), []string{ext})
+		}
+		extensions := [][]string{{".scss", ".sass"}, {".css"}}
+		return append(r.sassGroups(name, extensions...), r.sassGroups(name+"/index", extensions...)...)
+	case Less:
+		if ext != "" {
+			return [][]string{{name}, {name + ".less"}}
+		}
+		return [][]string{{name + ".less"}, {name + "/index.less"}, {name + ".css"}}
+	case StylusIndex:
+		return [][]string{{name + "/index.styl"}, {name + "/" + strings.TrimSuffix(path.Base(name), ".styl") + ".styl"}}
+	}
+	return [][]string{{name}}
+}
+
+func (r Rule) sassGroups(stem string, extensions ...[]string) (groups [][]string) {
+	dir, base := path.Split(stem)
+	bases := []string{base}
+	if r == SassImport {
+		bases = []string{base + ".import", base}
+	}
+	for _, base := range bases {
+		for _, list := range extensions {
+			var group []string
+			for _, ext := range list {
+				group = append(group, dir+base+ext, dir+"_"+base+ext)
+			}
+			groups = append(groups, group)
+		}
+	}
+	return groups
+}
+
+// entryOf returns the stylesheet that a package names as its main one, or "".
+func (r Rule) entryOf(p *Package) string {
+	var own any
+	switch r {
+	case SassUse, SassImport:
+		own = p.manifest["sass"]
+	case Less:
+		own = p.manifest["less"]
+	case StylusIndex:
+		own = p.manifest["stylus"]
+	default:
+		return ""
+	}
+	for _, field := range []any{own, p.manifest["style"], p.manifest["main"]} {
+		if name, _ := field.(string); r.reads(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// reads reports whether a file is in the rule's language.
+func (r Rule) reads(name string) bool {
+	switch path.Ext(name) {
+	case ".scss", ".sass":
+		return r == SassUse || r == SassImport
+	case ".less":
+		return r == Less
+	case ".styl":
+		return r == StylusIndex
+	case ".css":
+		return r != StylusIndex
+	}
+	return false
+}

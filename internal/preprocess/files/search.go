@@ -1,0 +1,186 @@
+package files
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A search finds the files for one import. Each of its steps reports whether the search is over.
+type search struct {
+	*Snapshot
+	rule Rule
+	answer
+}
+
+func (s *Snapshot) search(q Query) *answer {
+	f := search{Snapshot: s, rule: q.Rule}
+	f.run(filepath.ToSlash(q.Name), strings.Split(q.Dirs, "\x00"))
+	f.digest = strings.Join(f.paths, "\x00")
+	if f.err != nil {
+		f.digest = f.err.Error()
+	}
+	return &f.answer
+}
+
+// run follows webpack's loaders: the language's own look-up, then aliases and packages,
+// to which a leading ~ goes directly.
+func (f *search) run(name string, dirs []string) bool {
+	if filepath.IsAbs(name) || path.IsAbs(name) {
+		return f.in("", name) || f.rule != Path && f.in(f.project.Root, name)
+	}
+	module, explicit := strings.CutPrefix(name, "~")
+	if !explicit {
+		module, explicit = strings.CutPrefix(name, "pkg:")
+	}
+	if !explicit {
+		for _, dir := range slices.Concat(dirs, f.project.LoadPaths) {
+			if f.in(dir, name) {
+				return true
+			}
+		}
+	}
+	if strings.HasPrefix(name, "~/") { // Nuxt's alias, not a mark
+		module = name
+	}
+	if strings.HasPrefix(module, ".") {
+		return f.in(dirs[0], module) || f.in(f.project.Root, module)
+	}
+	return f.inModule(module, dirs[0]) || !explicit && f.in(f.project.Root, name) || f.byBundler(module, dirs[0])
+}
+
+func (f *search) inModule(name, from string) bool {
+	if target, rest, ok := f.alias(name); ok {
+		switch {
+		case filepath.IsAbs(target):
+			return f.in(target, rest)
+		case strings.HasPrefix(target, "."):
+			return f.in(filepath.Join(f.project.Root, target), rest)
+		}
+		name, from = target+rest, f.project.Root
+	}
+	packageName, rest := splitPackage(name)
+	p := f.Package(packageName, from, f.project.Root)
+	if p == nil {
+		return false
+	}
+	if entry := f.rule.entryOf(p); rest == "" && entry != "" && f.first(p.Dir, [][]string{{entry}}) {
+		return true
+	}
+	return f.in(p.Dir, rest)
+}
+
+// alias returns the target of the longest alias that name starts with, and the rest of name.
+func (f *search) alias(name string) (target, rest string, ok bool) {
+	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '/') {
+		if target, ok = f.project.Aliases[name[:end]]; ok {
+			return target, name[end:], true
+		}
+	}
+	return "", "", false
+}
+
+// byBundler asks the bundler, which also knows tsconfig paths, export maps and other plugins.
+func (f *search) byBundler(name, from string) bool {
+	if f.project.Resolve == nil {
+		return false
+	}
+	rule := f.rule
+	if rule == SassImport { // each question is slow, and import-only files are rare
+		rule = SassUse
+	}
+	names := slices.Concat(rule.candidates(name)...)
+	for i, candidate := range append(names, name) {
+		if found, ok := f.project.Resolve(candidate, from); ok && f.IsFile(found) && (i < len(names) || rule.reads(found)) {
+			f.paths = []string{found}
+			f.watch(filepath.Dir(found))
+			return true
+		}
+	}
+	return false
+}
+
+func (f *search) in(dir, name string) bool {
+	if f.rule == Stylus && strings.ContainsAny(name, "*?") {
+		return f.glob(dir, name)
+	}
+	// A name such as ".." has no base to put "_" before until it is joined.
+	return f.first("", f.rule.candidates(filepath.ToSlash(filepath.Join(dir, name))))
+}
+
+func (f *search) first(dir string, groups [][]string) bool {
+	for _, group := range groups {
+		for _, name := range group {
+			file := filepath.Join(dir, name)
+			if f.watch(filepath.Dir(file)) && f.IsFile(file) {
+				f.paths = append(f.paths, file)
+			}
+		}
+		if len(f.paths) > 1 {
+			f.paths, f.err = nil, fmt.Errorf("the import is ambiguous: it could be %s", strings.Join(f.paths, " or "))
+		}
+		if f.paths != nil || f.err != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// watch notes dir, or the folder in which it would appear, and reports whether dir exists.
+func (f *search) watch(dir string) bool {
+	for at := range Upward(dir) {
+		if f.kindOf(at) == folder {
+			if !slices.Contains(f.dirs, at) {
+				f.dirs = append(f.dirs, at)
+			}
+			return at == dir
+		}
+	}
+	return false
+}
+
+func (f *search) glob(dir, name string) bool {
+	fixed := strings.LastIndexByte(name[:strings.IndexAny(name, "*?")], '/') + 1
+	base, pattern := filepath.Join(dir, name[:fixed]), strings.Split(name[fixed:], "/")
+	if !f.watch(base) {
+		return false
+	}
+	// The callback returns no error: a folder that cannot be read holds no match.
+	_ = fs.WalkDir(os.DirFS(base), ".", func(at string, entry fs.DirEntry, err error) error {
+		if err != nil || at == "." {
+			return nil //nolint:nilerr // see above
+		}
+		whole, start := matchGlob(pattern, strings.Split(at, "/"))
+		switch file := filepath.Join(base, at); {
+		case entry.IsDir() && !start:
+			return fs.SkipDir
+		case entry.IsDir():
+			f.dirs = append(f.dirs, file)
+		case whole && f.IsFile(file):
+			f.paths = append(f.paths, file)
+		}
+		return nil
+	})
+	slices.Sort(f.paths)
+	return f.paths != nil
+}
+
+// matchGlob reports whether parts match the whole pattern, and whether they match a start of it.
+func matchGlob(pattern, parts []string) (whole, start bool) {
+	if len(pattern) == 0 || len(parts) == 0 {
+		return len(pattern) == len(parts), len(pattern) > 0
+	}
+	if matched, _ := path.Match(pattern[0], parts[0]); !matched || parts[0][0] == '.' && pattern[0][0] != '.' {
+		return false, false
+	}
+	if pattern[0] != "**" {
+		return matchGlob(pattern[1:], parts[1:])
+	}
+	here, _ := matchGlob(pattern[1:], parts)
+	deeper, _ := matchGlob(pattern, parts[1:])
+	return here || deeper, true
+}

@@ -1,0 +1,136 @@
+// Package files is the preprocessors' only view of the file system.
+//
+// Whatever a compilation learns, it learns by putting a [Query] to a [Snapshot] through a [Trace].
+// Its result is still right exactly when the same queries get the same answers. That one rule
+// covers an edited partial, a new file that shadows an import, and a changed alias.
+package files
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/esvue/esvue/internal/source"
+)
+
+// Project says where imports lead.
+type Project struct {
+	Root      string
+	LoadPaths []string          // absolute
+	Aliases   map[string]string // to a path or to another package
+	Resolve   func(specifier, dir string) (path string, ok bool)
+}
+
+// A Snapshot answers each question once, so one build sees one state of each file.
+// It is safe for concurrent use.
+type Snapshot struct {
+	project  Project
+	answers  Memo[Query, *answer]
+	kinds    Memo[string, kind]
+	packages Memo[string, *Package]
+}
+
+// NewSnapshot returns a snapshot that has seen nothing yet.
+func NewSnapshot(project Project) *Snapshot { return &Snapshot{project: project} }
+
+// A Query is a question about the file system.
+type Query struct {
+	Rule Rule   `json:"r"`
+	Name string `json:"n"`           // a path, or an import as written
+	Dirs string `json:"d,omitempty"` // the folders to search first, separated by NUL
+}
+
+// A Fact is a query with a digest of its answer.
+type Fact struct {
+	Query
+	Answer string `json:"a,omitempty"`
+}
+
+type answer struct {
+	digest string
+	file   *source.File // for content
+	paths  []string     // for an import
+	dirs   []string     // where a new file could change the answer
+	err    error
+}
+
+func (s *Snapshot) ask(q Query) *answer {
+	return s.answers.Get(q, func() *answer {
+		if q.Rule != content {
+			return s.search(q)
+		}
+		data, err := readFile(q.Name)
+		if err != nil {
+			return &answer{err: err}
+		}
+		return &answer{digest: strconv.FormatUint(xxhash.Sum64(data), 36), file: source.NewFile(q.Name, string(data))}
+	})
+}
+
+func readFile(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > source.MaxFileSize {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, source.MaxFileSize>>20)
+	}
+	return os.ReadFile(path)
+}
+
+type kind uint8
+
+const (
+	missing kind = iota
+	regular
+	folder
+)
+
+func (s *Snapshot) kindOf(path string) kind {
+	return s.kinds.Get(path, func() kind {
+		info, err := os.Stat(path)
+		switch {
+		case err != nil:
+			return missing
+		case info.Mode().Type() == fs.ModeDir:
+			return folder
+		case info.Mode().IsRegular():
+			return regular
+		}
+		return missing
+	})
+}
+
+// IsFile reports whether path is a regular file.
+func (s *Snapshot) IsFile(path string) bool { return s.kindOf(path) == regular }
+
+// Upward yields dir and each folder above it.
+func Upward(dir string) func(yield func(string) bool) {
+	return func(yield func(string) bool) {
+		for at := dir; yield(at) && filepath.Dir(at) != at; {
+			at = filepath.Dir(at)
+		}
+	}
+}
+
+// A Memo computes the value for each key once. The zero value is ready for concurrent use.
+type Memo[K comparable, V any] struct {
+	mu     sync.Mutex
+	values map[K]func() V
+}
+
+// Get returns the value for key, which the first caller's compute gives.
+func (m *Memo[K, V]) Get(key K, compute func() V) V {
+	m.mu.Lock()
+	value, ok := m.values[key]
+	if !ok {
+		if m.values == nil {
+			m.values = map[K]func() V{}
+		}
+		value = sync.OnceValue(compute)
+		m.values[key] = value
+	}
+	m.mu.Unlock()
+	return value()
+}

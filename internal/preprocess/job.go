@@ -1,0 +1,231 @@
+package preprocess
+
+import (
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"strconv"
+	"unicode/utf16"
+
+	"github.com/esvue/esvue/internal/preprocess/cache"
+	"github.com/esvue/esvue/internal/preprocess/dialect"
+	"github.com/esvue/esvue/internal/preprocess/files"
+	"github.com/esvue/esvue/internal/preprocess/node"
+	"github.com/esvue/esvue/internal/preprocess/tool"
+	"github.com/esvue/esvue/internal/source"
+)
+
+// A step runs one tool on a job's input.
+type step func(*job) (source.Text, error)
+
+// A job is one run of one tool.
+type job struct {
+	*build
+	in         Input
+	sourceMaps bool
+	trace      *files.Trace
+
+	lang     string      // for package dialect; empty if files are read as they are
+	entry    source.Text // the input as the tool reads it
+	preamble int         // how many of its bytes come from options
+
+	out           Output // warnings, and what to watch beyond the trace
+	wantsMaps     bool   // the output cannot be finished without a source map
+	placedInInput bool   // a message points into the input
+}
+
+// prepare sets the text that the tool will read: the input between two pieces of generated code.
+func (j *job) prepare(lang, before, after string) error {
+	text, err := dialect.Prepare(j.in.Text, lang)
+	var b source.Buffer
+	if before != "" {
+		b.Write(before, "\n")
+	}
+	j.lang, j.preamble = lang, b.Len()
+	b.Append(text)
+	if after != "" {
+		b.Write("\n", after)
+	}
+	j.entry = b.Text()
+	return err
+}
+
+type partialKey struct{ path, lang string }
+
+type partial struct {
+	text source.Text
+	err  error
+}
+
+// text returns a file as the tool reads it, or the input for "".
+func (j *job) text(path string) (source.Text, error) {
+	if path == "" {
+		return j.entry, nil
+	}
+	file, err := j.trace.Read(path)
+	if err != nil {
+		return source.Text{}, err
+	}
+	lang := j.lang
+	if own := LangOf(path); own == "scss" || own == "sass" {
+		lang = own
+	} else if lang == "" || own != "less" && own != "styl" && own != "css" { // such as an image to inline
+		return file.Text(), nil
+	}
+	p := j.partials.Get(partialKey{path, lang}, func() partial {
+		text, err := dialect.Prepare(file.Text(), lang)
+		return partial{text, err}
+	})
+	return p.text, p.err
+}
+
+func (j *job) code(path string) (string, error) {
+	text, err := j.text(path)
+	return text.Code, err
+}
+
+// A recipe says how to get a tool's result.
+type recipe struct {
+	toolID  string // changes with the tool's version
+	options any    // whatever else affects the result, apart from the entry and the trace
+	private bool   // its inputs are known well enough for this process, and not for the next
+	run     func() (*tool.Result, error)
+}
+
+// result returns the result of a recipe, from an earlier run if its facts still hold.
+func (j *job) result(r recipe) (*tool.Result, error) {
+	options, err := json.Marshal(r.options)
+	if err != nil {
+		return nil, j.failure(err)
+	}
+	key := cache.NewKey(r.toolID, string(options), j.in.Path, j.lang, strconv.FormatBool(j.sourceMaps), j.entry.Code)
+	result := j.results.get(j.in.Path, key, j.trace, r.private)
+	if result == nil {
+		if result, err = r.run(); err != nil {
+			return nil, j.failure(err)
+		}
+		j.watch(result)
+		if result.Error != nil {
+			return nil, j.diagnostic(*result.Error)
+		}
+		if !result.Volatile {
+			j.results.put(j.in.Path, &entry{key: key, Facts: j.trace.Facts(), Result: result}, r.private)
+		}
+	}
+	for _, warning := range result.Warnings {
+		if d := j.diagnostic(warning); !files.InPackage(d.Path) {
+			j.out.Warnings.Add(d)
+		}
+	}
+	return result, nil
+}
+
+// failure places an error that concerns the whole input at its start.
+func (j *job) failure(err error) source.Diagnostic { return j.in.Text.Errorf(0, 0, "%v", err) }
+
+// missing returns the error for a tool that is not installed.
+func (j *job) missing(name, install string) error {
+	j.out.WatchFiles = append(j.out.WatchFiles, filepath.Join(j.config.Root, "package.json"))
+	return j.in.Text.Errorf(0, 0, "%s is not installed. Install it with: npm install -D %s", name, install)
+}
+
+func (j *job) diagnostic(m tool.Message) source.Diagnostic {
+	text, err := j.text(m.Path)
+	var d source.Diagnostic
+	if errors.As(err, &d) {
+		return d
+	}
+	if err != nil {
+		return j.in.Text.Errorf(0, 0, "%s: %s", m.Path, m.Text)
+	}
+	at := offsetOf(&source.File{Content: text.Code}, m.Position)
+	d = text.Errorf(at, at, "%s", m.Text)
+	switch {
+	case m.Line == 0 && m.Path == "":
+	case m.Path != "":
+		d.Hint = "Reached from " + j.relative(j.in.Path) + "."
+	case at < j.preamble:
+		d.Hint = "The cause is in the code that the options put before this stylesheet, such as additionalData."
+	default:
+		j.placedInInput = true
+	}
+	return d
+}
+
+func (j *job) relative(path string) string {
+	if relative, err := filepath.Rel(j.config.Root, path); err == nil {
+		return filepath.ToSlash(relative)
+	}
+	return path
+}
+
+func offsetOf(file *source.File, p tool.Position) int {
+	start, left := file.Offset(p.Line, 0), p.Column
+	for i, r := range file.Content[start:] {
+		if left <= 0 {
+			return start + i
+		}
+		left -= utf16.RuneLen(r)
+	}
+	return len(file.Content)
+}
+
+// stylesheet returns a tool's CSS as mapped text that stands in the input's folder.
+func (j *job) stylesheet(result *tool.Result, partialFirst bool) source.Text {
+	var b source.Buffer
+	b.WriteFor(j.in.Text, 0, result.Code)
+	css := b.Text()
+	if result.Mappings != "" {
+		inputs := make([]source.Text, len(result.Sources))
+		for i, path := range result.Sources {
+			inputs[i], _ = j.text(path) // a source that is no file leaves its part unmapped
+		}
+		if mapped, err := source.FromMap(result.Code, result.Mappings, inputs); err == nil {
+			css = mapped
+		}
+	}
+	return j.rebase(dialect.Restore(css), partialFirst)
+}
+
+// findPackage returns one of the project's npm packages, or nil.
+func (j *job) findPackage(name string) *files.Package {
+	return j.snapshot.Package(name, j.config.Root, filepath.Dir(j.in.Path))
+}
+
+// inNode returns the recipe for running a script of the Node worker on a package.
+func (j *job) inNode(script string, p *files.Package, options any) recipe {
+	return recipe{toolID: p.ID(), options: options, run: func() (*tool.Result, error) {
+		return j.runNode(node.Task{Script: script, Options: options, Serve: j.serve}, p)
+	}}
+}
+
+func (j *job) runNode(task node.Task, p *files.Package) (*tool.Result, error) {
+	j.node.Pin(p.Dir, p.Version)
+	for path := range j.modules.Range {
+		j.pinModule(path.(string))
+	}
+	task.Package, task.Code, task.Path, task.SourceMap = p.Dir, j.entry.Code, j.in.Path, j.sourceMaps
+	return j.node.Run(task)
+}
+
+// pinModule sees to it that Node is restarted when a script that it has loaded changes.
+func (j *job) pinModule(path string) {
+	j.modules.Store(path, true)
+	var content string
+	if file, err := j.snapshot.Trace().Read(path); err == nil {
+		content = file.Content
+	}
+	j.node.Pin(path, content)
+}
+
+func (j *job) serve(call node.Call) ([]node.File, error) {
+	paths, err := j.trace.Find(files.Rule(call.Rule), call.Name, call.From...)
+	found := make([]node.File, len(paths))
+	for i, path := range paths {
+		found[i].Path = path
+		if found[i].Code, err = j.code(path); err != nil {
+			break
+		}
+	}
+	return found, err
+}

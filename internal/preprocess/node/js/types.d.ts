@@ -1,0 +1,47 @@
+// The messages of ../pool.go and ../../tool/tool.go, as the scripts see them.
+
+export interface Task {
+  script: string
+  /** The script's text, the first time that a process needs it. */
+  source?: string
+  package: string
+  code: string
+  path: string
+  sourceMap: boolean
+  options: any
+}
+
+export interface File {
+  path: string
+  code: string
+  syntax?: string
+}
+
+export interface Position {
+  path?: string
+  line?: number
+  column?: number
+}
+
+export interface Message extends Position {
+  text: string
+}
+
+export interface Result {
+  code?: string
+  mappings?: string
+  sources?: string[]
+  marks?: (Position & { offset: number })[]
+  warnings?: Message[]
+  error?: Message
+  volatile?: boolean
+  files?: string[]
+  globs?: { dir: string; pattern: string }[]
+  modules?: string[]
+}
+
+/** Asks Go for the files that an import names. */
+export type Find = (rule: string, name: string, from: string[]) => File[]
+
+/** What each tool's script exports. */
+export type Script = (task: Task, find: Find) => Result | Promise<Result>

@@ -1,0 +1,85 @@
+// Package tool holds what the runner and the processes that it drives have in common.
+package tool
+
+import (
+	"fmt"
+	"sync"
+	"time"
+)
+
+// A Result is what a tool makes of one input. Files are named by their absolute paths,
+// and the input itself by "".
+type Result struct {
+	Code     string    `json:"code"`
+	Mappings string    `json:"mappings,omitempty"` // of a source map
+	Sources  []string  `json:"sources,omitempty"`
+	Marks    []Mark    `json:"marks,omitempty"` // what Pug has in place of a source map
+	Warnings []Message `json:"warnings,omitempty"`
+	Error    *Message  `json:"error,omitempty"`
+	Version  string    `json:"version,omitempty"` // of Sass
+
+	// Volatile is set if the result may depend on more than the files that were served.
+	Volatile bool `json:"volatile,omitempty"`
+	// Files and Globs are what the tool says it has read by itself.
+	Files []string `json:"files,omitempty"`
+	Globs []Glob   `json:"globs,omitempty"`
+	// Modules are the project's scripts that Node has loaded, and will not load again.
+	Modules []string `json:"modules,omitempty"`
+}
+
+// A Position is a place in the text that a tool read.
+type Position struct {
+	Path   string `json:"path,omitempty"`
+	Line   int    `json:"line,omitempty"`   // from 1; 0 if unknown
+	Column int    `json:"column,omitempty"` // in UTF-16 units from 0, running on past the line's end
+}
+
+// A Message is an error or a warning.
+type Message struct {
+	Position
+	Text string `json:"text"`
+}
+
+// A Mark says where the output from a byte offset on came from.
+type Mark struct {
+	Position
+	Offset int `json:"offset"`
+}
+
+// A Glob is a set of files under a folder.
+type Glob struct {
+	Dir     string `json:"dir"`
+	Pattern string `json:"pattern"`
+}
+
+// Hung returns the error for a tool that was stopped because it took too long.
+func Hung(name string, limit time.Duration) error {
+	return fmt.Errorf("%s did not finish within %v and was stopped; look for an endless loop", name, limit)
+}
+
+// A Fuse fails the rest of a build once a process has crashed or hung. Otherwise an endless
+// loop in a shared partial would cost the time limit once for each component.
+type Fuse struct {
+	mu    sync.Mutex
+	cause error
+}
+
+// Blow records the failure of a process, and returns the error to report for it.
+func (f *Fuse) Blow(cause error) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.cause == nil {
+		f.cause = cause
+	}
+	return f.cause
+}
+
+// Err returns the first failure since Reset, or nil.
+func (f *Fuse) Err() error { return f.Blow(nil) }
+
+// Reset allows another try.
+func (f *Fuse) Reset() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.cause = nil
+}
