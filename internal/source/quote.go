@@ -13,7 +13,14 @@ func AppendQuote(out []byte, s string) []byte {
 }
 
 // AppendEscaped is AppendQuote without the enclosing quotes.
-func AppendEscaped(out []byte, s string) []byte {
+func AppendEscaped(out []byte, s string) []byte { return appendEscaped(out, s, true) }
+
+// AppendStringified appends s exactly as JSON.stringify writes it, which JavaScript reads since ES2019.
+func AppendStringified(out []byte, s string) []byte {
+	return append(appendEscaped(append(out, '"'), s, false), '"')
+}
+
+func appendEscaped(out []byte, s string, separators bool) []byte {
 	const hex = "0123456789abcdef"
 	plain := 0
 	for i := 0; i < len(s); {
@@ -24,7 +31,7 @@ func AppendEscaped(out []byte, s string) []byte {
 		}
 		r, size := rune(c), 1
 		if c >= utf8.RuneSelf {
-			if r, size = utf8.DecodeRuneInString(s[i:]); size > 1 && r != '\u2028' && r != '\u2029' {
+			if r, size = utf8.DecodeRuneInString(s[i:]); size > 1 && (!separators || r != '\u2028' && r != '\u2029') {
 				i += size
 				continue
 			}

@@ -1,0 +1,62 @@
+// Package compiler turns Vue 2.7 templates into render functions, in three stages:
+// [Parse], [Optimize] and [Generate]. [Compile] runs them all.
+//
+// The code is what vue-template-compiler 2.7.16 generates, except where that would not work;
+// docs/differences.md lists those cases. Every function is safe for concurrent use.
+package compiler
+
+import (
+	"slices"
+
+	"github.com/esvue/esvue/internal/source"
+)
+
+// A Result holds the bodies of a template's functions.
+type Result struct {
+	Render          string
+	StaticRenderFns []string
+
+	AST      *Template
+	Warnings Diagnostics // what Vue calls tips
+
+	// Mappings ties the module form to the template: one list for Render, then one for each of StaticRenderFns.
+	Mappings [][]Mapping
+	// SetupNames holds the names of Options.Setup that the code uses.
+	SetupNames map[string]bool
+}
+
+// A Mapping says that Length bytes at Generated were copied from Original in the template.
+// If Length is 0, the code from Generated to the next mapping was generated for what is at Original.
+type Mapping struct{ Generated, Original, Length int }
+
+// A Diagnostic is a fault with its place in the template: byte offsets Start and End, a Line
+// counted from 1, a byte Column counted from 0, the LineText, a Message and sometimes a Hint.
+type Diagnostic = source.Diagnostic
+
+// Diagnostics is the type of this package's errors: up to 100 faults, sorted by position.
+type Diagnostics = source.Diagnostics
+
+// Compile parses, optimizes and generates a template. If the error is not nil it is a
+// [Diagnostics], and the result holds only the AST and the warnings.
+func Compile(template string, options Options) (Result, error) {
+	var faults Diagnostics
+	ast, err := Parse(template, options)
+	faults.Add(err)
+	if !options.NoOptimize {
+		Optimize(ast)
+	}
+	result, err := Generate(ast, options)
+	if faults.Add(err); len(faults) > 0 {
+		return Result{AST: ast, Warnings: slices.Clone(ast.Warnings)}, faults.Err()
+	}
+	return result, nil
+}
+
+// CompileExpression compiles one expression as a binding in a template would be. The result's Render
+// is an expression; in the module form it expects _vm, and _setup if there are setup bindings.
+func CompileExpression(code string, options Options) (Result, error) {
+	g := newGenerator(&Template{Source: code}, &options)
+	defer g.release()
+	g.grouped(&Expression{Range: Range{0, len(code)}, Code: code})
+	return g.result()
+}

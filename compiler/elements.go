@@ -1,0 +1,132 @@
+package compiler
+
+import "strings"
+
+// What Vue's web platform knows about elements. Tags that it does not know, however
+// standard, may be components.
+
+func isNativeTag(tag string) bool { return isHTMLTag(tag) || isSVGTag(tag) }
+
+func isHTMLTag(tag string) bool {
+	switch tag {
+	case "a", "abbr", "address", "area", "article", "aside", "audio", "b", "base", "bdi", "bdo", "blockquote", "body",
+		"br", "button", "canvas", "caption", "cite", "code", "col", "colgroup", "content", "data", "datalist", "dd",
+		"del", "details", "dfn", "dialog", "div", "dl", "dt", "element", "em", "embed", "fieldset", "figcaption",
+		"figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "head", "header", "hgroup", "hr", "html", "i",
+		"iframe", "img", "input", "ins", "kbd", "label", "legend", "li", "link", "main", "map", "mark", "menu",
+		"menuitem", "meta", "meter", "nav", "noscript", "object", "ol", "optgroup", "option", "output", "p", "param",
+		"picture", "pre", "progress", "q", "rp", "rt", "rtc", "ruby", "s", "samp", "script", "section", "select",
+		"shadow", "small", "source", "span", "strong", "style", "sub", "summary", "sup", "table", "tbody", "td",
+		"template", "textarea", "tfoot", "th", "thead", "time", "title", "tr", "track", "u", "ul", "var", "video", "wbr":
+		return true
+	}
+	return false
+}
+
+func isSVGTag(tag string) bool {
+	switch strings.ToLower(tag) {
+	case "animate", "circle", "clippath", "cursor", "defs", "desc", "ellipse", "filter", "font-face", "foreignobject",
+		"g", "glyph", "image", "line", "marker", "mask", "missing-glyph", "path", "pattern", "polygon", "polyline",
+		"rect", "svg", "switch", "symbol", "text", "textpath", "tspan", "use", "view":
+		return true
+	}
+	return false
+}
+
+// endsSibling reports whether a start tag ends an open element of its own name.
+func endsSibling(tag string) bool {
+	switch tag {
+	case "colgroup", "dd", "dt", "li", "options", "p", "td", "tfoot", "th", "thead", "tr":
+		return true
+	}
+	return false
+}
+
+// endsParagraph reports whether a start tag ends an open <p>.
+func endsParagraph(tag string) bool {
+	switch tag {
+	case "address", "article", "aside", "base", "blockquote", "body", "caption", "col", "colgroup", "dd", "details",
+		"dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5",
+		"h6", "head", "header", "hgroup", "hr", "html", "legend", "li", "menuitem", "meta", "optgroup", "option",
+		"param", "rp", "rt", "source", "style", "summary", "tbody", "td", "tfoot", "th", "thead", "title", "tr", "track":
+		return true
+	}
+	return false
+}
+
+// needsProperty reports whether binding an attribute would not change the element's state.
+func needsProperty(el *Element, name string) bool {
+	switch name {
+	case "value":
+		switch el.Tag {
+		case "input", "textarea", "option", "select", "progress":
+			return el.attrValue("type") != "button"
+		}
+	case "selected":
+		return el.Tag == "option"
+	case "checked":
+		return el.Tag == "input"
+	case "muted":
+		return el.Tag == "video"
+	}
+	return false
+}
+
+// isGlobal reports whether a free name in a template is not a member of the instance.
+func isGlobal(name string) bool {
+	switch name {
+	case "Array", "BigInt", "Boolean", "Date", "Infinity", "Intl", "JSON", "Map", "Math", "NaN", "Number", "Object",
+		"RegExp", "Set", "String", "arguments", "decodeURI", "decodeURIComponent", "encodeURI", "encodeURIComponent",
+		"isFinite", "isNaN", "parseFloat", "parseInt", "require", "undefined", "_c":
+		return true
+	}
+	return false
+}
+
+func isWordByte(c byte) bool {
+	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_'
+}
+
+// camelize turns "my-prop" into "myProp".
+func camelize(name string) string {
+	if !strings.Contains(name, "-") {
+		return name
+	}
+	out := make([]byte, 0, len(name))
+	for i := 0; i < len(name); i++ {
+		c := name[i]
+		if c == '-' && i+1 < len(name) && isWordByte(name[i+1]) {
+			i++
+			c = upper(name[i])
+		}
+		out = append(out, c)
+	}
+	return string(out)
+}
+
+// pascalize turns "my-box" into "MyBox".
+func pascalize(name string) string {
+	if name = camelize(name); name == "" || upper(name[0]) == name[0] {
+		return name
+	}
+	return string(rune(upper(name[0]))) + name[1:]
+}
+
+func upper(c byte) byte {
+	if c >= 'a' && c <= 'z' {
+		return c - 'a' + 'A'
+	}
+	return c
+}
+
+// hyphenate turns "myProp" into "my-prop".
+func hyphenate(name string) string {
+	out := make([]byte, 0, len(name)+4)
+	for i := range len(name) {
+		if c := name[i]; c >= 'A' && c <= 'Z' && i > 0 && isWordByte(name[i-1]) {
+			out = append(out, '-')
+		}
+		out = append(out, name[i])
+	}
+	return strings.ToLower(string(out))
+}

@@ -1,0 +1,199 @@
+package compiler
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/esvue/esvue/internal/html"
+)
+
+func (p *parser) attributes(written []html.Attr) []Attribute {
+	if len(written) == 0 {
+		return nil
+	}
+	attrs := make([]Attribute, len(written))
+	var seen map[string]bool
+	if len(written) > 32 {
+		seen = make(map[string]bool, len(written))
+	}
+	for i, w := range written {
+		value := Range{w.ValueStart, w.ValueStart + len(w.Value)}
+		attr := Attribute{Range: Range{w.Start, w.End}, Name: w.Name, Value: decodeAttribute(p.slice(value)), value: value}
+		attrs[i] = attr
+		// Vue forgives repeating an attribute that had no value.
+		repeated := seen[w.Name]
+		if seen != nil {
+			seen[w.Name] = w.Value != ""
+		} else {
+			repeated = slices.ContainsFunc(written[:i], func(a html.Attr) bool { return a.Name == w.Name && a.Value != "" })
+		}
+		if repeated {
+			p.fail(attr.Range, "duplicate attribute %s", w.Name)
+		}
+		if open := strings.IndexByte(w.Name, '['); open >= 0 && strings.ContainsFunc(w.Name, isForbiddenInName) {
+			p.failWith("Move the expression to a computed property.", Range{w.Start + open, w.Start + len(w.Name)},
+				"a dynamic argument cannot hold spaces, quotes, <, >, / or =")
+		}
+	}
+	return attrs
+}
+
+func isForbiddenInName(r rune) bool { return html.IsSpace(r) || strings.ContainsRune(`"'<>/=`, r) }
+
+// attributeEntities holds the only entities that Vue decodes in attributes.
+var attributeEntities = strings.NewReplacer("&lt;", "<", "&gt;", ">", "&quot;", `"`, "&amp;", "&", "&#39;", "'")
+
+func decodeAttribute(value string) string {
+	if strings.IndexByte(value, '&') < 0 || strings.IndexByte(value, ';') < 0 {
+		return value
+	}
+	return attributeEntities.Replace(value)
+}
+
+// take claims an attribute for a field of the element, and returns it or nil.
+func (el *Element) take(name string) *Attribute {
+	for i := range el.Attrs {
+		if el.Attrs[i].Name == name {
+			el.Attrs[i].taken = true
+			return el.attr(name)
+		}
+	}
+	return nil
+}
+
+// takeFilled is take for attributes that mean nothing without a value.
+func (el *Element) takeFilled(name string) *Attribute {
+	if attr := el.take(name); attr != nil && attr.Value != "" {
+		return attr
+	}
+	return nil
+}
+
+// takeBound claims ":name" or "v-bind:name".
+func (el *Element) takeBound(name string) *Attribute {
+	var found *Attribute
+	for i := range el.Attrs {
+		attr := &el.Attrs[i]
+		if prefix, ok := strings.CutSuffix(attr.Name, name); ok && found == nil && (prefix == ":" || prefix == "v-bind:") {
+			found = el.takeFilled(attr.Name)
+		}
+	}
+	return found
+}
+
+// binding claims a bound attribute and returns its expression, or nil if it is missing or blank.
+func (p *parser) binding(el *Element, name string) *Expression {
+	if attr := el.takeBound(name); attr != nil && !isBlank(attr.Value) {
+		return p.filtered(attr.Value, attr.valueRange())
+	}
+	return nil
+}
+
+func (p *parser) bindingOrAttribute(el *Element, name string) *Expression {
+	if bound := p.binding(el, name); bound != nil {
+		return bound
+	}
+	if attr := el.take(name); attr != nil {
+		return attr.literal()
+	}
+	return nil
+}
+
+// valueRange returns where the value stands; for an attribute that a hook added, where it says.
+func (a *Attribute) valueRange() Range {
+	if a.value == (Range{}) {
+		return a.Range
+	}
+	return a.value
+}
+
+func (a *Attribute) literal() *Expression {
+	return &Expression{Range: a.valueRange(), Code: a.Value, Literal: true}
+}
+
+func isBlank(text string) bool {
+	trimmed, _ := html.Trim(text)
+	return trimmed == ""
+}
+
+func (p *parser) verbatimAttributes(el *Element) {
+	for i := range el.Attrs {
+		if attr := &el.Attrs[i]; !attr.taken {
+			el.Bindings = append(el.Bindings, Binding{Argument: Argument{Name: attr.Name}, Value: attr.literal(), Constant: true})
+		}
+	}
+	el.hasData = el.Pre || !el.native
+}
+
+func (p *parser) key(el *Element) {
+	if el.Key = p.bindingOrAttribute(el, "key"); el.Key == nil {
+		return
+	}
+	switch {
+	case el.Tag == "template":
+		p.failWith("Put the key on the elements inside it.", el.Key.Range, "<template> cannot have a key")
+	case el.Tag == "slot":
+		p.failWith("Put the key on an element around it.", el.Key.Range, "<slot> cannot have a key, because it may become several elements")
+	case el.For != nil && !el.Key.Literal && el.For.index == el.Key.Code && el.Parent != nil && el.Parent.Tag == "transition-group":
+		p.warn(el.Key.Range, "inside <transition-group>, the index of v-for as a key is the same as no key")
+	}
+}
+
+func (p *parser) classAndStyle(el *Element) {
+	if attr := el.takeFilled("class"); attr != nil {
+		p.refuseInterpolation(attr)
+		el.StaticClass = attr.literal()
+		trimmed, _ := html.Trim(attr.Value)
+		el.StaticClass.Code = condense(trimmed, html.IsSpace)
+	}
+	el.Class = p.binding(el, "class")
+	if attr := el.takeFilled("style"); attr != nil {
+		p.refuseInterpolation(attr)
+		el.StaticStyle = parseStyle(attr.Value)
+	}
+	el.Style = p.binding(el, "style")
+}
+
+func (p *parser) refuseInterpolation(attr *Attribute) {
+	if start, _ := p.findInterpolation(attr.Value); start >= 0 {
+		p.failWith("Bind it instead, as in :"+attr.Name+`="value".`, attr.Range, "an attribute cannot hold an interpolation")
+	}
+}
+
+// parseStyle splits a style attribute. The result is never nil.
+func parseStyle(style string) []Declaration {
+	declarations := []Declaration{}
+	positions := map[string]int{}
+	nextParen := -1
+	for start, at := 0, 0; at <= len(style); at++ {
+		if at < len(style) {
+			c := style[at]
+			if c == '"' || c == '\'' {
+				at += strings.IndexByte(style[at+1:], c) + 1
+			}
+			if c != ';' {
+				continue
+			}
+			if nextParen < at {
+				if nextParen = at + strings.IndexAny(style[at:], "()"); nextParen < at {
+					nextParen = len(style)
+				}
+			}
+			if strings.HasPrefix(style[nextParen:], ")") {
+				continue
+			}
+		}
+		if property, value, _ := strings.Cut(style[start:at], ":"); strings.Trim(value, "\n") != "" {
+			property, _ = html.Trim(property)
+			value, _ = html.Trim(value)
+			if i, ok := positions[property]; ok {
+				declarations[i].Value = value
+			} else {
+				positions[property] = len(declarations)
+				declarations = append(declarations, Declaration{property, value})
+			}
+		}
+		start = at + 1
+	}
+	return declarations
+}

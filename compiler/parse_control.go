@@ -1,0 +1,125 @@
+package compiler
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	syntax "github.com/tdewolff/parse/v2/js"
+
+	"github.com/esvue/esvue/internal/html"
+	"github.com/esvue/esvue/internal/js"
+)
+
+// condition claims v-if, v-else-if or v-else, and returns the condition of v-if.
+func (p *parser) condition(open *openElement) *Expression {
+	if attr := open.takeFilled("v-if"); attr != nil {
+		return p.expression(attr.Value, attr.valueRange(), js.Value)
+	}
+	p.alternative(open)
+	return nil
+}
+
+func (p *parser) alternative(open *openElement) {
+	open.alternate = open.take("v-else") != nil
+	if attr := open.takeFilled("v-else-if"); attr != nil {
+		open.alternate, open.elseIf = true, p.expression(attr.Value, attr.valueRange(), js.Value)
+	}
+}
+
+// attachBranch adds an element to the chain of the element before it.
+func (p *parser) attachBranch(open openElement) {
+	for first := p.current().firstChild; len(p.nodes) > first; p.nodes = p.nodes[:len(p.nodes)-1] {
+		node := p.nodes[len(p.nodes)-1]
+		if previous, ok := node.(*Element); ok {
+			if len(previous.Branches) == 0 {
+				break
+			}
+			previous.Branches = append(previous.Branches, Branch{Condition: open.elseIf, Element: open.Element})
+			return
+		}
+		if !isSpace(node) {
+			at := node.Position()
+			_, at = trimmed(p.template.Source[at.Start:at.End], at)
+			p.fail(at, "text between v-if and v-else or v-else-if would never be shown")
+		}
+	}
+	attr := open.attr("v-else")
+	if open.elseIf != nil {
+		attr = open.attr("v-else-if")
+	}
+	p.fail(attr.Range, "%s on <%s> has no v-if before it", attr.Name, open.Tag)
+}
+
+func (p *parser) loop(el *Element) {
+	attr := el.takeFilled("v-for")
+	if attr == nil {
+		return
+	}
+	keyword := loopKeyword(attr.Value)
+	head := ""
+	if keyword >= 0 {
+		head, _ = html.Trim(attr.Value[:keyword])
+		head = strings.TrimSuffix(strings.TrimPrefix(head, "("), ")")
+	}
+	if isBlank(head) {
+		p.failWith(`Write it as "item in list".`, attr.Range, "invalid v-for expression")
+		return
+	}
+	cut := p.cutter(attr.Value, attr.valueRange())
+	headStart := strings.Index(attr.Value, head)
+	names := splitIterators(head)
+	source, sourceAt := trimmed(attr.Value[keyword+2:], cut.part(keyword+2, len(attr.Value)))
+	el.inLoop = true
+	el.For = &Loop{
+		Params: p.expression(strings.Join(names, ","), cut.part(headStart, headStart+len(head)), js.Params),
+		Source: p.expression(source, sourceAt, js.Value),
+		alias:  names[0],
+	}
+	if len(names) > 1 {
+		el.For.index = names[len(names)-1]
+	}
+}
+
+// loopKeyword returns the offset of the "in" or "of" that splits a v-for, or -1.
+func loopKeyword(code string) int {
+	for at := 1; at+2 < len(code); at++ {
+		switch code[at] {
+		case '=', '\'', '"', '`', '/':
+			return scannedLoopKeyword(code) // a default value can hold the keyword
+		case 'i', 'o':
+			before, _ := utf8.DecodeLastRuneInString(code[:at])
+			after, _ := utf8.DecodeRuneInString(code[at+2:])
+			if word := code[at : at+2]; (word == "in" || word == "of") && html.IsSpace(before) && html.IsSpace(after) {
+				return at
+			}
+		}
+	}
+	return -1
+}
+
+func scannedLoopKeyword(code string) int {
+	tokens, _ := js.Scan(code, 0)
+	for i := 0; i < len(tokens.List); i = max(i, tokens.List[i].Match) + 1 {
+		if token := tokens.List[i]; i > 0 && (token.Type == syntax.InToken || token.Type == syntax.OfToken) && !tokens.IsMember(i) {
+			return token.Start
+		}
+	}
+	return -1
+}
+
+// splitIterators peels up to two plain names off the end of a v-for's parameters.
+func splitIterators(params string) []string {
+	names := make([]string, 3)
+	first := len(names) - 1
+	for ; first > 0; first-- {
+		comma := strings.LastIndexByte(params, ',')
+		name, _ := html.Trim(params[comma+1:])
+		if comma < 0 || !js.IsName(name) {
+			break
+		}
+		names[first] = name
+		params, _ = html.Trim(params[:comma])
+	}
+	names[first] = params
+	return names[first:]
+}

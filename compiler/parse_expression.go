@@ -1,0 +1,130 @@
+package compiler
+
+import (
+	"strings"
+
+	syntax "github.com/tdewolff/parse/v2/js"
+
+	"github.com/esvue/esvue/internal/js"
+)
+
+func (p *parser) expression(code string, at Range, form js.Form) *Expression {
+	return p.read(&Expression{Range: at, Code: code}, form)
+}
+
+// A cutter finds the ranges of the parts of some code.
+type cutter struct {
+	whole   Range
+	origins []int32
+}
+
+func (p *parser) cutter(code string, at Range) cutter {
+	return cutter{at, p.origins(&Expression{Range: at}, code)}
+}
+
+func (c cutter) part(start, end int) Range {
+	if c.origins == nil {
+		return Range{c.whole.Start + start, c.whole.Start + end}
+	}
+	at := Range{c.whole.End, c.whole.End}
+	if start < len(c.origins) {
+		at.Start = int(c.origins[start])
+	}
+	if end < len(c.origins) {
+		at.End = int(c.origins[end])
+	}
+	return at
+}
+
+// filtered reads an expression that may be followed by filters.
+func (p *parser) filtered(code string, at Range) *Expression {
+	code, at = trimmed(code, at)
+	pipes := p.filterPipes(code)
+	if len(pipes) == 0 {
+		return p.expression(code, at, js.Value)
+	}
+	cut := p.cutter(code, at)
+	value, valueAt := trimmed(code[:pipes[0]], cut.part(0, pipes[0]))
+	e := p.expression(value, valueAt, js.Value)
+	for i, pipe := range pipes {
+		end := len(code)
+		if i+1 < len(pipes) {
+			end = pipes[i+1]
+		}
+		text, textAt := trimmed(code[pipe+1:end], cut.part(pipe+1, end))
+		filter := Filter{Name: text}
+		if open := strings.IndexByte(text, '('); open >= 0 {
+			filter.Name = strings.TrimSpace(text[:open])
+			filter.Arguments = p.expression(text[open:], Range{min(textAt.Start+open, textAt.End), textAt.End}, js.Arguments)
+		}
+		if filter.Name == "" {
+			p.fail(cut.part(pipe, end), "expected the name of a filter after |")
+		}
+		e.Filters = append(e.Filters, filter)
+	}
+	return e
+}
+
+// filterPipes returns the offset of each "|" that is outside all brackets.
+func (p *parser) filterPipes(code string) (pipes []int) {
+	if strings.IndexByte(code, '|') < 0 || strings.Count(code, "|") == 2*strings.Count(code, "||") {
+		return nil
+	}
+	var dialect js.Dialect
+	if p.options.TypeScript {
+		dialect = js.TS
+	}
+	tokens, _ := js.Scan(code, dialect) // the parser reports what does not scan
+	for i := 0; i < len(tokens.List); i = max(i, tokens.List[i].Match) + 1 {
+		token := tokens.List[i]
+		if token.Type == syntax.BitOrToken {
+			pipes = append(pipes, token.Start)
+		} else if token.Type == syntax.AsToken && p.options.TypeScript && i > 0 && !tokens.IsMember(i) && len(pipes) == 0 {
+			return nil // the pipes that follow belong to a union type
+		}
+	}
+	return pipes
+}
+
+// A target is what v-model or .sync assigns to. A member is set through $set, so that it
+// becomes reactive; the offsets are then in the expression's parsed code.
+type target struct {
+	*Expression
+	isMember, computed          bool
+	objectEnd, keyStart, keyEnd int
+}
+
+// target splits off the last member of an expression, whatever comes before it, as Vue does.
+func (p *parser) target(e *Expression, directive string) *target {
+	t := &target{Expression: e}
+	code := e.parsed.Code
+	if dot := strings.LastIndexByte(code, '.'); len(e.Filters) == 0 && js.IsName(code[dot+1:]) && e.parsed.Shape == js.Path && !strings.ContainsAny(code, "?/") {
+		t.isMember, t.objectEnd, t.keyStart, t.keyEnd = dot >= 0, dot, dot+1, len(code)
+		return t
+	}
+	tokens, err := js.Scan(code, 0)
+	last := len(tokens.List) - 1
+	if err != nil || last < 0 {
+		return t // already reported
+	}
+	switch open := tokens.List[last].Match; {
+	case len(e.Filters) > 0:
+	case tokens.IsMember(last) && syntax.IsIdentifierName(tokens.Type(last)):
+		t.isMember, t.objectEnd = true, tokens.List[last-1].Start
+		t.keyStart, t.keyEnd = tokens.List[last].Start, tokens.List[last].End
+	case tokens.Type(last) == syntax.CloseBracketToken && open > 0:
+		t.isMember, t.computed = true, true
+		t.objectEnd, t.keyStart, t.keyEnd = tokens.List[open].Start, tokens.List[open].End, tokens.List[last].Start
+		if tokens.IsMember(open) {
+			t.objectEnd = tokens.List[open-1].Start
+		}
+	}
+	probe := code + "=0"
+	if t.isMember {
+		probe = code[:t.objectEnd]
+	}
+	if _, err := p.reader.Read(probe, js.Value); err != nil || len(e.Filters) > 0 || t.isMember && t.keyStart == t.keyEnd {
+		p.fail(e.Range, "%s needs a name or a member that it can assign to", directive)
+	}
+	return t
+}

@@ -1,0 +1,119 @@
+package compiler
+
+import (
+	stdhtml "html"
+	"strings"
+
+	"github.com/esvue/esvue/internal/js"
+)
+
+func decodeText(text string) string { return stdhtml.UnescapeString(text) }
+
+func (p *parser) text(at Range) {
+	parent := p.current()
+	blank := isBlank(p.template.Source[at.Start:at.End])
+	if parent == nil {
+		if !blank {
+			_, at = trimmed(p.template.Source[at.Start:at.End], at)
+			p.fail(at, "text cannot stand outside the root element")
+		}
+		return
+	}
+	siblings := p.nodes[parent.firstChild:]
+	condenses := p.options.Whitespace == WhitespaceCondense && !p.inPre
+	value := " "
+	switch {
+	case p.inPre || !blank:
+		if value = p.slice(at); parent.Tag != "script" && parent.Tag != "style" {
+			value = decodeText(value)
+		}
+	case len(siblings) == 0, p.options.Whitespace == WhitespaceRemove,
+		condenses && strings.ContainsAny(p.template.Source[at.Start:at.End], "\r\n"):
+		return
+	}
+	if start, _ := p.findInterpolation(value); start >= 0 && !parent.verbatim {
+		p.nodes = append(p.nodes, p.interpolation(value, at, condenses))
+		return
+	}
+	if condenses {
+		value = condense(value, isHTMLSpace)
+	}
+	if value != "" && (value != " " || len(siblings) == 0 || !isSpace(siblings[len(siblings)-1])) {
+		p.nodes = append(p.nodes, &Text{at, value})
+	}
+}
+
+// findInterpolation returns the bounds of the code in the first interpolation of text, or -1.
+func (p *parser) findInterpolation(text string) (start, end int) {
+	start = strings.Index(text, p.tokenizer.Open)
+	if start < 0 {
+		return -1, -1
+	}
+	start += len(p.tokenizer.Open)
+	if start == len(text) {
+		return -1, -1
+	}
+	length := strings.Index(text[start+1:], p.tokenizer.Close)
+	if length < 0 {
+		return -1, -1
+	}
+	return start, start + 1 + length
+}
+
+func (p *parser) interpolation(text string, at Range, condenses bool) *Interpolation {
+	node := &Interpolation{Range: at, Parts: make([]*Expression, 0, 3)}
+	literal := func(value string, end int) {
+		if condenses {
+			value = condense(value, isHTMLSpace)
+		}
+		if value != "" {
+			node.Parts = append(node.Parts, &Expression{Range: Range{at.Start, max(end, at.Start)}, Code: value, Literal: true})
+		}
+	}
+	for {
+		start, end := p.findInterpolation(text)
+		if start < 0 {
+			literal(text, at.End)
+			return node
+		}
+		// The text has been decoded, so its offsets are not the template's.
+		written := Range{at.End, at.End}
+		if from, to := p.findInterpolation(p.template.Source[at.Start:at.End]); from >= 0 {
+			written = Range{at.Start + from, at.Start + to}
+		}
+		literal(text[:start-len(p.tokenizer.Open)], written.Start-len(p.tokenizer.Open))
+		code, codeAt := trimmed(text[start:end], written)
+		if condenses && !js.HasLineComment(code) {
+			code = condense(code, isHTMLSpace)
+		}
+		if code == "" {
+			node.Parts = append(node.Parts, &Expression{Range: codeAt, read: true})
+		} else {
+			node.Parts = append(node.Parts, p.filtered(code, codeAt))
+		}
+		text, at.Start = text[end+len(p.tokenizer.Close):], min(written.End+len(p.tokenizer.Close), at.End)
+	}
+}
+
+func isHTMLSpace(r rune) bool { return r == ' ' || r == '\n' || r == '\t' || r == '\r' || r == '\f' }
+
+// condense turns each run of white space into one space.
+func condense(text string, isSpace func(rune) bool) string {
+	var out []byte
+	copied, inRun := 0, false // text[copied:] has not been written yet
+	for i, r := range text {
+		space := isSpace(r)
+		if space && (inRun || r != ' ') {
+			out = append(out, text[copied:i]...)
+			if !inRun {
+				out = append(out, ' ')
+			}
+			copied = i + len(string(r))
+		}
+		inRun = space
+	}
+	if copied == 0 {
+		return text
+	}
+	return string(append(out, text[copied:]...))
+}

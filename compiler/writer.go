@@ -1,0 +1,275 @@
+package compiler
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/source"
+)
+
+// This file holds the generator's lowest level: appending code, and resolving the names in it.
+
+// A piece is generated code with its mappings.
+type piece struct {
+	code     string
+	mappings []Mapping
+}
+
+func (g *generator) write(code string) { g.out = append(g.out, code...) }
+
+func (g *generator) number(n int) { g.out = strconv.AppendInt(g.out, int64(n), 10) }
+
+// quote writes a string. Vue escapes U+2028 and U+2029 in some places only; see generator.escapeSeparators.
+func (g *generator) quote(text string) {
+	if g.escapeSeparators {
+		g.out = source.AppendQuote(g.out, text)
+	} else {
+		g.out = source.AppendStringified(g.out, text)
+	}
+}
+
+// helper writes code that starts with a member of the instance, such as "_v(".
+func (g *generator) helper(code string) {
+	if g.options.Module {
+		g.write("_vm.")
+	}
+	g.write(code)
+}
+
+// method is helper for the methods that a functional component's context lacks.
+func (g *generator) method(code string) {
+	if g.functional {
+		g.helper("parent.")
+		g.write(code)
+	} else {
+		g.helper(code)
+	}
+}
+
+// closeList replaces the comma after the last item, if there is one, with closer.
+func (g *generator) closeList(closer string) {
+	if last := len(g.out) - 1; g.out[last] == ',' {
+		g.out = g.out[:last]
+	}
+	g.write(closer)
+}
+
+// mark says that what comes next was generated for an offset in the template.
+func (g *generator) mark(origin int) { g.mapRun(origin, 0) }
+
+func (g *generator) mapRun(origin, length int) {
+	if g.options.Module {
+		g.mappings = append(g.mappings, Mapping{len(g.out), origin, length})
+	}
+}
+
+// cut removes and returns what has been written since an offset.
+func (g *generator) cut(start int) piece {
+	first := len(g.mappings)
+	for first > 0 && g.mappings[first-1].Generated >= start {
+		first--
+	}
+	p := piece{string(g.out[start:]), slices.Clone(g.mappings[first:])}
+	for i := range p.mappings {
+		p.mappings[i].Generated -= start
+	}
+	g.out, g.mappings = g.out[:start], g.mappings[:first]
+	return p
+}
+
+func (g *generator) paste(p piece) {
+	for _, m := range p.mappings {
+		m.Generated += len(g.out)
+		g.mappings = append(g.mappings, m)
+	}
+	g.write(p.code)
+}
+
+// expression writes an expression where any may stand: between brackets, or as the only argument.
+func (g *generator) expression(e *Expression) {
+	if e.Literal {
+		g.quote(e.Code)
+		return
+	}
+	for _, filter := range slices.Backward(e.Filters) {
+		g.mark(e.End)
+		g.helper("_f(")
+		g.quote(filter.Name)
+		g.write(")(")
+	}
+	g.code(g.read(e, js.Value), 0, len(e.parsed.Code))
+	for _, filter := range e.Filters {
+		if filter.Arguments == nil {
+			g.write(")")
+			continue
+		}
+		if g.read(filter.Arguments, js.Arguments).parsed.Code != "()" {
+			g.write(",")
+		}
+		g.code(filter.Arguments, 1, len(filter.Arguments.parsed.Code))
+	}
+}
+
+func (g *generator) grouped(e *Expression) {
+	g.write("(")
+	g.expression(e)
+	g.write(")")
+}
+
+// item writes an expression as one item of a list.
+func (g *generator) item(e *Expression) {
+	if len(e.Filters) == 0 && g.read(e, js.Value).parsed.Shape == js.Sequence {
+		g.grouped(e)
+	} else {
+		g.expression(e)
+	}
+}
+
+// field writes an expression as the value of a property. Vue pastes it there as it is, so that
+// "a, b" works: the value is a, and b becomes another property.
+func (g *generator) field(e *Expression) {
+	if len(e.Filters) > 0 || g.read(e, js.Value).parsed.Shape != js.Sequence {
+		g.expression(e)
+		return
+	}
+	code := e.parsed.Code
+	end := len(code)
+	for comma := strings.LastIndexByte(code, ','); comma >= 0 && js.IsName(strings.TrimSpace(code[comma+1:end])); {
+		end, comma = comma, strings.LastIndexByte(code[:comma], ',')
+	}
+	switch first, err := g.reader.Read(code[:end], js.Value); {
+	case err != nil || first.Shape == js.Sequence:
+		g.grouped(e)
+	case g.options.Module:
+		g.code(e, 0, end)
+		for name := range strings.SplitSeq(code[end+1:], ",") {
+			name = strings.TrimSpace(name)
+			g.write("," + name + ":" + g.owner(name) + name)
+		}
+	default:
+		g.expression(e)
+	}
+}
+
+// code writes a range of an expression's parsed code, with its free names resolved.
+func (g *generator) code(e *Expression, start, end int) {
+	code := e.parsed.Code
+	var origins []int32
+	if g.options.Module {
+		origins = g.origins(e, code)
+	}
+	for _, use := range e.parsed.Free {
+		from := int(use.Start)
+		if from < start || int(use.End) > end {
+			continue
+		}
+		name := code[from:use.End]
+		prefix := g.owner(name)
+		if prefix == "" {
+			continue
+		}
+		g.copy(e, origins, start, from)
+		if origins == nil {
+			g.mark(e.Start + from)
+		} else {
+			g.mark(int(origins[from]))
+		}
+		if use.Shorthand {
+			g.write(name)
+			g.write(": ")
+		}
+		g.write(prefix)
+		if start = from; name == "this" {
+			start = int(use.End)
+		}
+	}
+	g.copy(e, origins, start, end)
+}
+
+// copy writes a range of an expression's parsed code as it is.
+func (g *generator) copy(e *Expression, origins []int32, start, end int) {
+	for start < end {
+		run := end
+		if origins == nil {
+			g.mapRun(e.Start+start, end-start)
+		} else {
+			for run = start + 1; run < end && origins[run] == origins[run-1]+1; {
+				run++
+			}
+			origin := int(origins[start])
+			if strings.HasPrefix(g.file.Content[origin:], e.parsed.Code[start:run]) {
+				g.mapRun(origin, run-start)
+			} else {
+				g.mark(origin)
+			}
+		}
+		g.write(e.parsed.Code[start:run])
+		start = run
+	}
+}
+
+// owner returns what to write before a free name, or in place of "this".
+func (g *generator) owner(name string) string {
+	switch {
+	case name == "this" && g.options.Module:
+		return "_vm"
+	case name == "this" && g.callbacks > 0 && !g.functional:
+		return "_self" // a callback is not called on the instance
+	case !g.options.Module, g.locals[name] > 0:
+		return ""
+	case g.setupBinding(name) != SetupNone:
+		g.useSetup(name)
+		return "_setup."
+	case isGlobal(name):
+		return ""
+	}
+	return "_vm."
+}
+
+func (g *generator) setupBinding(name string) SetupBinding {
+	if !g.hasSetup {
+		return SetupNone
+	}
+	return g.options.Setup(name)
+}
+
+func (g *generator) useSetup(name string) {
+	if g.setupNames == nil {
+		g.setupNames = map[string]bool{}
+	}
+	g.setupNames[name] = true
+}
+
+// declare adds delta to the number of enclosing functions that have each name as a parameter.
+func (g *generator) declare(delta int, names ...string) {
+	if !g.options.Module {
+		return
+	}
+	if g.locals == nil {
+		g.locals = map[string]int{}
+	}
+	for _, name := range names {
+		g.locals[name] += delta
+	}
+}
+
+// openCallback writes "function(params){return " and brings the parameters into scope.
+func (g *generator) openCallback(params *Expression) {
+	g.write("function(")
+	g.callbacks++
+	if params != nil && params.Code != "" {
+		g.code(g.read(params, js.Params), 0, len(params.parsed.Code))
+		g.declare(1, params.parsed.Declared...)
+	}
+	g.write("){return ")
+}
+
+func (g *generator) closeCallback(params *Expression) {
+	if params != nil {
+		g.declare(-1, params.parsed.Declared...)
+	}
+	g.callbacks--
+	g.write("}")
+}

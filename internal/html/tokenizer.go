@@ -1,0 +1,186 @@
+// Package html splits markup into tags and text as Vue does, which differs from HTML5:
+// names keep their case, and any tag may close itself.
+package html
+
+import "strings"
+
+// A Kind says what a token is.
+type Kind uint8
+
+// The kinds of token.
+const (
+	EOF Kind = iota
+	Text
+	StartTag
+	EndTag
+	Comment
+	Ignored   // a doctype or a conditional comment
+	Malformed // the start of a tag or a comment that does not end as one
+)
+
+// A Token is a range of the source.
+type Token struct {
+	Kind        Kind
+	SelfClosing bool
+	Start, End  int
+	Name        string // of a tag
+	Attrs       []Attr // of a start tag; valid until the next call of Next
+	Problem     string // what is wrong with a Malformed token
+}
+
+// An Attr is an attribute. Its value is as written, without quotes.
+type Attr struct {
+	Name, Value            string
+	Start, End, ValueStart int
+}
+
+// A Tokenizer reads one source. Set its exported fields and call Next.
+type Tokenizer struct {
+	Source string
+	Pos    int
+
+	// If IsExpression is set, text runs on past a "<" that stands between Open and Close,
+	// provided that IsExpression accepts what they enclose.
+	Open, Close  string
+	IsExpression func(code string) bool
+
+	attrs []Attr
+	// The searches that may find nothing remember it, so that repeating them takes linear time.
+	tagEnd, commentEnd, conditionEnd, argumentEnd, equals, closeDelimiter finder
+}
+
+// A finder finds one string, for offsets that do not decrease.
+type finder struct{ next int }
+
+// find returns the offset of text at or after from, or len(source).
+func (f *finder) find(source, text string, from int) int {
+	if f.next == 0 || f.next < from {
+		f.next = len(source)
+		if from < len(source) {
+			if i := strings.Index(source[from:], text); i >= 0 {
+				f.next = from + i
+			}
+		}
+	}
+	return f.next
+}
+
+// Next returns the token at Pos and moves past it.
+func (t *Tokenizer) Next() Token {
+	token := Token{Start: t.Pos}
+	switch {
+	case t.Pos >= len(t.Source):
+	case !t.startsMarkup(t.Pos):
+		token.Kind, t.Pos = Text, t.textEnd()
+	case t.Source[t.Pos+1] == '/':
+		token.Kind, token.Name = EndTag, t.Source[t.Pos+2:nameEnd(t.Source, t.Pos+2)]
+		t.Pos = t.tagEnd.find(t.Source, ">", t.Pos) + 1
+	case t.Source[t.Pos+1] == '!':
+		t.declaration(&token)
+	default:
+		t.startTag(&token)
+	}
+	token.End = t.Pos
+	return token
+}
+
+func (t *Tokenizer) startsMarkup(at int) bool {
+	rest := t.Source[at:]
+	if len(rest) < 2 || rest[0] != '<' {
+		return false
+	}
+	switch rest[1] {
+	case '/':
+		return len(rest) > 2 && startsName(rest[2]) && t.tagEnd.find(t.Source, ">", at) < len(t.Source)
+	case '!':
+		const doctype = "<!doctype "
+		return strings.HasPrefix(rest, "<!--") || strings.HasPrefix(rest, "<![") ||
+			len(rest) > len(doctype) && strings.EqualFold(rest[:len(doctype)], doctype)
+	}
+	return startsName(rest[1])
+}
+
+func (t *Tokenizer) textEnd() int {
+	unread := t.Pos // where the search for delimiters resumes
+	for at := t.Pos; ; {
+		next := strings.IndexByte(t.Source[at:], '<')
+		if next < 0 {
+			return len(t.Source)
+		}
+		if at += next; !t.startsMarkup(at) {
+			at++
+			continue
+		}
+		if unread = t.interpolationAround(unread, at); unread < 0 {
+			return at
+		}
+		at = unread
+	}
+}
+
+// interpolationAround returns the end of the interpolation that holds offset at, or -1.
+func (t *Tokenizer) interpolationAround(from, at int) int {
+	for t.IsExpression != nil {
+		open := strings.Index(t.Source[from:at], t.Open)
+		if open < 0 {
+			break
+		}
+		start := from + open + len(t.Open)
+		end := t.closeDelimiter.find(t.Source, t.Close, start+1)
+		if from = end + len(t.Close); from <= at {
+			continue
+		}
+		// A second opener means that this one is text. It also keeps a run of them from being parsed again and again.
+		if end < len(t.Source) && !strings.Contains(t.Source[start:end], t.Open) && t.IsExpression(t.Source[start:end]) {
+			return from
+		}
+		break
+	}
+	return -1
+}
+
+func (t *Tokenizer) declaration(token *Token) {
+	kind, search, closer := Ignored, &t.tagEnd, ">"
+	switch t.Source[t.Pos+2] {
+	case '-':
+		kind, search, closer = Comment, &t.commentEnd, "-->"
+	case '[':
+		search, closer = &t.conditionEnd, "]>"
+	}
+	if end := search.find(t.Source, closer, t.Pos); end < len(t.Source) {
+		token.Kind, t.Pos = kind, end+len(closer)
+		return
+	}
+	token.Kind, token.Problem = Malformed, "this comment is never closed with "+closer
+	t.Pos += len("<!-")
+}
+
+// RawText moves past the next end tag of an element whose content is not markup, and returns
+// where that tag starts. If there is none it reports false and does not move.
+func (t *Tokenizer) RawText(name string) (end int, ok bool) {
+	end = FindTag(t.Source, "</", name, t.Pos)
+	if end < 0 {
+		return 0, false
+	}
+	after := t.tagEnd.find(t.Source, ">", end)
+	if after == len(t.Source) {
+		return 0, false
+	}
+	t.Pos = after + 1
+	return end, true
+}
+
+// FindTag returns the offset of the first opener ("<" or "</") at or after from
+// that is followed by name in any case, or -1.
+func FindTag(source, opener, name string, from int) int {
+	for {
+		next := strings.Index(source[from:], opener)
+		if next < 0 {
+			return -1
+		}
+		from += next + len(opener)
+		if strings.EqualFold(source[from:nameEnd(source, from)], name) {
+			return from - len(opener)
+		}
+	}
+}

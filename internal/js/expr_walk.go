@@ -1,0 +1,274 @@
+package js
+
+import (
+	"slices"
+
+	syntax "github.com/tdewolff/parse/v2/js"
+)
+
+// A walker visits a syntax tree in source order. The tree has no positions, so the walker steps
+// through the tokens beside it to learn where each name stands. It resolves names itself, as the
+// parser takes some bound names for free ones, and it rejects what the parser lets through.
+type walker struct {
+	reader    *Reader
+	tokens    *Tokens // nil when positions are not wanted
+	next      int     // the first token not yet matched with a node
+	bound     map[string]int
+	functions int // how many enclosing functions have their own "this"
+	async     bool
+	err       *SyntaxError
+}
+
+// program walks a wrapped fragment and returns its expression, if it is just one.
+func (w *walker) program(ast *syntax.AST, form Form, fragment *Fragment) syntax.IExpr {
+	var top syntax.IExpr
+	if len(ast.List) > 0 && !slices.ContainsFunc(ast.List[1:], isNotEmpty) {
+		if statement, ok := ast.List[0].(*syntax.ExprStmt); ok {
+			top = statement.Value
+		}
+	}
+	if form == Statements {
+		w.block(&ast.BlockStmt)
+		return top
+	}
+	if group, ok := top.(*syntax.GroupExpr); ok && form != Params {
+		w.expr(group.X)
+		return group.X
+	} else if ok {
+		if function, ok := group.X.(*syntax.FuncDecl); ok && len(function.Body.List) == 0 {
+			for _, v := range function.Body.Declared {
+				fragment.Declared = append(fragment.Declared, string(v.Name()))
+			}
+			w.function(function.Params, &function.Body, false)
+			return nil
+		}
+	}
+	w.fail("unbalanced brackets")
+	return nil
+}
+
+func isNotEmpty(s syntax.IStmt) bool {
+	_, empty := s.(*syntax.EmptyStmt)
+	return !empty
+}
+
+func (w *walker) fail(message string) {
+	if w.err == nil {
+		w.err = &SyntaxError{Message: message}
+	}
+}
+
+// declare adds delta to the number of enclosing declarations of each variable.
+func (w *walker) declare(delta int, variables ...*syntax.Var) {
+	for _, v := range variables {
+		if v != nil && w.tokens != nil {
+			if w.bound == nil {
+				w.bound = map[string]int{}
+			}
+			w.bound[string(v.Name())] += delta
+		}
+	}
+}
+
+// seek returns the index of the next token that spells text, or -1. A key may be quoted.
+func (w *walker) seek(text []byte, isKey bool) int {
+	if w.tokens == nil {
+		return -1
+	}
+	for i := w.next; i < len(w.tokens.List); i++ {
+		spelled := w.tokens.Text(i)
+		if isKey && w.tokens.Type(i) == syntax.StringToken && spelled != string(text) {
+			spelled = spelled[1 : len(spelled)-1]
+		}
+		if spelled == string(text) && !w.tokens.IsMember(i) {
+			w.next = i + 1
+			return i
+		}
+	}
+	return -1
+}
+
+func (w *walker) name(name []byte, shorthand bool) {
+	if i := w.seek(name, false); i >= 0 && w.bound[string(name)] == 0 {
+		w.reader.addUse(w.tokens.List[i].Start, w.tokens.List[i].End, shorthand)
+	}
+}
+
+// key walks a property's name and reports whether it is also the property's value, as in { a }.
+func (w *walker) key(name *syntax.PropertyName) (shorthand bool) {
+	if name == nil {
+		return false
+	}
+	if name.Computed != nil {
+		w.expr(name.Computed)
+		return false
+	}
+	i := w.seek(name.Literal.Data, true)
+	if shorthand = i >= 0 && w.tokens.Type(i+1) != syntax.ColonToken; shorthand {
+		w.next = i
+	}
+	return shorthand
+}
+
+// memberName walks the name of a method or a field.
+func (w *walker) memberName(name *syntax.ClassElementName) {
+	if name.Private == nil && w.key(&name.PropertyName) {
+		w.next++
+	}
+}
+
+func (w *walker) expr(e syntax.IExpr) {
+	switch e := e.(type) {
+	case *syntax.Var:
+		if e.Data[0] != '#' {
+			w.name(e.Name(), false)
+		}
+	case *syntax.LiteralExpr:
+		if e.TokenType == syntax.ThisToken && w.functions == 0 {
+			w.name(e.Data, false)
+		} else if e.TokenType == syntax.ThisToken || e.TokenType == syntax.StringToken {
+			w.seek(e.Data, false)
+		} else if e.TokenType == syntax.SuperToken && w.functions == 0 {
+			w.fail("unexpected super")
+		}
+	case *syntax.DotExpr:
+		w.expr(e.X)
+	case *syntax.IndexExpr:
+		w.exprs(e.X, e.Y)
+	case *syntax.GroupExpr:
+		w.expr(e.X)
+	case *syntax.CallExpr:
+		w.expr(e.X)
+		w.arguments(&e.Args)
+	case *syntax.NewExpr:
+		w.expr(e.X)
+		w.arguments(e.Args)
+	case *syntax.CondExpr:
+		w.exprs(e.Cond, e.X, e.Y)
+	case *syntax.CommaExpr:
+		w.exprs(e.List...)
+	case *syntax.YieldExpr:
+		w.expr(e.X)
+	case *syntax.UnaryExpr:
+		w.unary(e)
+	case *syntax.BinaryExpr:
+		if isAssignment(e.Op) {
+			w.target(e.X, e.Op == syntax.EqToken)
+		} else {
+			w.expr(e.X)
+		}
+		w.expr(e.Y)
+	case *syntax.TemplateExpr:
+		w.expr(e.Tag)
+		for _, part := range e.List {
+			w.expr(part.Expr)
+		}
+	case *syntax.ArrayExpr:
+		for _, element := range e.List {
+			w.expr(element.Value)
+		}
+	case *syntax.ObjectExpr:
+		w.object(e, false)
+	default:
+		w.definition(e)
+	}
+}
+
+func (w *walker) exprs(list ...syntax.IExpr) {
+	for _, e := range list {
+		w.expr(e)
+	}
+}
+
+func (w *walker) arguments(args *syntax.Args) {
+	if args != nil {
+		for _, arg := range args.List {
+			w.expr(arg.Value)
+		}
+	}
+}
+
+func (w *walker) unary(e *syntax.UnaryExpr) {
+	switch e.Op {
+	case syntax.PreIncrToken, syntax.PreDecrToken, syntax.PostIncrToken, syntax.PostDecrToken:
+		w.target(e.X, false)
+		return
+	case syntax.AwaitToken:
+		if !w.async {
+			w.fail("await can only be used inside an async function")
+		}
+	}
+	w.expr(e.X)
+}
+
+func (w *walker) object(e *syntax.ObjectExpr, isPattern bool) {
+	for _, property := range e.List {
+		shorthand := w.key(property.Name)
+		if v, ok := property.Value.(*syntax.Var); ok {
+			w.name(v.Name(), shorthand)
+		} else if isPattern {
+			w.element(property.Value)
+		} else {
+			w.expr(property.Value)
+		}
+		if property.Init != nil && !isPattern {
+			w.fail("expected : instead of = in an object")
+		}
+		w.expr(property.Init)
+	}
+}
+
+func isAssignment(op syntax.TokenType) bool {
+	switch op {
+	case syntax.EqToken, syntax.AddEqToken, syntax.SubEqToken, syntax.MulEqToken, syntax.DivEqToken, syntax.ModEqToken,
+		syntax.ExpEqToken, syntax.LtLtEqToken, syntax.GtGtEqToken, syntax.GtGtGtEqToken, syntax.BitAndEqToken,
+		syntax.BitOrEqToken, syntax.BitXorEqToken, syntax.AndEqToken, syntax.OrEqToken, syntax.NullishEqToken:
+		return true
+	}
+	return false
+}
+
+// target walks what is assigned to.
+func (w *walker) target(e syntax.IExpr, mayBePattern bool) {
+	valid := false
+	switch e := e.(type) {
+	case *syntax.Var, *syntax.DotExpr, *syntax.IndexExpr:
+		valid = !isOptionalChain(e)
+		w.expr(e)
+	case *syntax.GroupExpr:
+		valid = true
+		w.target(e.X, false)
+	case *syntax.ObjectExpr:
+		valid = mayBePattern
+		w.object(e, true)
+	case *syntax.ArrayExpr:
+		valid = mayBePattern
+		for _, element := range e.List {
+			w.element(element.Value)
+		}
+	}
+	if !valid {
+		w.fail("invalid assignment target")
+	}
+}
+
+// element walks a part of an assignment pattern, which may have a default or be a hole.
+func (w *walker) element(e syntax.IExpr) {
+	if withDefault, ok := e.(*syntax.BinaryExpr); e == nil || ok && withDefault.Op == syntax.EqToken {
+		w.expr(e)
+	} else {
+		w.target(e, true)
+	}
+}
+
+func isOptionalChain(e syntax.IExpr) bool {
+	switch e := e.(type) {
+	case *syntax.DotExpr:
+		return e.Optional || isOptionalChain(e.X)
+	case *syntax.IndexExpr:
+		return e.Optional || isOptionalChain(e.X)
+	case *syntax.CallExpr:
+		return e.Optional || isOptionalChain(e.X)
+	}
+	return false
+}

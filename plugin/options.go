@@ -1,0 +1,73 @@
+package plugin
+
+import (
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/compiler"
+	"github.com/esvue/esvue/internal/preprocess"
+	"github.com/esvue/esvue/plugin/internal/host"
+	"github.com/esvue/esvue/sfc"
+)
+
+// Options configures the plugin. The zero value behaves as vue-loader does with no options.
+type Options struct {
+	// Mode is "production" or "development". When empty, a build is for production if it
+	// defines process.env.NODE_ENV as "production" or, with no such definition, minifies.
+	Mode string `json:"-"`
+
+	// Compiler holds the template compiler's Whitespace, Delimiters, Comments, NoOptimize and
+	// hooks. The plugin sets its other fields for each component.
+	Compiler compiler.Options `json:"compilerOptions"`
+
+	// TransformAssetURLs lists, by tag, the attributes whose relative URLs are bundled.
+	// An entry replaces the default for its tag, and the tag "*" stands for all.
+	TransformAssetURLs map[string][]string `json:"transformAssetUrls"`
+
+	// ExposeFilename keeps each component's base name in __file in production builds.
+	ExposeFilename bool `json:"exposeFilename"`
+
+	// Server builds components for vue-server-renderer: they register themselves with the render
+	// context and add their styles to it. When nil, it is true if the build's platform is Node.
+	Server *bool `json:"server"`
+
+	// NoOptimizeSSR makes server builds render virtual nodes instead of joining strings.
+	NoOptimizeSSR bool `json:"noOptimizeSSR"`
+
+	// InjectStyles puts styles in the JavaScript, which adds them to the document when it runs.
+	InjectStyles bool `json:"injectStyles"`
+
+	// ShadowMode puts styles in the JavaScript, which adds them to the shadow root
+	// that the root instance has as its shadowRoot option.
+	ShadowMode bool `json:"shadowMode"`
+
+	// CustomBlocks holds a handler for each tag. <i18n> has one unless it is given here,
+	// and blocks with no handler are ignored.
+	CustomBlocks map[string]BlockHandler `json:"-"`
+
+	// Preprocess configures Sass, Less, Stylus, Pug, PostCSS and their disk cache.
+	Preprocess PreprocessOptions `json:"preprocess"`
+
+	// Host is how plugin/app extends the plugin. Leave it nil.
+	Host *host.Hooks `json:"-"`
+}
+
+// PreprocessOptions is described in docs/preprocessors.md.
+type PreprocessOptions = preprocess.Options
+
+// A BlockHandler turns a custom block into a module. If the module's default export is a
+// function, it is called with an object that holds the component's exports and options.
+// A handler may be called from several goroutines at once.
+type BlockHandler func(block CustomBlock) (BlockModule, error)
+
+// A CustomBlock is the input of a BlockHandler.
+type CustomBlock struct {
+	*sfc.Block
+	Path string // of the .vue file
+	Text string // the block's content without its indentation, or the file that its src names
+}
+
+// A BlockModule is the output of a BlockHandler. Its imports resolve from the .vue file.
+type BlockModule struct {
+	Contents string
+	Loader   api.Loader // JavaScript if not set
+}

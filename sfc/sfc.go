@@ -1,0 +1,64 @@
+// Package sfc splits a Vue single-file component into its blocks.
+package sfc
+
+import "github.com/esvue/esvue/internal/source"
+
+// A Descriptor holds the blocks of one file. A block that the file lacks is nil.
+type Descriptor struct {
+	Template     *Block
+	Script       *Block
+	ScriptSetup  *Block
+	Styles       []*Block
+	CustomBlocks []*Block
+}
+
+// A Block is a top-level element. Offsets count bytes of the source given to [Parse].
+type Block struct {
+	Type  string // the tag's name
+	Attrs []Attr // in source order
+
+	Content    string // as written: source[Start:End]
+	Start, End int
+	TagStart   int // of the "<" that opens the block
+}
+
+// An Attr is an attribute of a block. One written without a value has an empty Value.
+type Attr struct {
+	Name, Value string
+	Start, End  int
+}
+
+// Attr returns the attribute with the given name, and whether the block has it.
+func (b *Block) Attr(name string) (Attr, bool) {
+	for _, attr := range b.Attrs {
+		if attr.Name == name {
+			return attr, true
+		}
+	}
+	return Attr{}, false
+}
+
+// Has reports whether the block has an attribute, such as "scoped".
+func (b *Block) Has(name string) bool {
+	_, ok := b.Attr(name)
+	return ok
+}
+
+// Lang returns the value of the lang attribute, or "".
+func (b *Block) Lang() string {
+	attr, _ := b.Attr("lang")
+	return attr.Value
+}
+
+// Src returns the value of the src attribute, or "".
+func (b *Block) Src() string {
+	attr, _ := b.Attr("src")
+	return attr.Value
+}
+
+// A Diagnostic is a fault with its place: byte offsets Start and End, a Line counted from 1,
+// a byte Column counted from 0, the LineText, a Message and sometimes a Hint.
+type Diagnostic = source.Diagnostic
+
+// Diagnostics is the type of the errors that [Parse] returns, sorted by position.
+type Diagnostics = source.Diagnostics
