@@ -1,0 +1,117 @@
+// Bundle builds Vue 2 applications and components with esbuild. Run "bundle --help" for its use.
+package main
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"github.com/esvue/esvue/plugin/app"
+)
+
+//go:embed help.txt
+var help string
+
+// memoryLimit is where a single build starts to collect garbage.
+const memoryLimit = 1 << 30
+
+func main() {
+	os.Exit(run(os.Args[1:]))
+}
+
+// run returns the exit code.
+func run(args []string) int {
+	command := build
+	if len(args) > 0 {
+		switch args[0] {
+		case "build":
+			args = args[1:]
+		case "inspect":
+			command, args = inspect, args[1:]
+		}
+	}
+	f, err := parseFlags(args)
+	out := newTerminal(f)
+	switch {
+	case f.help:
+		fmt.Print(help)
+		return 0
+	case f.version:
+		fmt.Println(version())
+		return 0
+	case err == nil:
+		err = command(f, out)
+	}
+	if err != nil {
+		out.failure(err)
+		return 1
+	}
+	return 0
+}
+
+func build(f flags, out terminal) error {
+	if f.watch {
+		return watch(f, out)
+	}
+	// The process ends with the build, so collecting garbage would only take time.
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(-1)
+		debug.SetMemoryLimit(memoryLimit)
+	}
+	start := time.Now()
+	result, err := app.Build(f.options())
+	return finish(f, out, app.Report{Result: result, Err: err, Took: time.Since(start)})
+}
+
+func watch(f flags, out terminal) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	return app.Watch(ctx, f.options(), func(report app.Report) {
+		if err := finish(f, out, report); err != nil {
+			out.failure(err)
+		}
+		out.info("Watching for changes...\n")
+	})
+}
+
+// finish does what follows a build.
+func finish(f flags, out terminal, report app.Report) error {
+	if report.Err != nil {
+		return report.Err
+	}
+	out.success(report.Result, report.Took)
+	if f.metafile != "" {
+		return os.WriteFile(f.metafile, []byte(report.Result.Metafile), 0o666)
+	}
+	return nil
+}
+
+func inspect(f flags, _ terminal) error {
+	if len(f.esbuild.EntryPoints) != 1 {
+		return errors.New("inspect takes one file: bundle inspect FILE.vue")
+	}
+	text, err := app.Inspect(f.esbuild.EntryPoints[0], f.options())
+	fmt.Print(text)
+	return err
+}
+
+func version() string {
+	own, esbuild := "(devel)", "(unknown)"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		if info.Main.Version != "" {
+			own = info.Main.Version
+		}
+		for _, module := range info.Deps {
+			if module.Path == "github.com/evanw/esbuild" {
+				esbuild = module.Version
+			}
+		}
+	}
+	return "esvue " + own + ", esbuild " + esbuild
+}

@@ -1,0 +1,201 @@
+package app
+
+import (
+	_ "embed"
+	"encoding/json"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin"
+	"github.com/esvue/esvue/plugin/app/internal/idiom"
+	"github.com/esvue/esvue/plugin/app/internal/modules"
+	"github.com/esvue/esvue/plugin/app/internal/split"
+	"github.com/esvue/esvue/plugin/app/internal/targets"
+	"github.com/esvue/esvue/plugin/app/internal/vuetify"
+	"github.com/esvue/esvue/plugin/internal/host"
+)
+
+//go:embed process.js
+var processRuntime string
+
+// esbuildOptions returns the options for the project, with the host's plugins and none of ours,
+// and whether they are for the application and not for entry points that the host names.
+func (p *project) esbuildOptions() (options api.BuildOptions, isApp bool) {
+	// The defaults depend on whether the host names entry points, and the host must see the defaults.
+	if p.options.Esbuild != nil {
+		options = p.commonOptions()
+		p.options.Esbuild(&options)
+	}
+	if isApp = len(options.EntryPoints)+len(options.EntryPointsAdvanced) == 0 && options.Stdin == nil; isApp {
+		options = p.appOptions()
+	}
+	if options.Outfile != "" && options.Outdir == p.settings.OutDir {
+		options.Outdir = ""
+	} else {
+		options.Outdir = p.path(options.Outdir)
+	}
+	if options.Engines == nil && options.Target == api.DefaultTarget && (isApp || p.browsers != nil && isForBrowser(options)) {
+		p.targetBrowsers(&options)
+	}
+	p.defineEnv(&options, isApp)
+	options.AbsWorkingDir, options.Write, options.LogLevel = p.root, false, api.LogLevelSilent
+	return options, isApp
+}
+
+func (p *project) commonOptions() api.BuildOptions {
+	minify := p.isProduction()
+	options := api.BuildOptions{
+		AbsWorkingDir: p.root, Bundle: true, Outdir: p.settings.OutDir,
+		MinifyWhitespace: minify, MinifyIdentifiers: minify, MinifySyntax: minify,
+		Alias: maps.Clone(p.aliases.prefixes), Define: map[string]string{},
+		ResolveExtensions: []string{".tsx", ".ts", ".mjs", ".js", ".jsx", ".vue", ".json", ".css"},
+	}
+	if p.pkg.usesVite() {
+		options.ResolveExtensions = []string{".mjs", ".js", ".mts", ".ts", ".jsx", ".tsx", ".json", ".vue", ".css"}
+	}
+	maps.Copy(options.Define, p.settings.Define)
+	if p.settings.SourceMaps {
+		options.Sourcemap = api.SourceMapLinked
+	}
+	return options
+}
+
+func (p *project) appOptions() api.BuildOptions {
+	options := p.commonOptions()
+	names := path.Join(filepath.ToSlash(p.settings.AssetsDir), "[name]-[hash]")
+	options.EntryNames, options.ChunkNames, options.AssetNames = names, names, names
+	options.Splitting, options.Format, options.PublicPath = true, api.FormatESModule, p.settings.PublicPath
+	// As in webpack, require() takes the same build of a package as import does.
+	options.MainFields = []string{"browser", "module", "main"}
+	if p.options.Esbuild != nil {
+		p.options.Esbuild(&options)
+	}
+	options.EntryPointsAdvanced = []api.EntryPoint{{InputPath: split.EntryRequest, OutputPath: "app"}}
+	options.Metafile, options.AbsPaths = true, options.AbsPaths&^api.MetafileAbsPath
+	options.Splitting = options.Splitting && options.Format == api.FormatESModule
+	options.PublicPath = normalPublicPath(options.PublicPath)
+	p.env["BASE_URL"] = options.PublicPath
+	return options
+}
+
+func isForBrowser(options api.BuildOptions) bool {
+	return options.Platform == api.PlatformDefault || options.Platform == api.PlatformBrowser
+}
+
+func (p *project) targetBrowsers(options *api.BuildOptions) {
+	var notes []string
+	options.Engines, notes = targets.Engines(p.browsers)
+	for _, note := range notes {
+		p.warn(note, `Remove the query, or set "browserslist" in esvue.json.`)
+	}
+	supported := targets.Supported()
+	if options.Format != api.FormatESModule {
+		delete(supported, "import-meta")
+	}
+	maps.Copy(supported, options.Supported)
+	options.Supported = supported
+}
+
+// defineEnv adds the definitions that the host has not made itself.
+func (p *project) defineEnv(options *api.BuildOptions, isApp bool) {
+	browser := isForBrowser(*options)
+	process := maps.Clone(p.env)
+	delete(process, "MODE")
+	meta := map[string]any{"DEV": !p.isProduction(), "PROD": p.isProduction(), "SSR": !browser}
+	for key, value := range p.env {
+		meta[key] = value
+	}
+	define := map[string]string{"import.meta.env": toJSON(meta), "import.meta.hot": "undefined", "import.meta.webpackHot": "undefined"}
+	for key, value := range meta {
+		if isName(key) {
+			define["import.meta.env."+key] = toJSON(value)
+			if _, ok := process[key]; ok {
+				define["process.env."+key] = toJSON(value)
+			}
+		}
+	}
+	if browser { // on a server, the rest of process.env is real
+		maps.Copy(define, map[string]string{"process.env": toJSON(process), "process.browser": "true", "module.hot": "undefined", "global": "globalThis"})
+	}
+	if browser && isApp {
+		define["__dirname"], define["__filename"] = `"/"`, `"/index.js"`
+		if _, own := p.settings.Provide["process"]; !own {
+			options.Inject = append(options.Inject, "esvue:process")
+		}
+	}
+	if browser && len(p.settings.Provide) > 0 {
+		options.Inject = append(options.Inject, "esvue:provide")
+	}
+	maps.Copy(define, options.Define)
+	options.Define = define
+}
+
+func isName(key string) bool {
+	return !strings.ContainsFunc(key, func(c rune) bool {
+		return c != '_' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z')
+	})
+}
+
+// toJSON encodes strings, booleans and maps of them, which cannot fail.
+func toJSON(value any) string {
+	encoded, _ := json.Marshal(value)
+	return string(encoded)
+}
+
+// pluginOptions returns the settings that are the plugin's, with Vuetify's additions.
+func (p *project) pluginOptions() plugin.Options {
+	options := p.settings.Options
+	options.Host = &host.Hooks{}
+	if options.Mode = "development"; p.isProduction() {
+		options.Mode = "production"
+	}
+	if !p.settings.Vuetify {
+		return options
+	}
+	options.Host.AutoImport = vuetify.AutoImport(p.installed("vuetify"))
+	if file := vuetify.VariablesFile(p.root); file != "" {
+		rule := "@import " + strconv.Quote(filepath.ToSlash(file))
+		sass, scss := &options.Preprocess.Sass.AdditionalData, &options.Preprocess.SCSS.AdditionalData
+		*sass, *scss = strings.TrimSpace(*sass+"\n"+rule), strings.TrimSpace(*scss+"\n"+rule+";")
+	}
+	return options
+}
+
+func (p *project) idioms(options api.BuildOptions, isApp bool) *idiom.Config {
+	aliases := maps.Clone(p.aliases.folders)
+	for key, target := range options.Alias {
+		if aliases[key] = target; strings.HasPrefix(target, ".") {
+			aliases[key] = p.path(target)
+		}
+	}
+	return &idiom.Config{
+		Root: p.root, Aliases: aliases, OnDemand: p.settings.ImportOnDemand, Browser: isForBrowser(options), AssetURLs: isApp,
+		Extensions: slices.DeleteFunc(slices.Clone(options.ResolveExtensions), idiom.IsStylesheet),
+	}
+}
+
+func (p *project) modules(options api.BuildOptions) modules.Config {
+	return modules.Config{
+		Root: p.root, PublicDir: p.path(p.settings.PublicDir), PublicPath: p.env["BASE_URL"], Browser: isForBrowser(options),
+		Exact: p.aliases.exact, Globals: p.settings.Externals,
+		Builtins: map[string]string{"process": processRuntime, "provide": modules.Provided(p.settings.Provide)},
+	}
+}
+
+func (p *project) svg() (modules.SVG, error) {
+	svg := modules.SVG{SymbolID: p.settings.SVGSprite.SymbolID, ComponentQuery: p.settings.SVGComponent}
+	if dir := p.settings.SVGSprite.Dir; dir != "" {
+		var err error
+		if svg.SpriteDir, err = filepath.EvalSymlinks(p.path(dir)); err != nil {
+			return svg, source.Diagnostic{Message: "svgSprite.dir names " + dir + ", which is not a folder"}
+		}
+	}
+	return svg, nil
+}

@@ -1,0 +1,165 @@
+// Package modules holds the esbuild plugins that find and load modules as webpack and Vite do.
+package modules
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/idiom"
+	"github.com/esvue/esvue/plugin/app/internal/tap"
+	"github.com/esvue/esvue/plugin/internal/emit"
+)
+
+// Config describes a project.
+type Config struct {
+	Root       string
+	PublicDir  string // absolute
+	PublicPath string // ends in a slash
+	Browser    bool
+	// Exact maps whole requests to their replacements. An empty one is an empty module.
+	Exact map[string]string
+	// Globals maps requests to the global variables that hold their exports.
+	Globals map[string]string
+	// Builtins holds further modules to serve as "esvue:NAME".
+	Builtins map[string]string
+}
+
+// generated is the namespace of modules whose path is their code.
+const generated = "esvue-generated"
+
+// nested marks our own calls of Resolve.
+type nested struct{}
+
+// Plugin returns the plugin for aliases, URLs, Node's modules and queries such as ?raw.
+func (c Config) Plugin() api.Plugin {
+	return api.Plugin{Name: "esvue-app", Setup: func(build api.PluginBuild) {
+		builtins := map[string]string{"context": idiom.Runtime, "svg": svgRuntime}
+		maps.Copy(builtins, c.Builtins)
+		(&emit.Emitter{Root: c.Root}).Builtins(build, builtins)
+		build.OnResolve(api.OnResolveOptions{Filter: tap.Everything}, emit.Guard(func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			return c.resolve(build, args), nil
+		}))
+		build.OnLoad(api.OnLoadOptions{Filter: tap.Everything}, emit.Guard(load))
+		build.OnEnd(func(result *api.BuildResult) (api.OnEndResult, error) {
+			explainNodeModules(result.Errors)
+			return api.OnEndResult{}, nil
+		})
+	}}
+}
+
+func (c Config) resolve(build api.PluginBuild, args api.OnResolveArgs) api.OnResolveResult {
+	request := args.Path
+	if _, ok := args.PluginData.(nested); ok || args.Kind == api.ResolveEntryPoint {
+		return api.OnResolveResult{}
+	}
+	if global, ok := c.Globals[request]; ok {
+		return exporting("globalThis[" + strings.ReplaceAll(source.Quote(global), ".", `"]["`) + "]")
+	}
+	if target, ok := c.Exact[request]; ok {
+		if target == "" {
+			return exporting("{}")
+		}
+		return resolveAs(build, args, target, c.Root)
+	}
+	inCSS := args.Kind == api.ResolveCSSURLToken || args.Kind == api.ResolveCSSImportRule
+	switch {
+	case strings.HasPrefix(request, "/") && !strings.HasPrefix(request, "//"):
+		return c.resolveFromRoot(build, args, inCSS)
+	case inCSS:
+	case strings.Contains(request, "!"):
+		return refuseInlineLoader(request)
+	case c.Browser:
+		return c.resolveNodeModule(build, args)
+	}
+	return api.OnResolveResult{}
+}
+
+func exporting(expression string) api.OnResolveResult {
+	return api.OnResolveResult{Path: "module.exports = " + expression, Namespace: generated}
+}
+
+func resolveAs(build api.PluginBuild, args api.OnResolveArgs, request, dir string) api.OnResolveResult {
+	found := build.Resolve(request, api.ResolveOptions{Importer: args.Importer, ResolveDir: dir, Kind: args.Kind, PluginData: nested{}})
+	result := api.OnResolveResult{Path: found.Path, Namespace: found.Namespace, Suffix: found.Suffix, External: found.External, Errors: found.Errors}
+	if !found.SideEffects {
+		result.SideEffects = api.SideEffectsFalse
+	}
+	return result
+}
+
+// resolveFromRoot handles a request that starts with a slash. It names a public file, a file
+// of the project as in Vite, a URL on the server, or a path that generated code has written out.
+func (c Config) resolveFromRoot(build api.PluginBuild, args api.OnResolveArgs, inCSS bool) api.OnResolveResult {
+	name := args.Path
+	if end := strings.IndexAny(name, "?#"); end >= 0 {
+		name = name[:end]
+	}
+	isPublic := IsFile(filepath.Join(c.PublicDir, name))
+	switch {
+	case isPublic && !inCSS:
+		return exporting(source.Quote(c.PublicPath + args.Path[1:]))
+	case isPublic && c.PublicPath != "./":
+		return api.OnResolveResult{Path: c.PublicPath + args.Path[1:], External: true}
+	case isPublic:
+	case strings.HasPrefix(name, "/src/") && !strings.HasPrefix(name, c.Root+"/") && !inCSS, IsFile(filepath.Join(c.Root, name)):
+		return resolveAs(build, args, "."+args.Path, c.Root)
+	}
+	return api.OnResolveResult{}
+}
+
+// IsFile reports whether there is a file at path.
+func IsFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+func refuseInlineLoader(request string) api.OnResolveResult {
+	cut := strings.LastIndexByte(request, '!')
+	loaders, file := request[:cut], request[cut+1:]
+	if strings.HasPrefix(loaders, ".") && !strings.Contains(loaders, "loader") || strings.HasPrefix(loaders, "@/") || strings.Contains(loaders, "://") {
+		return api.OnResolveResult{} // a name that happens to hold "!"
+	}
+	for loader, query := range map[string]string{"raw": "?raw", "file": "?url", "url": "?url", "script": "?script"} {
+		if name, _, _ := strings.Cut(strings.TrimLeft(loaders, "-!"), "?"); strings.TrimSuffix(name, "-loader") == loader {
+			file += query
+		}
+	}
+	hint := fmt.Sprintf(`Write %q instead, or leave the code as it is and add to esvue.json: "alias": {%q: %q}`, file, request, file)
+	if strings.Contains(loaders, "worker") {
+		hint = idiom.WorkerHint
+	}
+	return api.OnResolveResult{Errors: []api.Message{{Text: "webpack's inline loaders are not supported", Notes: []api.Note{{Text: hint}}}}}
+}
+
+// load serves generated modules, and files that are imported with a query.
+func load(args api.OnLoadArgs) (api.OnLoadResult, error) {
+	if args.Namespace == generated {
+		return api.OnLoadResult{Contents: &args.Path}, nil
+	}
+	if args.Suffix == "" || args.Namespace != "file" {
+		return api.OnLoadResult{}, nil
+	}
+	query, _, _ := strings.Cut(args.Suffix, "&")
+	query, _, _ = strings.Cut(query, "=")
+	loader, known := map[string]api.Loader{"?raw": api.LoaderText, "?url": api.LoaderFile, "?inline": api.LoaderDataURL, "?script": api.LoaderJS}[query]
+	switch {
+	case query == "?worker" || query == "?sharedworker":
+		return api.OnLoadResult{Errors: []api.Message{{Text: "workers are not bundled with the page", Notes: []api.Note{{Text: idiom.WorkerHint}}}}}, nil
+	case query == "?inline" && idiom.IsStylesheet(args.Path):
+		return api.OnLoadResult{Errors: []api.Message{{Text: "?inline is not supported for stylesheets", Notes: []api.Note{{Text: `Use ?raw for the file's text, or set "injectStyles" in esvue.json.`}}}}}, nil
+	case !known || query == "?script" && filepath.Ext(args.Path) == ".vue":
+		return api.OnLoadResult{}, nil
+	}
+	content, err := os.ReadFile(args.Path)
+	text := string(content)
+	if query == "?script" { // runs in the global scope, as under script-loader
+		text = "(0, eval)(" + source.Quote(text) + ")"
+	}
+	return api.OnLoadResult{Contents: &text, Loader: loader, ResolveDir: filepath.Dir(args.Path), WatchFiles: []string{args.Path}}, err
+}

@@ -1,0 +1,88 @@
+package modules
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/source"
+)
+
+// browserPackage returns the package that stands in for one of Node's modules, as in webpack 4.
+// It is empty for a module that means nothing in a browser.
+func browserPackage(request string) (name string, isNodeModule bool) {
+	switch name := strings.TrimPrefix(request, "node:"); name {
+	case "assert", "buffer", "events", "process", "punycode", "string_decoder", "url", "util":
+		return name, true
+	case "console", "constants", "crypto", "https", "os", "path", "stream", "timers", "tty", "vm":
+		return name + "-browserify", true
+	case "domain":
+		return "domain-browser", true
+	case "http":
+		return "stream-http", true
+	case "querystring":
+		return "querystring-es3", true
+	case "zlib":
+		return "browserify-zlib", true
+	case "child_process", "cluster", "dgram", "dns", "fs", "module", "net", "readline", "tls", "worker_threads":
+		return "", true
+	}
+	return "", false
+}
+
+func (c Config) resolveNodeModule(build api.PluginBuild, args api.OnResolveArgs) api.OnResolveResult {
+	standIn, ok := browserPackage(args.Path)
+	// A package of the same name, an alias or the importer's "browser" field comes first.
+	if !ok || len(resolveAs(build, args, args.Path, args.ResolveDir).Errors) == 0 {
+		return api.OnResolveResult{}
+	}
+	if standIn == "" && strings.Contains(filepath.ToSlash(args.Importer), "/node_modules/") {
+		return exporting("{}") // as under Vue CLI; packages use these only after checking for Node
+	}
+	for _, dir := range []string{args.ResolveDir, c.Root} {
+		if standIn == "" {
+			break
+		}
+		if found := resolveAs(build, args, standIn, dir); len(found.Errors) == 0 {
+			return found
+		}
+	}
+	return api.OnResolveResult{} // esbuild knows whether a try block makes the import optional
+}
+
+// explainNodeModules replaces esbuild's advice to build for Node.
+func explainNodeModules(messages []api.Message) {
+	for i, message := range messages {
+		var request string
+		if _, err := fmt.Sscanf(message.Text, "Could not resolve %q", &request); err != nil {
+			continue
+		}
+		if standIn, ok := browserPackage(request); ok {
+			hint := "Browsers lack this module of Node's. Install the package that stands in for it: npm install " + standIn
+			if standIn == "" {
+				hint = fmt.Sprintf(`This module of Node's cannot work in a browser. To make it empty, add to esvue.json: "alias": {%q: ""}`, request)
+			}
+			messages[i].Notes = []api.Note{{Text: hint}}
+		}
+	}
+}
+
+// Provided returns a module for esbuild's Inject that supplies free variables, as webpack's
+// ProvidePlugin does. Each value is a request, which "#" and an export may follow.
+// A variable that no module uses adds nothing to the bundle.
+func Provided(variables map[string]string) string {
+	var code strings.Builder
+	for i, name := range slices.Sorted(maps.Keys(variables)) {
+		request, export, named := strings.Cut(variables[name], "#")
+		value := "require(" + source.Quote(request) + ")"
+		if named {
+			value += "[" + source.Quote(export) + "]"
+		}
+		fmt.Fprintf(&code, "const provided%d = /* @__PURE__ */ (() => %s)()\nexport { provided%[1]d as %[3]s }\n", i, value, source.Quote(name))
+	}
+	return code.String()
+}

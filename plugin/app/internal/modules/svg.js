@@ -1,0 +1,83 @@
+/**
+ * Parses an SVG file. Its ids get a prefix, since they will share a document with other files'.
+ * @param {string} prefix
+ * @param {string} markup
+ */
+function parse(prefix, markup) {
+  const template = document.createElement('template')
+  template.innerHTML = markup
+  const svg = /** @type {SVGSVGElement} */ (template.content.querySelector('svg'))
+  const ids = new Map()
+  svg.querySelectorAll('[id]').forEach(element => {
+    ids.set(element.id, `${prefix}_${element.id}`)
+    element.id = ids.get(element.id)
+  })
+  /** @param {string} text */
+  const relink = text => text.replace(/(url\(["']?#|^#)([^"')\s]+)/g, (all, start, id) => (ids.has(id) ? start + ids.get(id) : all))
+  svg.querySelectorAll('*').forEach(element => {
+    for (const attribute of Array.from(element.attributes)) {
+      if (attribute.localName === 'href' || attribute.value.includes('url(')) attribute.value = relink(attribute.value)
+    }
+    if (element.localName === 'style') element.textContent = relink(element.textContent || '')
+  })
+  return svg
+}
+
+/** @type {SVGSVGElement | undefined} */
+let sprite
+
+/**
+ * Adds a file to the page's sprite, so that <use href="#id"> shows it.
+ * @param {string} id
+ * @param {string} markup
+ */
+export function addSymbol(id, markup) {
+  const namespace = 'http://www.w3.org/2000/svg'
+  const svg = parse(id, markup)
+  const symbol = document.createElementNS(namespace, 'symbol')
+  for (const { name, value } of Array.from(svg.attributes)) {
+    if (/^(viewBox|preserveAspectRatio|class|overflow|role|(fill|stroke|aria)(-.+)?)$/.test(name)) symbol.setAttribute(name, value)
+  }
+  const size = ['width', 'height'].map(name => parseFloat(svg.getAttribute(name) || ''))
+  if (!symbol.hasAttribute('viewBox') && size[0] && size[1]) symbol.setAttribute('viewBox', `0 0 ${size.join(' ')}`)
+  symbol.id = id
+  symbol.append(...Array.from(svg.childNodes))
+  if (!sprite) {
+    // Gradients do not show from inside display: none.
+    const created = (sprite = document.createElementNS(namespace, 'svg'))
+    created.setAttribute('aria-hidden', 'true')
+    created.style.cssText = 'position: absolute; width: 0; height: 0'
+    if (document.body) document.body.prepend(created)
+    else document.addEventListener('DOMContentLoaded', () => document.body.prepend(created))
+  }
+  sprite.append(symbol)
+  return { id, viewBox: symbol.getAttribute('viewBox'), content: symbol.outerHTML, node: symbol }
+}
+
+/**
+ * Returns a functional component that renders a file.
+ * @param {string} name
+ * @param {string} markup
+ * @returns {import('vue').FunctionalComponentOptions}
+ */
+export function component(name, markup) {
+  /** @type {SVGSVGElement | undefined} */
+  let svg
+  return {
+    functional: true,
+    render(h, { data }) {
+      svg = svg || parse(name, markup)
+      /** @type {Record<string, string>} */
+      const attrs = {}
+      for (const attribute of Array.from(svg.attributes)) attrs[attribute.name] = attribute.value
+      const { class: ownClass, style: ownStyle, ...own } = attrs
+      return h('svg', {
+        ...data,
+        class: [ownClass, data.class],
+        style: /** @type {object[]} */ ([ownStyle, data.style]),
+        attrs: { ...own, ...data.attrs },
+        domProps: { innerHTML: svg.innerHTML },
+      })
+    },
+  }
+}

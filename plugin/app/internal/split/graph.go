@@ -1,0 +1,129 @@
+package split
+
+import (
+	"maps"
+	"slices"
+)
+
+// A metafile is the part of esbuild's that we read.
+type metafile struct {
+	Inputs  map[string]struct{ Imports []edge }
+	Outputs map[string]struct {
+		EntryPoint string
+		Imports    []edge
+		Inputs     map[string]struct{}
+	}
+}
+
+type edge struct {
+	Path, Kind string
+	External   bool
+}
+
+func (e edge) isLazy() bool { return !e.External && e.Kind == "dynamic-import" }
+func (e edge) isStatic() bool {
+	return !e.External && e.Kind != "dynamic-import" && e.Kind != "file-loader"
+}
+
+// chunks maps each entry point, lazy ones included, to its script.
+func (m *metafile) chunks() map[string]string {
+	chunks := map[string]string{}
+	for path, output := range m.Outputs {
+		if output.EntryPoint != "" {
+			chunks[output.EntryPoint] = path
+		}
+	}
+	return chunks
+}
+
+// sharedChunks returns the scripts that a script imports, directly or not.
+func (m *metafile) sharedChunks(script string) []string {
+	found, seen := []string{script}, map[string]bool{script: true}
+	for i := 0; i < len(found); i++ {
+		for _, e := range m.Outputs[found[i]].Imports {
+			if e.isStatic() && !seen[e.Path] {
+				found, seen[e.Path] = append(found, e.Path), true
+			}
+		}
+	}
+	return found[1:]
+}
+
+// sheetsByEntry returns the stylesheets that each entry point needs, in the order of their imports.
+// Those of the main entry are in no other list.
+func (m *metafile) sheetsByEntry(isSheet func(string) bool) map[string][]string {
+	inBundle := map[string]bool{}
+	for path, output := range m.Outputs {
+		if !isCSSOutput(path) {
+			for input := range output.Inputs {
+				inBundle[input] = true
+			}
+		}
+	}
+	lists := map[string][]string{}
+	var inMain, seen map[string]bool
+	var visit func(entry, module string)
+	visit = func(entry, module string) {
+		seen[module] = true
+		for _, e := range m.Inputs[module].Imports {
+			switch {
+			case !e.isStatic() || seen[e.Path] || inMain[e.Path]:
+			case !isSheet(e.Path):
+				visit(entry, e.Path)
+			case inBundle[module] || inBundle[e.Path]: // else it belongs to a module that was shaken out
+				lists[entry], seen[e.Path] = append(lists[entry], e.Path), true
+			}
+		}
+	}
+	seen = map[string]bool{}
+	visit(entryFile, entryFile)
+	inMain = seen
+	for entry := range m.chunks() {
+		if seen = (map[string]bool{}); entry != entryFile {
+			visit(entry, entry)
+		}
+	}
+	return lists
+}
+
+// A group is a run of stylesheets that every entry point takes whole or not at all.
+type group struct {
+	sheets []string
+	owner  string // the first entry point that takes it
+	output string
+}
+
+// groupSheets cuts lists of stylesheets into the fewest groups that keep each list's order.
+func groupSheets(lists map[string][]string) (all []*group, byEntry map[string][]*group) {
+	// A neighbour is "" at the end of a list, or where lists disagree.
+	before, after := map[string]string{}, map[string]string{}
+	note := func(neighbours map[string]string, sheet, neighbour string) {
+		if known, ok := neighbours[sheet]; ok && known != neighbour {
+			neighbour = ""
+		}
+		neighbours[sheet] = neighbour
+	}
+	for _, list := range lists {
+		padded := slices.Concat([]string{""}, list, []string{""})
+		for i, sheet := range list {
+			note(before, sheet, padded[i])
+			note(after, sheet, padded[i+2])
+		}
+	}
+	byEntry = map[string][]*group{}
+	byFirst := map[string]*group{}
+	for _, entry := range slices.Sorted(maps.Keys(lists)) {
+		for list := lists[entry]; len(list) > 0; {
+			length := 1
+			for length < len(list) && after[list[length-1]] == list[length] && before[list[length]] == list[length-1] {
+				length++
+			}
+			if byFirst[list[0]] == nil {
+				byFirst[list[0]] = &group{sheets: list[:length], owner: entry}
+				all = append(all, byFirst[list[0]])
+			}
+			byEntry[entry], list = append(byEntry[entry], byFirst[list[0]]), list[length:]
+		}
+	}
+	return all, byEntry
+}

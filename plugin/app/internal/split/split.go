@@ -1,0 +1,174 @@
+// Package split cuts an application into the files that its page loads at once and those that
+// each lazy import loads later.
+//
+// Left alone, esbuild puts the CSS of lazy imports both into the entry's stylesheet and into files
+// that nothing loads, and it reorders modules that the entry shares with lazy code. So:
+//
+//   - Each import() goes through a module that imports the entry first. Everything that the entry
+//     needs is then needed by every chunk, and stays in one file, in order.
+//   - Stylesheets are set aside while the scripts are bundled. A second build bundles them in
+//     groups that follow the import graph, each stylesheet once.
+//   - A small script replaces import(), to load a chunk's CSS and shared chunks along with it.
+package split
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/idiom"
+	"github.com/esvue/esvue/plugin/app/internal/tap"
+	"github.com/esvue/esvue/plugin/internal/emit"
+)
+
+// EntryRequest is the entry point to give esbuild.
+const EntryRequest = "esvue-app:entry"
+
+const (
+	entryFile  = "node_modules/.esvue/app.entry"
+	lazySuffix = "?esvue-lazy"
+)
+
+// A Splitter serves one esbuild context.
+type Splitter struct {
+	Root string
+	// Name tells this application from others on the same page.
+	Name string
+	// Imports returns the requests that the entry imports, relative to Root.
+	Imports func() []string
+	// Locate is a short cut to the file that a request in a folder names. It may return "".
+	Locate func(request, dir string) string
+	// StylesInScripts is set if another plugin turns stylesheets into JavaScript.
+	StylesInScripts bool
+
+	// Entry holds the files of the last build that succeeded.
+	Entry Entry
+
+	options   *api.BuildOptions
+	callbacks []func(api.PluginBuild) // registers the other plugins' callbacks on the second build
+	sheets    sync.Map                // a path as the metafile spells it → *sheet
+}
+
+// An Entry lists what a page must load, as slash-separated paths in the output folder.
+type Entry struct {
+	Scripts, Preloads, Styles []string
+}
+
+// A sheet is a stylesheet that a script imports.
+type sheet struct {
+	args   api.OnLoadArgs
+	loaded api.OnLoadResult // has no contents if loading was put off
+}
+
+// Plugins returns the plugins of the build. Those in scriptsOnly do not see what CSS refers to.
+func (s *Splitter) Plugins(scriptsOnly, others []api.Plugin) []api.Plugin {
+	last := api.Plugin{Name: "esvue-split", Setup: func(build api.PluginBuild) {
+		build.OnLoad(api.OnLoadOptions{Filter: `\.css$`, Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+			if loader, set := s.options.Loader[".css"]; len(args.With) > 0 || set && loader != api.LoaderCSS {
+				return api.OnLoadResult{}, nil
+			}
+			return s.setAside(args, api.OnLoadResult{}), nil
+		})
+	}}
+	return slices.Concat([]api.Plugin{{Name: "esvue-split", Setup: s.setup}}, scriptsOnly, tap.Plugins(others, s.intercept), []api.Plugin{last})
+}
+
+func (s *Splitter) setup(build api.PluginBuild) {
+	s.options = build.InitialOptions
+	build.OnStart(func() (api.OnStartResult, error) {
+		s.sheets.Clear()
+		return api.OnStartResult{}, nil
+	})
+	build.OnResolve(api.OnResolveOptions{Filter: tap.Everything}, emit.Guard(func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+		if args.Path == EntryRequest {
+			return api.OnResolveResult{Path: filepath.Join(s.Root, entryFile)}, nil
+		}
+		if args.Kind != api.ResolveJSDynamicImport || !s.options.Splitting {
+			return api.OnResolveResult{}, nil
+		}
+		return s.resolveLazy(build, args), nil
+	}))
+	build.OnLoad(api.OnLoadOptions{Filter: tap.Everything, Namespace: "file"}, emit.Guard(s.load))
+	// This runs before the other plugins' OnEnd, so they also see the messages about CSS.
+	build.OnEnd(emit.Guard(func(result *api.BuildResult) (api.OnEndResult, error) {
+		if len(result.Errors) > 0 {
+			return api.OnEndResult{}, nil
+		}
+		return api.OnEndResult{}, s.finish(result)
+	}))
+}
+
+func (s *Splitter) resolveLazy(build api.PluginBuild, args api.OnResolveArgs) api.OnResolveResult {
+	path := s.Locate(args.Path, args.ResolveDir)
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		return api.OnResolveResult{Path: path, Suffix: lazySuffix}
+	}
+	found := build.Resolve(args.Path, api.ResolveOptions{Importer: args.Importer, ResolveDir: args.ResolveDir, Kind: api.ResolveJSImportStatement})
+	if len(found.Errors) > 0 || found.External || found.Namespace != "file" {
+		return api.OnResolveResult{}
+	}
+	return api.OnResolveResult{Path: found.Path, Suffix: lazySuffix + found.Suffix}
+}
+
+func (s *Splitter) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
+	if suffix, ok := strings.CutPrefix(args.Suffix, lazySuffix); ok {
+		code := "import " + source.Quote(EntryRequest) + "\nimport * as lazy from " + source.Quote("./"+filepath.Base(args.Path)+suffix) + "\nexport { lazy as $lazy }\n"
+		return api.OnLoadResult{Contents: &code, Loader: api.LoaderJS, ResolveDir: filepath.Dir(args.Path)}, nil
+	}
+	if strings.HasSuffix(args.Path, ".entry") && emit.Relative(s.Root, args.Path) == entryFile {
+		var code strings.Builder
+		for _, request := range s.Imports() {
+			code.WriteString("import " + source.Quote(request) + "\n")
+		}
+		return api.OnLoadResult{Contents: new(code.String()), Loader: api.LoaderJS, ResolveDir: s.Root}, nil
+	}
+	if !s.StylesInScripts && canWait(args) {
+		return s.setAside(args, api.OnLoadResult{}), nil
+	}
+	return api.OnLoadResult{}, nil
+}
+
+// canWait reports whether a file is a package's stylesheet that gives scripts no values.
+// A library's index reaches many that turn out to be unused, so it pays to compile them later.
+func canWait(args api.OnLoadArgs) bool {
+	if args.Suffix != "" || len(args.With) > 0 || !idiom.IsStylesheet(args.Path) || !strings.Contains(filepath.ToSlash(args.Path), "/node_modules/") || strings.Contains(filepath.Base(args.Path), ".module") {
+		return false
+	}
+	content, err := os.ReadFile(args.Path)
+	return err == nil && !strings.Contains(string(content), ":export")
+}
+
+// intercept records a plugin's callbacks for the second build, and sets aside the CSS they load.
+func (s *Splitter) intercept(build api.PluginBuild) api.PluginBuild {
+	onResolve := build.OnResolve
+	build.OnResolve = func(options api.OnResolveOptions, resolve func(api.OnResolveArgs) (api.OnResolveResult, error)) {
+		s.callbacks = append(s.callbacks, func(second api.PluginBuild) { second.OnResolve(options, resolve) })
+		onResolve(options, resolve)
+	}
+	return tap.Loads(build, func(options api.OnLoadOptions, load tap.Load) tap.Load {
+		s.callbacks = append(s.callbacks, func(second api.PluginBuild) { second.OnLoad(options, load) })
+		return func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+			result, err := load(args)
+			if err == nil && result.Contents != nil && len(result.Errors) == 0 && (result.Loader == api.LoaderCSS || result.Loader == api.LoaderGlobalCSS) {
+				result = s.setAside(args, result)
+			}
+			return result, err
+		}
+	})
+}
+
+// setAside keeps a stylesheet for the second build, and returns an empty one in its place.
+func (s *Splitter) setAside(args api.OnLoadArgs, loaded api.OnLoadResult) api.OnLoadResult {
+	key := args.Namespace + ":" + args.Path
+	if args.Namespace == "file" {
+		key = emit.Relative(s.Root, args.Path)
+	}
+	s.sheets.Store(key+args.Suffix, &sheet{args, api.OnLoadResult{Contents: loaded.Contents, Loader: loaded.Loader, ResolveDir: loaded.ResolveDir, PluginData: loaded.PluginData}})
+	loaded.Contents, loaded.Loader = new(""), api.LoaderCSS
+	return loaded
+}

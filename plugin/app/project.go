@@ -1,0 +1,174 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/env"
+	"github.com/esvue/esvue/plugin/app/internal/jsonfile"
+	"github.com/esvue/esvue/plugin/internal/emit"
+)
+
+// A project is what the configuration files in a folder say. It does not change once loaded:
+// when one of configFiles does, the project is loaded again.
+type project struct {
+	options  Options
+	root     string // absolute, with links resolved as esbuild resolves them
+	mode     string
+	settings Settings
+	pkg      packageFile
+	env      map[string]string // all that the browser may see, NODE_ENV and BASE_URL included
+	aliases  aliases
+	browsers []string // browserslist queries
+
+	hasSettingsFile bool
+	configFiles     []string // every path that was looked for, found or not
+	warnings        []api.Message
+}
+
+// loadProject reads a project's configuration. The error is an *Error.
+func loadProject(options Options) (*project, error) {
+	p := &project{options: options, mode: cmp.Or(options.Mode, "production")}
+	for _, step := range []func() error{p.findRoot, p.readPackage, p.readSettings, p.readEnv, p.readAliases, p.readBrowsers} {
+		if err := step(); err != nil {
+			return p, failure(p.root, err)
+		}
+	}
+	return p, nil
+}
+
+func (p *project) findRoot() (err error) {
+	if p.root, err = filepath.Abs(p.options.Dir); err == nil {
+		p.root, err = filepath.EvalSymlinks(p.root)
+	}
+	return err
+}
+
+// path makes a path from the settings absolute.
+func (p *project) path(name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(p.root, name)
+}
+
+// readConfig reads a configuration file. It returns nil if there is none.
+func (p *project) readConfig(name string) (*source.File, error) {
+	p.configFiles = append(p.configFiles, p.path(name))
+	file, err := emit.ReadFile(p.path(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return file, err
+}
+
+// readNearest reads the configuration file of that name in the root, or else nearest above it.
+func (p *project) readNearest(name string) (*source.File, error) {
+	for dir, last := p.root, ""; dir != last; dir, last = filepath.Dir(dir), dir {
+		if file, err := p.readConfig(filepath.Join(dir, name)); file != nil || err != nil {
+			return file, err
+		}
+	}
+	return nil, nil
+}
+
+func (p *project) readSettings() error {
+	p.settings = p.defaultSettings()
+	file, err := p.readConfig(cmp.Or(p.options.SettingsFile, settingsName))
+	switch {
+	case err != nil:
+		return err
+	case file != nil:
+		if err := jsonfile.DecodeStrict(file, &p.settings); err != nil {
+			return err
+		}
+	case p.options.SettingsFile != "":
+		return fmt.Errorf("there is no settings file %s", p.options.SettingsFile)
+	}
+	if p.options.Configure != nil {
+		p.options.Configure(&p.settings)
+	}
+	p.hasSettingsFile = file != nil || p.options.Configure != nil
+	p.settings.PublicPath = normalPublicPath(p.settings.PublicPath)
+	return nil
+}
+
+// normalPublicPath returns "./" or an absolute URL that ends in a slash.
+func normalPublicPath(path string) string {
+	if path == "" || path == "." || path == "auto" {
+		return "./"
+	}
+	if !strings.HasPrefix(path, "/") && !strings.HasPrefix(path, ".") && !strings.Contains(path, "://") {
+		path = "/" + path
+	}
+	return strings.TrimSuffix(path, "/") + "/"
+}
+
+func (p *project) readEnv() error {
+	if p.mode == "local" || strings.ContainsAny(p.mode, `/\`) {
+		return fmt.Errorf("%q cannot be the name of a mode", p.mode)
+	}
+	for _, name := range env.Files(p.mode) {
+		p.configFiles = append(p.configFiles, p.path(name))
+	}
+	loaded, err := env.Load(p.root, p.mode, os.Environ())
+	if err != nil {
+		return err
+	}
+	p.env = loaded.Public
+	p.env["NODE_ENV"] = cmp.Or(loaded.NodeEnv, "production")
+	if loaded.NodeEnv == "" && (p.mode == "development" || p.mode == "test") {
+		p.env["NODE_ENV"] = p.mode
+	}
+	p.env["MODE"], p.env["BASE_URL"] = p.mode, p.settings.PublicPath
+	return nil
+}
+
+func (p *project) isProduction() bool {
+	return p.env["NODE_ENV"] != "development" && p.env["NODE_ENV"] != "test"
+}
+
+// firstFile returns the first of the names that is a file in the project, or "".
+func (p *project) firstFile(names ...string) string {
+	for _, name := range names {
+		if info, err := os.Stat(p.path(name)); err == nil && !info.IsDir() {
+			return name
+		}
+	}
+	return ""
+}
+
+// installed returns the folder of a package that the project can import, or "".
+func (p *project) installed(name string) string {
+	for dir, last := p.root, ""; dir != last; dir, last = filepath.Dir(dir), dir {
+		if folder := filepath.Join(dir, "node_modules", name); p.firstFile(filepath.Join(folder, "package.json")) != "" {
+			return folder
+		}
+	}
+	return ""
+}
+
+func (p *project) warn(text, hint string) {
+	p.warnings = append(p.warnings, emit.Messages(p.root, source.Diagnostic{Message: text, Hint: hint})...)
+}
+
+// warnOfUnreadConfig tells a newcomer why the old toolchain's settings have no effect.
+func (p *project) warnOfUnreadConfig() {
+	if p.hasSettingsFile {
+		return
+	}
+	for _, stem := range []string{"vue.config", "vite.config"} {
+		if name := p.firstFile(stem+".js", stem+".cjs", stem+".mjs", stem+".ts", stem+".mts"); name != "" {
+			p.warn(name+" is not run", "Move what it sets to esvue.json, as docs/migration.md shows. An esvue.json that holds just {} ends this message.")
+			return
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package app
+
+import (
+	"github.com/esvue/esvue/plugin"
+	"github.com/esvue/esvue/plugin/app/internal/idiom"
+)
+
+// settingsName is the file that holds a project's Settings.
+const settingsName = "esvue.json"
+
+// Settings are the content of esvue.json, which docs/command.md describes.
+// Relative paths start at the project's folder.
+type Settings struct {
+	// Entry is the module that starts the application. The default is the page's module scripts,
+	// or else src/main with a script's extension.
+	Entry string `json:"entry"`
+	// Page is the HTML to write the built files into. The default is index.html, or else
+	// index.html in PublicDir. With neither, a minimal page is written.
+	Page string `json:"page"`
+	// NoPage writes no page, for a server that renders its own.
+	NoPage bool `json:"noPage"`
+	// Title is htmlWebpackPlugin.options.title. The default is the name in package.json.
+	Title string `json:"title"`
+	// HTML holds further values for <%= NAME %> in the page.
+	HTML map[string]any `json:"html"`
+
+	// PublicDir holds files that are copied as they are. The default is "public".
+	PublicDir string `json:"publicDir"`
+	// OutDir is the output folder. The default is "dist".
+	OutDir string `json:"outDir"`
+	// AssetsDir is the folder in OutDir for hashed files. The default is "assets".
+	AssetsDir string `json:"assetsDir"`
+	// PublicPath is the URL of OutDir. The default is "/". With "./" or "" it is relative to the page.
+	PublicPath string `json:"publicPath"`
+	// SourceMaps writes a source map beside each script and stylesheet.
+	SourceMaps bool `json:"sourceMaps"`
+	// Browserslist replaces the project's own list of browsers.
+	Browserslist []string `json:"browserslist"`
+
+	// Alias maps the start of a request to a path that starts with "." or to a package.
+	// A key that ends in "$" matches whole requests only, and an empty value is an empty module.
+	Alias map[string]string `json:"alias"`
+	// Define replaces global names with JavaScript: a JSON value or another name.
+	Define map[string]string `json:"define"`
+	// Provide maps a global name to the module, or "module#export", that it stands for.
+	Provide map[string]string `json:"provide"`
+	// Externals maps a request to the global variable that holds its exports.
+	Externals map[string]string `json:"externals"`
+	// ImportOnDemand splits up the named imports of each package, as babel-plugin-import does.
+	ImportOnDemand map[string]OnDemand `json:"importOnDemand"`
+
+	// SVGSprite adds the SVG files of a folder to a sprite when they are imported.
+	SVGSprite SVGSprite `json:"svgSprite"`
+	// SVGComponent is the query, such as "?inline", with which an SVG file imports as a component,
+	// or "*" for imports with no query. "?component" always works.
+	SVGComponent string `json:"svgComponent"`
+	// Vuetify imports Vuetify 2's components on use and applies the project's Sass variables.
+	// It is on for projects that use vuetify-loader or import "vuetify/lib".
+	Vuetify bool `json:"vuetify"`
+
+	// Options are the plugin's, with the whitespace mode of the project's former toolchain.
+	plugin.Options
+}
+
+// OnDemand says where each named export of a package lives. In Module and in the optional Style,
+// [name] stands for the export's name in kebab-case.
+type OnDemand = idiom.OnDemand
+
+// SVGSprite holds the options of svg-sprite-loader.
+type SVGSprite struct {
+	Dir string `json:"dir"`
+	// SymbolID is the id of each file's symbol. The default is "[name]".
+	SymbolID string `json:"symbolId"`
+}
