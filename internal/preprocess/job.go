@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 	"strconv"
+	"sync/atomic"
 	"unicode/utf16"
 
 	"github.com/esvue/esvue/internal/preprocess/cache"
@@ -32,6 +33,8 @@ type job struct {
 	out           Output // warnings, and what to watch beyond the trace
 	wantsMaps     bool   // the output cannot be finished without a source map
 	placedInInput bool   // a message points into the input
+
+	refused atomic.Pointer[source.Diagnostic] // why a file was not given to the tool
 }
 
 // prepare sets the text that the tool will read: the input between two pieces of generated code.
@@ -81,6 +84,9 @@ func (j *job) text(path string) (source.Text, error) {
 
 func (j *job) code(path string) (string, error) {
 	text, err := j.text(path)
+	if d, ok := errors.AsType[source.Diagnostic](err); ok {
+		j.refused.Store(&d)
+	}
 	return text.Code, err
 }
 
@@ -105,7 +111,9 @@ func (j *job) result(r recipe) (*tool.Result, error) {
 			return nil, j.failure(err)
 		}
 		j.watch(result)
-		if result.Error != nil {
+		if refused := j.refused.Load(); refused != nil && result.Error != nil {
+			return nil, *refused
+		} else if result.Error != nil {
 			return nil, j.diagnostic(*result.Error)
 		}
 		if !result.Volatile {
@@ -131,15 +139,11 @@ func (j *job) missing(name, install string) error {
 
 func (j *job) diagnostic(m tool.Message) source.Diagnostic {
 	text, err := j.text(m.Path)
-	var d source.Diagnostic
-	if errors.As(err, &d) {
-		return d
-	}
 	if err != nil {
 		return j.in.Text.Errorf(0, 0, "%s: %s", m.Path, m.Text)
 	}
 	at := offsetOf(&source.File{Content: text.Code}, m.Position)
-	d = text.Errorf(at, at, "%s", m.Text)
+	d := text.Errorf(at, at, "%s", m.Text)
 	switch {
 	case m.Line == 0 && m.Path == "":
 	case m.Path != "":

@@ -54,7 +54,7 @@ func (j *job) sass() (source.Text, error) {
 		return source.Text{}, err
 	}
 	css := j.stylesheet(result, false)
-	if strings.HasPrefix(result.Version, "1.") {
+	if strings.HasPrefix(result.ToolVersion, "1.") {
 		return css, nil
 	}
 	err = dialect.CheckSass2(css)
@@ -85,7 +85,7 @@ func (j *job) runSass(install *sassInstall) (result *tool.Result, err error) {
 		return nil, err
 	}
 	importer.Finish(result)
-	result.Version = install.version()
+	result.ToolVersion = install.version()
 	return result, nil
 }
 

@@ -16,9 +16,9 @@ import (
 )
 
 // Sass reads file: URLs by itself, unseen, so files get URLs of the form
-// file-esvue://COMPILATION-FILE/path. The host survives when Sass resolves a relative import,
-// and so tells which file asks. The legacy API heeds .sass only if the scheme starts with "file".
-const scheme = "file-esvue"
+// esvue://COMPILATION-FILE/path. The host survives when Sass resolves a relative import,
+// and so tells which file asks.
+const scheme = "esvue"
 
 var lastID atomic.Int64
 
@@ -87,9 +87,9 @@ func (im *Importer) Canonicalize(written, from string) (string, error) {
 	if name == "" {
 		return "", nil
 	}
-	rule := files.SassUse
-	if code, err := im.read(importerName); err == nil && isImported(code, name) {
-		rule = files.SassImport
+	rule := files.SassImport
+	if code, err := im.read(importerName); err == nil && isUsed(code, name) {
+		rule = files.SassUse
 	}
 	found, err := im.trace.Find(rule, name, filepath.Dir(importer))
 	if len(found) == 0 {
@@ -130,23 +130,19 @@ func specifier(written, dir string) string {
 	return path
 }
 
-// isImported reports whether code loads name with @import, and not with @use or @forward.
-func isImported(code, name string) bool {
+// isUsed reports whether code loads name as a module, and not with @import.
+// godartsass does not pass on which rule asks.
+func isUsed(code, name string) bool {
 	base := name[strings.LastIndexAny(name, `/\`)+1:]
-	for {
-		_, rest, ok := strings.Cut(code, "@import")
-		if !ok {
-			return false
+	for _, keyword := range []string{"@use", "@forward", "load-css("} {
+		for _, rest, ok := strings.Cut(code, keyword); ok; _, rest, ok = strings.Cut(rest, keyword) {
+			quoted := strings.TrimLeft(strings.TrimSpace(rest), `"'`)
+			if end := strings.IndexAny(quoted, "\"'\n"); end >= 0 && quoted[strings.LastIndexByte(quoted[:end], '/')+1:end] == base {
+				return true
+			}
 		}
-		end := strings.IndexAny(rest, ";\n")
-		if end < 0 {
-			end = len(rest)
-		}
-		if strings.Contains(rest[:end], base) {
-			return true
-		}
-		code = rest[end:]
 	}
+	return false
 }
 
 // Load returns the text of the file with a URL that Canonicalize gave, and its syntax:

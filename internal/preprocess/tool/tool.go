@@ -10,13 +10,13 @@ import (
 // A Result is what a tool makes of one input. Files are named by their absolute paths,
 // and the input itself by "".
 type Result struct {
-	Code     string    `json:"code"`
-	Mappings string    `json:"mappings,omitempty"` // of a source map
-	Sources  []string  `json:"sources,omitempty"`
-	Marks    []Mark    `json:"marks,omitempty"` // what Pug has in place of a source map
-	Warnings []Message `json:"warnings,omitempty"`
-	Error    *Message  `json:"error,omitempty"`
-	Version  string    `json:"version,omitempty"` // of Sass
+	Code        string    `json:"code"`
+	Mappings    string    `json:"mappings,omitempty"` // of a source map
+	Sources     []string  `json:"sources,omitempty"`
+	Marks       []Mark    `json:"marks,omitempty"` // what Pug has in place of a source map
+	Warnings    []Message `json:"warnings,omitempty"`
+	Error       *Message  `json:"error,omitempty"`
+	ToolVersion string    `json:"toolVersion,omitempty"` // set for Sass
 
 	// Volatile is set if the result may depend on more than the files that were served.
 	Volatile bool `json:"volatile,omitempty"`

@@ -1,5 +1,10 @@
 // Sass compiled to JavaScript. Files are named by the URLs that Go gives them.
 'use strict'
+const path = require('path')
+const { fileURLToPath } = require('url')
+
+const importItem = /"[^"\n]*"|'[^'\n]*'|[^\s"',;]+/g
+const importRule = new RegExp(`(@import|@use|@forward)([ \\t]*)((?:${importItem.source})(?:\\s*,\\s*(?:${importItem.source}))*)(\\s+as\\b)?`, 'g')
 
 /** @typedef {import('./types').Result} Result */
 /** @typedef {import('./types').Message} Message */
@@ -74,36 +79,58 @@ function modern(sass, task, find) {
  * @returns {Result}
  */
 function legacy(sass, task, find) {
-  // This API reads an absolute path without asking the importer, unless it has a scheme.
-  /** @param {string} code */
-  const withSchemes = code => code.replace(/(@(?:import|use|forward)\s+["']?)(?=\/[^/])/g, '$1absolute:')
-  /** @type {Message[]} */
-  const warnings = []
-  const { write } = process.stderr
-  process.stderr.write = text => { // its only channel for messages
-    const match = /^(.*):(\d+) DEBUG: (.*)/s.exec(String(text))
-    if (match) warnings.push({ path: match[1], line: Number(match[2]), text: match[3].trim() })
-    return true
+  /** @type {Map<string, import('./types').File>} */
+  const served = new Map()
+  /** @param {string} name */
+  const urlOf = name => served.get(path.basename(name))?.path ?? ''
+  // This API names a served file by the import as written, and reads absolute paths unseen.
+  // So each import is rewritten beforehand to a name for its file. Only a name that starts
+  // with "file" can have the indented syntax, and one that ends in .css would not be loaded.
+  /** @type {(code: string, from: string) => string} */
+  const link = (code, from) => code.replace(importRule, (_, keyword, space, list, alias = '') => {
+    const linked = list.replace(importItem, (/** @type {string} */ item) => {
+      const name = item.replace(/^["']|["']$/g, '')
+      const file = keyword === '@import' && /\.css$|^url\(|^(https?:)?\/\//.test(name) ? undefined : findQuietly(name, from)
+      if (!file) return item
+      const url = `file-${new URL(file.path).host}.${file.syntax === 'indented' ? 'sass' : 'scss'}`
+      served.set(url, file)
+      return keyword === '@use' && !alias ? `"${url}" as ${path.basename(name).replace(/^[_~]|\..*/g, '')}` : `"${url}"`
+    })
+    return keyword + space + linked + alias
+  })
+  /** @type {(name: string, from: string) => import('./types').File | undefined} */
+  function findQuietly(name, from) {
+    try {
+      return find('sass', name, [from])[0]
+    } catch {
+      return undefined // the import may be in a comment; if not, the importer meets the error again
+    }
   }
+  let printed = '' // its only channel for messages
+  const { write } = process.stderr
+  process.stderr.write = text => Boolean(printed += text)
   try {
     const { css, map, stats } = sass.renderSync({
-      data: withSchemes(task.code),
+      data: link(task.code, ''),
       indentedSyntax: task.options.syntax === 'indented',
       sourceMap: task.sourceMap && 'output.map',
       omitSourceMapUrl: true,
       /** @type {(url: string, previous: string) => object | null} */
       importer(url, previous) {
-        const [file] = find('sass', url.replace(/^absolute:/, ''), [previous])
-        // An empty string would count as no content.
-        return file ? { file: file.path, contents: withSchemes(file.code) || '\n' } : null
+        const linked = served.get(url)
+        if (linked) return { contents: link(linked.code, linked.path) }
+        const [file] = find('sass', url, [urlOf(previous)]) // Sass reads it unseen, which makes the result volatile
+        return file ? { file: fileURLToPath(file.path.replace(/^[^/]*\/\/[^/]*/, 'file://')) } : null
       },
     })
-    const { mappings, sources } = map ? JSON.parse(map) : /** @type {Result} */ ({})
-    const files = stats.includedFiles.filter(require('path').isAbsolute)
-    return { code: String(css), mappings, sources, warnings, files, volatile: files.length > 0 }
+    const warnings = [...printed.matchAll(/^(.*):(\d+) DEBUG: (.*)/gm)].map(([, name, line, text]) => ({ path: urlOf(name), line: Number(line), text }))
+    /** @type {Result} */
+    const { mappings, sources } = JSON.parse(map ?? '{}')
+    const files = stats.includedFiles.filter(path.isAbsolute)
+    return { code: String(css), mappings, sources: sources?.map(urlOf), warnings, files, volatile: files.length > 0 }
   } catch (/** @type {any} */ error) {
     if (!error.line) throw error
-    return { error: { text: error.message.split(/\n\s*[╷,]\n/)[0], path: error.file, line: error.line, column: error.column - 1 } }
+    return { error: { text: error.message.split(/\n\s*[╷,]\n/)[0], path: urlOf(error.file), line: error.line, column: error.column - 1 } }
   } finally {
     process.stderr.write = write
   }
