@@ -13,14 +13,15 @@ const dir = path.join(__dirname, '../compiler/testdata/golden')
 
 function withForm(compiler, options) {
   return template => {
-    const { render, staticRenderFns } = compiler(template, options)
-    return [render, ...staticRenderFns]
+    const { render, staticRenderFns, errors } = compiler(template, options)
+    return errors.length ? ['refused'] : [render, ...staticRenderFns]
   }
 }
 
 function moduleForm(options) {
   return source => {
-    const { code } = compileTemplate({ source, filename: 'golden.vue', prettify: false, ...options })
+    const { code, errors } = compileTemplate({ source, filename: 'golden.vue', prettify: false, ...options })
+    if (errors.length) return ['refused']
     const functions = new Function(`${code}\nreturn [render, ...staticRenderFns]`)()
     return functions.map(String).map(text => text.slice(text.indexOf('{') + 1, -1).trim())
   }
@@ -47,8 +48,7 @@ const onRequest = {
 const print = functions => functions.join('\n-----\n').replace(/,null,false,\d+/g, ',null,false,KEY')
 
 function sections(name, template, variants) {
-  const { errors, tips } = compile(template)
-  if (errors.length) return [[name, 'refused']]
+  const { tips } = compile(template)
   const plain = print(always.default(template))
   const others = Object.entries(variants).map(([variant, run]) => [`${name}: ${variant}`, print(run(template))])
   return [[name, plain], ...others.filter(([, code]) => code !== plain), ...(tips.length ? [[`${name}: tips`, tips.length]] : [])]
