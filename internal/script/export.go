@@ -1,0 +1,77 @@
+package script
+
+import (
+	"strings"
+
+	syntax "github.com/tdewolff/parse/v2/js"
+
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/source"
+)
+
+// HasDefaultExport reports whether a default import of the script yields a value, which it also
+// does if the script is CommonJS. Code that cannot be scanned counts as having one, so that
+// esbuild reports its syntax error and nothing else.
+func HasDefaultExport(script string, dialect js.Dialect) bool {
+	if !strings.Contains(script, "export") {
+		return false
+	}
+	if plainlyExportsDefault(script, dialect) {
+		return true
+	}
+	c, err := scan(source.Text{Code: script}, dialect)
+	if err != nil {
+		return true
+	}
+	isModule := false
+	for _, s := range c.statements(js.Range{To: len(c.List)}) {
+		if s.exportsDefault() || s.export >= 0 && c.Type(s.keyword) == syntax.EqToken {
+			return true
+		}
+		isModule = isModule || s.export >= 0 && !s.isType()
+	}
+	return !isModule && c.usesCommonJSExports()
+}
+
+// plainlyExportsDefault reports whether a line starts with "export default" and nothing before
+// it could have opened a comment, a string, an element or a declaration that is still open.
+func plainlyExportsDefault(script string, dialect js.Dialect) bool {
+	before, after, found := strings.Cut(script, "export default ")
+	if !found || strings.HasPrefix(strings.TrimSpace(after), "interface") {
+		return false
+	}
+	before = strings.TrimRight(before, " \t")
+	if before != "" && !strings.HasSuffix(before, "\n") || strings.HasSuffix(strings.TrimRight(before, "\r\n"), `\`) {
+		return false
+	}
+	if comment := strings.LastIndex(before, "/*"); comment >= 0 && !strings.Contains(before[comment+2:], "*/") {
+		return false
+	}
+	return !strings.Contains(before, "`") && !mayOpenElement(before) && (dialect&js.TS == 0 || !strings.Contains(before, "declare "))
+}
+
+func (s *statement) exportsDefault() bool {
+	return s.isDefault && !s.isType() || s.defaultSpecifier() != nil
+}
+
+// defaultSpecifier returns the "x as default" of an export, or nil.
+func (s *statement) defaultSpecifier() *specifier {
+	for i, one := range s.specifiers {
+		if s.kind == exportList && one.alias == "default" && !one.typeOnly && !s.typeOnly {
+			return &s.specifiers[i]
+		}
+	}
+	return nil
+}
+
+func (c *code) usesCommonJSExports() bool {
+	for i := range c.List {
+		if c.Text(i) != "exports" {
+			continue
+		}
+		if c.IsMember(i) && c.Text(i-2) == "module" && !c.IsMember(i-2) || !c.IsMember(i) && c.Type(i+1) == syntax.DotToken {
+			return true
+		}
+	}
+	return false
+}
