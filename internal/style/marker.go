@@ -29,6 +29,9 @@ type marker struct {
 func (s *scanner) markerAt(i int) marker {
 	switch s.tokens[i].kind {
 	case css.ColonToken:
+		if i > 0 && s.is(i-1, css.ColonToken) {
+			break // as in ::slotted(), which is standard CSS
+		}
 		name, at := s.pseudo(i)
 		m := marker{run: run{i, s.after(at)}, arguments: s.inside(at)}
 		switch name {

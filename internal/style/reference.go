@@ -1,6 +1,7 @@
 package style
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/css"
@@ -102,7 +103,7 @@ func (s *scanner) reference(i int) Reference {
 	return Reference{URL: strings.Trim(decode(code), whitespace), Start: int(s.tokens[i].start), End: int(s.tokens[i].end)}
 }
 
-// Conditions returns the preludes of the at-rules, outermost first, that have the same effect
+// Conditions returns the preludes of the at-rules, innermost first, that have the same effect
 // around the imported rules as the media query, supports() and layer of an @import in text.
 func (r Reference) Conditions(text source.Text) []string {
 	s := newScanner(source.Text{Code: text.Code[r.End:r.RuleEnd]})
@@ -111,19 +112,19 @@ func (r Reference) Conditions(text source.Text) []string {
 	}
 	var preludes []string
 	for i := 0; i < len(s.tokens); i = s.skipSpace(s.after(i)) {
-		var prelude string
 		switch strings.ToLower(s.code(i)) {
 		case "layer":
-			prelude = "@layer"
+			preludes = append(preludes, "@layer")
 		case "layer(":
-			prelude = "@layer " + s.source(s.inside(i))
+			preludes = append(preludes, "@layer "+s.source(s.inside(i)))
 		case "supports(":
-			prelude = "@supports (" + s.source(s.inside(i)) + ")"
+			preludes = append(preludes, "@supports ("+s.source(s.inside(i))+")")
 		default:
-			return append([]string{"@media " + s.source(run{i, len(s.tokens)})}, preludes...)
+			preludes = append(preludes, "@media "+s.source(run{i, len(s.tokens)}))
+			i = len(s.tokens) - 1
 		}
-		preludes = append([]string{prelude}, preludes...)
 	}
+	slices.Reverse(preludes)
 	return preludes
 }
 
