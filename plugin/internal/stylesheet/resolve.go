@@ -40,25 +40,30 @@ type ownRequest struct{}
 
 func (l *Loader) registerResolvers() {
 	// Links, "~pkg", "/root-relative" and percent escapes. esbuild reads the rest as css-loader does.
-	filter := `^(?:` + linkPrefix + `|~|/|[^:%]*%)`
+	// They run on every import, and joined into one they would take ten times as long.
+	filters := []string{`^(?:` + linkPrefix + `|~|/)`, `%`}
 	if l.build.InitialOptions.Packages == api.PackagesExternal {
-		filter = `^(?:[^.]|[^:%]*%)` // esbuild would take url(img.png) for a package
+		filters[0] = `^[^.]` // esbuild would take url(img.png) for a package
 	}
-	l.build.OnResolve(api.OnResolveOptions{Filter: filter}, emit.Guard(func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-		if links, ok := args.PluginData.(linkList); ok {
-			if i, ok := links.index(args.Path); ok {
-				return links[i], nil
-			}
+	for _, filter := range filters {
+		l.build.OnResolve(api.OnResolveOptions{Filter: filter}, emit.Guard(l.onResolve))
+	}
+}
+
+func (l *Loader) onResolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
+	if links, ok := args.PluginData.(linkList); ok {
+		if i, ok := links.index(args.Path); ok {
+			return links[i], nil
 		}
-		_, own := args.PluginData.(ownRequest)
-		inCSS := args.Kind == api.ResolveCSSURLToken || args.Kind == api.ResolveCSSImportRule
-		if own || !inCSS || (style.Reference{URL: args.Path}).IsRemote() {
-			return api.OnResolveResult{}, nil
-		}
-		// If this fails, esbuild goes on to report the reference.
-		target, _ := l.current.Load().resolveIn(request{args.Path, args.ResolveDir, args.Kind}, args.Importer)
-		return target, nil
-	}))
+	}
+	_, own := args.PluginData.(ownRequest)
+	inCSS := args.Kind == api.ResolveCSSURLToken || args.Kind == api.ResolveCSSImportRule
+	if own || !inCSS || (style.Reference{URL: args.Path}).IsRemote() {
+		return api.OnResolveResult{}, nil
+	}
+	// If this fails, esbuild goes on to report the reference.
+	target, _ := l.current.Load().resolveIn(request{args.Path, args.ResolveDir, args.Kind}, args.Importer)
+	return target, nil
 }
 
 type request struct {
