@@ -1,17 +1,15 @@
 package preprocess
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
-	"path/filepath"
 	"strconv"
 	"sync/atomic"
-	"unicode/utf16"
 
 	"github.com/esvue/esvue/internal/preprocess/cache"
 	"github.com/esvue/esvue/internal/preprocess/dialect"
 	"github.com/esvue/esvue/internal/preprocess/files"
-	"github.com/esvue/esvue/internal/preprocess/node"
 	"github.com/esvue/esvue/internal/preprocess/tool"
 	"github.com/esvue/esvue/internal/source"
 )
@@ -114,64 +112,18 @@ func (j *job) result(r recipe) (*tool.Result, error) {
 		if refused := j.refused.Load(); refused != nil && result.Error != nil {
 			return nil, *refused
 		} else if result.Error != nil {
-			return nil, j.diagnostic(*result.Error)
+			return nil, j.diagnostic(*result.Error).WithHint(j.context(*result.Error))
 		}
 		if !result.Volatile {
 			j.results.put(j.in.Path, &entry{key: key, Facts: j.trace.Facts(), Result: result}, r.private)
 		}
 	}
 	for _, warning := range result.Warnings {
-		if d := j.diagnostic(warning); !files.InPackage(d.Path) {
-			j.out.Warnings.Add(d)
+		if !files.InPackage(cmp.Or(warning.Path, j.in.Path)) && !j.out.Warnings.Full() {
+			j.out.Warnings.Add(j.diagnostic(warning))
 		}
 	}
 	return result, nil
-}
-
-// failure places an error that concerns the whole input at its start.
-func (j *job) failure(err error) source.Diagnostic { return j.in.Text.Errorf(0, 0, "%v", err) }
-
-// missing returns the error for a tool that is not installed.
-func (j *job) missing(name, install string) error {
-	j.out.WatchFiles = append(j.out.WatchFiles, filepath.Join(j.config.Root, "package.json"))
-	return j.in.Text.Errorf(0, 0, "%s is not installed. Install it with: npm install -D %s", name, install)
-}
-
-func (j *job) diagnostic(m tool.Message) source.Diagnostic {
-	text, err := j.text(m.Path)
-	if err != nil {
-		return j.in.Text.Errorf(0, 0, "%s: %s", m.Path, m.Text)
-	}
-	at := offsetOf(&source.File{Content: text.Code}, m.Position)
-	d := text.Errorf(at, at, "%s", m.Text)
-	switch {
-	case m.Line == 0 && m.Path == "":
-	case m.Path != "":
-		d.Hint = "Reached from " + j.relative(j.in.Path) + "."
-	case at < j.preamble:
-		d.Hint = "The cause is in the code that the options put before this stylesheet, such as additionalData."
-	default:
-		j.placedInInput = true
-	}
-	return d
-}
-
-func (j *job) relative(path string) string {
-	if relative, err := filepath.Rel(j.config.Root, path); err == nil {
-		return filepath.ToSlash(relative)
-	}
-	return path
-}
-
-func offsetOf(file *source.File, p tool.Position) int {
-	start, left := file.Offset(p.Line, 0), p.Column
-	for i, r := range file.Content[start:] {
-		if left <= 0 {
-			return start + i
-		}
-		left -= utf16.RuneLen(r)
-	}
-	return len(file.Content)
 }
 
 // stylesheet returns a tool's CSS as mapped text that stands in the input's folder.
@@ -189,47 +141,4 @@ func (j *job) stylesheet(result *tool.Result, partialFirst bool) source.Text {
 		}
 	}
 	return j.rebase(dialect.Restore(css), partialFirst)
-}
-
-// findPackage returns one of the project's npm packages, or nil.
-func (j *job) findPackage(name string) *files.Package {
-	return j.snapshot.Package(name, j.config.Root, filepath.Dir(j.in.Path))
-}
-
-// inNode returns the recipe for running a script of the Node worker on a package.
-func (j *job) inNode(script string, p *files.Package, options any) recipe {
-	return recipe{toolID: p.ID(), options: options, run: func() (*tool.Result, error) {
-		return j.runNode(node.Task{Script: script, Options: options, Serve: j.serve}, p)
-	}}
-}
-
-func (j *job) runNode(task node.Task, p *files.Package) (*tool.Result, error) {
-	j.node.Pin(p.Dir, p.Version)
-	for path := range j.modules.Range {
-		j.pinModule(path.(string))
-	}
-	task.Package, task.Code, task.Path, task.SourceMap = p.Dir, j.entry.Code, j.in.Path, j.sourceMaps
-	return j.node.Run(task)
-}
-
-// pinModule sees to it that Node is restarted when a script that it has loaded changes.
-func (j *job) pinModule(path string) {
-	j.modules.Store(path, true)
-	var content string
-	if file, err := j.snapshot.Trace().Read(path); err == nil {
-		content = file.Content
-	}
-	j.node.Pin(path, content)
-}
-
-func (j *job) serve(call node.Call) ([]node.File, error) {
-	paths, err := j.trace.Find(files.Rule(call.Rule), call.Name, call.From...)
-	found := make([]node.File, len(paths))
-	for i, path := range paths {
-		found[i].Path = path
-		if found[i].Code, err = j.code(path); err != nil {
-			break
-		}
-	}
-	return found, err
 }

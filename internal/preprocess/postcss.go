@@ -130,5 +130,5 @@ func (j *job) postcss() (source.Text, error) {
 	if result.Code == j.entry.Code {
 		return j.entry, nil
 	}
-	return j.stylesheet(result, true), nil
+	return j.stylesheet(result, false), nil
 }

@@ -75,9 +75,10 @@ type build struct {
 	*Runner
 	snapshot *files.Snapshot
 	partials files.Memo[partialKey, partial]
-	installs files.Memo[string, *sassInstall] // by the folder that it is searched from
-	configs  files.Memo[string, string]       // the nearest config, by folder
-	warned   sync.Map                         // source.Diagnostic
+	installs files.Memo[string, *sassInstall]      // by the folder that it is searched from
+	configs  files.Memo[string, string]            // the nearest config, by folder
+	failures files.Memo[string, source.Diagnostic] // by message
+	warned   sync.Map                              // source.Diagnostic
 }
 
 // New returns a Runner. It starts no tool and reads no file.

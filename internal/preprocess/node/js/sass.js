@@ -79,7 +79,7 @@ function modern(sass, task, find) {
  * @returns {Result}
  */
 function legacy(sass, task, find) {
-  /** @type {Map<string, import('./types').File>} */
+  /** @type {Map<string, import('./types').File & {linked?: string}>} */
   const served = new Map()
   /** @param {string} name */
   const urlOf = name => served.get(path.basename(name))?.path ?? ''
@@ -93,7 +93,7 @@ function legacy(sass, task, find) {
       const file = keyword === '@import' && /\.css$|^url\(|^(https?:)?\/\//.test(name) ? undefined : findQuietly(name, from)
       if (!file) return item
       const url = `file-${new URL(file.path).host}.${file.syntax === 'indented' ? 'sass' : 'scss'}`
-      served.set(url, file)
+      if (!served.has(url)) served.set(url, file)
       return keyword === '@use' && !alias ? `"${url}" as ${path.basename(name).replace(/^[_~]|\..*/g, '')}` : `"${url}"`
     })
     return keyword + space + linked + alias
@@ -117,8 +117,8 @@ function legacy(sass, task, find) {
       omitSourceMapUrl: true,
       /** @type {(url: string, previous: string) => object | null} */
       importer(url, previous) {
-        const linked = served.get(url)
-        if (linked) return { contents: link(linked.code, linked.path) }
+        const known = served.get(url)
+        if (known) return { contents: known.linked ??= link(known.code, known.path) }
         const [file] = find('sass', url, [urlOf(previous)]) // Sass reads it unseen, which makes the result volatile
         return file ? { file: fileURLToPath(file.path.replace(/^[^/]*\/\/[^/]*/, 'file://')) } : null
       },
