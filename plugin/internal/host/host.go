@@ -2,6 +2,7 @@
 package host
 
 import (
+	"github.com/esvue/esvue/internal/component"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 )
@@ -30,10 +31,5 @@ type Rewritten struct {
 	WatchDirs []string // folders whose listing the result depends on
 }
 
-// An Import is a component or directive to register under Name.
-type Import struct {
-	Name      string // such as "VBtn" or "Ripple"
-	From      string // the module
-	Export    string // its export, which may be "default"
-	Directive bool
-}
+// An Import is a component or directive to register.
+type Import = component.Import

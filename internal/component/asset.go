@@ -1,0 +1,120 @@
+package component
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/esvue/esvue/compiler"
+	"github.com/esvue/esvue/internal/source"
+)
+
+// assetAttributes returns the attributes of a tag that hold the URL of an asset.
+func (c *Config) assetAttributes(tag string) []string {
+	if names, ok := c.AssetURLs[tag]; ok {
+		return names
+	}
+	switch tag {
+	case "img", "audio", "source":
+		return srcAttributes[:1]
+	case "video":
+		return srcAttributes
+	case "image", "use":
+		return hrefAttributes
+	}
+	return nil
+}
+
+var (
+	srcAttributes  = []string{"src", "poster"}
+	hrefAttributes = []string{"href", "xlink:href"}
+)
+
+// bundleAssets is the compiler hook that turns the URLs of project files into imports.
+func (c *Config) bundleAssets(el *compiler.Element) error {
+	if len(el.Bindings) == 0 {
+		return nil
+	}
+	own, common := c.assetAttributes(el.Tag), c.AssetURLs["*"]
+	for i := range el.Bindings {
+		binding := &el.Bindings[i]
+		url, isLiteral := literalOf(binding.Value)
+		var code string
+		switch {
+		case !isLiteral || binding.Dynamic != nil:
+		case binding.Name == "srcset" && (el.Tag == "img" || el.Tag == "source"):
+			code = srcsetCode(url)
+		case isAsset(url) && (slices.Contains(own, binding.Name) || slices.Contains(common, binding.Name)):
+			code = urlCode(url)
+		}
+		if code != "" {
+			binding.Value = &compiler.Expression{Range: binding.Value.Range, Code: code}
+		}
+	}
+	return nil
+}
+
+// literalOf also accepts :src='"./a.png"', as Vue does.
+func literalOf(e *compiler.Expression) (string, bool) {
+	if e.Literal {
+		return e.Code, true
+	}
+	code := e.Code
+	if len(code) < 2 || code[0] != '"' || len(e.Filters) > 0 || strings.IndexAny(code[1:], `"\`) != len(code)-2 {
+		return "", false
+	}
+	return code[1 : len(code)-1], true
+}
+
+func isAsset(url string) bool {
+	if url == "" || url[0] != '.' && url[0] != '~' && url[0] != '@' {
+		return false
+	}
+	url = strings.TrimPrefix(url, "~")
+	return !slices.ContainsFunc([]string{"//", "http://", "https://", "data:"}, func(p string) bool { return strings.HasPrefix(url, p) })
+}
+
+func urlCode(url string) string {
+	if !isAsset(url) {
+		return source.Quote(url)
+	}
+	path, fragment, hasFragment := strings.Cut(specifierOf(url), "#")
+	code := "require(" + source.Quote(path) + ")"
+	if hasFragment {
+		code += " + " + source.Quote("#"+fragment)
+	}
+	return code
+}
+
+// srcsetCode splits candidates as a browser does, so that a URL can hold commas.
+func srcsetCode(srcset string) string {
+	const space = " \t\n\f\r"
+	var parts []string
+	for rest := srcset; ; {
+		if rest = strings.TrimLeft(rest, space+","); rest == "" {
+			break
+		}
+		end := 0
+		for end < len(rest) && !strings.Contains(space, rest[end:end+1]) && (rest[end] != ',' || !startsCandidate(rest[end+1:])) {
+			end++
+		}
+		url := rest[:end]
+		var descriptor string
+		descriptor, rest, _ = strings.Cut(rest[end:], ",")
+		if descriptor = strings.Trim(descriptor, space); descriptor != "" {
+			descriptor = " " + descriptor
+		}
+		if strings.TrimLeft(rest, space+",") != "" {
+			descriptor += ", "
+		}
+		if parts = append(parts, urlCode(url)); descriptor != "" {
+			parts = append(parts, source.Quote(descriptor))
+		}
+	}
+	return strings.Join(parts, " + ")
+}
+
+// startsCandidate reports whether what follows a comma is not more of the same URL.
+func startsCandidate(rest string) bool {
+	return rest == "" || rest[0] <= ' ' || rest[0] == '~' || strings.HasPrefix(rest, "@/") ||
+		strings.HasPrefix(rest, "./") || strings.HasPrefix(rest, "../")
+}

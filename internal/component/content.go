@@ -1,0 +1,80 @@
+package component
+
+import (
+	"strings"
+
+	"github.com/esvue/esvue/internal/html"
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/sfc"
+)
+
+// content returns a block's text, or that of the file its src names, and the path that holds it.
+func (b *builder) content(block *sfc.Block, dropIndent bool) (text source.Text, path string, ok bool) {
+	if src := block.Src(); src != "" {
+		file, err := b.files.Source(specifierOf(src))
+		if err != nil {
+			b.failAt(block, "src", "%v", err)
+			return text, "", false
+		}
+		return file.Text(), file.Path, true
+	}
+	if text = b.File.Slice(block.Start, block.End); dropIndent {
+		text = deindent(text)
+	}
+	return text, b.File.Path, true
+}
+
+// specifierOf drops webpack's "~", which marks a URL as an import.
+func specifierOf(url string) string {
+	if rest, ok := strings.CutPrefix(url, "~"); ok {
+		return strings.TrimPrefix(rest, "/")
+	}
+	return url
+}
+
+// inPlace returns a block's content on the lines and columns that it has in the file,
+// for the messages that esbuild prints before they can be moved there.
+func (b *builder) inPlace(block *sfc.Block, content source.Text) source.Text {
+	before := b.File.Content[:block.Start]
+	padding := strings.Repeat("\n", strings.Count(before, "\n"))
+	if !strings.HasPrefix(content.Code, "\n") && !strings.HasPrefix(content.Code, "\r") {
+		padding += strings.Repeat(" ", len(before)-strings.LastIndexByte(before, '\n')-1)
+	}
+	var out source.Buffer
+	out.Grow(len(padding) + len(content.Code))
+	out.Write(padding)
+	out.Append(content)
+	return out.Text()
+}
+
+// deindent removes the indentation that all lines share, of the kind that the first one has.
+// It shows in <pre> and in text that spans lines, so it has to be as Vue does it.
+func deindent(text source.Text) source.Text {
+	var kind byte
+	shared, lines := len(text.Code), 0
+	for line := range strings.Lines(text.Code) {
+		lines++
+		if trimmed, _ := html.Trim(line); trimmed == "" {
+			continue
+		}
+		if kind == 0 {
+			kind = line[0]
+		}
+		depth := 0
+		for depth < shared && line[depth] == kind && (kind == ' ' || kind == '\t') {
+			depth++
+		}
+		if shared = depth; shared == 0 {
+			return text
+		}
+	}
+	edits := make([]source.Edit, 0, lines)
+	at := 0
+	for line := range strings.Lines(text.Code) {
+		if width := min(shared, len(strings.TrimRight(line, "\r\n"))); width > 0 {
+			edits = append(edits, source.Edit{Start: at, End: at + width})
+		}
+		at += len(line)
+	}
+	return text.Edit(edits)
+}

@@ -1,0 +1,123 @@
+package component
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/esvue/esvue/compiler"
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/script"
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/sfc"
+)
+
+func (b *builder) readScript() {
+	plain, setup := b.Descriptor.Script, b.Descriptor.ScriptSetup
+	if plain == nil && setup == nil || !b.checkLanguage(plain) || !b.checkLanguage(setup) {
+		return
+	}
+	b.Script.Path, b.Script.Dialect = b.File.Path, js.DialectOf(cmp.Or(setup, plain).Lang())
+	if setup == nil {
+		if plain.Src() == "" {
+			b.Script.Code = b.inPlace(plain, b.File.Slice(plain.Start, plain.End))
+		}
+		return
+	}
+
+	input := script.SetupInput{
+		Path: b.File.Path, Setup: b.File.Slice(setup.Start, setup.End), Dialect: b.Script.Dialect,
+		Production: b.config.Production, Import: b.files.Types, Types: &b.config.Types,
+	}
+	for _, block := range []*sfc.Block{plain, setup} {
+		if block != nil && block.Src() != "" {
+			b.failAt(block, "src", "a component that has <script setup> cannot take a script from another file")
+			return
+		}
+	}
+	if plain != nil {
+		if js.DialectOf(plain.Lang()) != input.Dialect {
+			b.failAt(setup, "lang", "<script> and <script setup> must have the same lang")
+			return
+		}
+		input.Plain = b.File.Slice(plain.Start, plain.End)
+	}
+	parsed, err := script.ParseSetup(input)
+	if b.Errors.Add(err); err == nil {
+		b.setup, b.usedNames = parsed, map[string]bool{}
+		b.Warnings.Add(parsed.Warnings.Err())
+	}
+}
+
+func (b *builder) checkLanguage(block *sfc.Block) bool {
+	if block == nil || block.Src() != "" {
+		return true
+	}
+	switch block.Lang() {
+	case "", "js", "jsx", "ts", "tsx", "javascript", "typescript", "babel", "es6":
+		return true
+	}
+	b.failAt(block, "lang", "scripts can be js, jsx, ts or tsx, but not %s", block.Lang())
+	return false
+}
+
+// compilerOptions returns the options for the template and for v-bind() in styles.
+func (b *builder) compilerOptions() compiler.Options {
+	options := b.config.Compiler
+	options.Module, options.TypeScript, options.Setup = true, b.Script.Dialect&js.TS != 0, nil
+	if b.setup != nil {
+		options.Setup = func(name string) compiler.SetupBinding {
+			switch {
+			case !b.setup.Has(name):
+				return compiler.SetupNone
+			case b.setup.IsImport(name):
+				return compiler.SetupImport
+			}
+			return compiler.SetupLocal
+		}
+	}
+	return options
+}
+
+// scriptExports says what the main module can take from the script.
+type scriptExports struct {
+	hasDefault, hasNamed bool
+	// private says that nothing else can hold the default export. Only then may the main module be
+	// dropped when unused: a component that registers itself still needs its render function.
+	private bool
+}
+
+func (b *builder) scriptExports() scriptExports {
+	plain := b.Descriptor.Script
+	switch {
+	case plain != nil && plain.Src() != "":
+		return scriptExports{hasDefault: true, hasNamed: true}
+	case plain == nil || b.Script.Code.Code == "":
+		return scriptExports{hasDefault: b.setup != nil, private: true}
+	}
+	ownDefault := script.HasDefaultExport(plain.Content, b.Script.Dialect)
+	_, value, found := strings.Cut(plain.Content, "export default")
+	value = strings.TrimLeft(value, " \t\r\n")
+	isFresh := strings.HasPrefix(value, "{") || strings.HasPrefix(value, "defineComponent(") || strings.HasPrefix(value, "Vue.extend(")
+	return scriptExports{
+		hasDefault: ownDefault || b.setup != nil,
+		hasNamed:   !found || strings.Count(plain.Content, "export") > 1 || !ownDefault,
+		private:    !ownDefault || isFresh && !strings.Contains(value, "export default"),
+	}
+}
+
+// mapped returns compiled code with its origins in input.
+func mapped(out *source.Buffer, code string, mappings []compiler.Mapping, input source.Text) {
+	at := 0
+	for i, m := range mappings {
+		out.Write(code[at:m.Generated])
+		if at = m.Generated + m.Length; m.Length > 0 {
+			out.Copy(input, m.Original, m.Original+m.Length)
+			continue
+		}
+		if at = len(code); i+1 < len(mappings) {
+			at = mappings[i+1].Generated
+		}
+		out.WriteFor(input, m.Original, code[m.Generated:at])
+	}
+	out.Write(code[at:])
+}

@@ -1,0 +1,93 @@
+package plugin
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/component"
+	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/stylesheet"
+)
+
+// A compiled component is kept for as long as nothing that it was made from changes.
+type compiled struct {
+	*component.Component
+	inputs    *inputs
+	checkedIn *buildState // the last build that found it current
+}
+
+// component returns the component at path as it is in this build.
+func (s *session) component(path string) (*compiled, error) {
+	var previous *compiled
+	if found, ok := s.components.Load(path); ok {
+		if previous = found.(*compiled); previous.checkedIn == s.current {
+			return previous, nil
+		}
+	}
+	file, err := emit.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	next := &compiled{inputs: &inputs{session: s, path: path}, checkedIn: s.current}
+	if previous != nil && previous.File.Content == file.Content && next.inputs.repeat(previous.inputs) {
+		next.Component = previous.Component
+	} else {
+		next.inputs = &inputs{session: s, path: path}
+		next.Component = component.Compile(file, emit.Relative(s.project.dir, path), &s.config, next.inputs)
+	}
+	s.components.Store(path, next)
+	return next, nil
+}
+
+func resolveSelf(args api.OnResolveArgs) (api.OnResolveResult, error) {
+	return api.OnResolveResult{Path: args.Importer, Suffix: strings.TrimPrefix(args.Path, component.SelfPrefix)}, nil
+}
+
+// loadComponent answers for each of a .vue file's modules, which differ in their suffix.
+func (s *session) loadComponent(args api.OnLoadArgs) (api.OnLoadResult, error) {
+	part, rest, _ := strings.Cut(args.Suffix, "=")
+	if part == "?raw" || part == "?url" || args.With["type"] != "" {
+		return api.OnLoadResult{}, nil
+	}
+	if s.current.unusable != nil {
+		anything := "module.exports = {}" // the one error has been reported, and no import adds another
+		return api.OnLoadResult{Contents: &anything}, nil
+	}
+	c, err := s.component(args.Path)
+	if err != nil {
+		return s.emitter.Failure(err), nil
+	}
+	number, _, _ := strings.Cut(rest, "&")
+	index, _ := strconv.Atoi(number)
+
+	switch {
+	case part == "?errors":
+		return s.emitter.Failure(c.Errors), nil
+	case part == "?script":
+		return s.loadScript(args, c.Script), nil
+	case part == "?template":
+		return s.loadGenerated(args, c.Template), nil
+	case part == "?style" && index >= 0 && index < len(c.Styles):
+		return s.styles.Load(args, styleBlock(c.Component, index)), nil
+	case part == "?block" && index >= 0 && index < len(c.Blocks):
+		return s.loadCustomBlock(args, c.Component, c.Blocks[index]), nil
+	case part == "?style" || part == "?block":
+		return api.OnLoadResult{}, fmt.Errorf("the component has no part %s", args.Suffix)
+	}
+	result := s.loadGenerated(args, component.Module{Code: c.Main, Path: args.Path})
+	result.Warnings = emit.Messages(s.emitter.Root, append(c.Warnings[:len(c.Warnings):len(c.Warnings)], c.inputs.warnings...).Err())
+	if isInPackage(args.Path) {
+		result.Warnings = nil // advice that the user cannot act on
+	}
+	result.WatchFiles = append(result.WatchFiles, c.inputs.watchFiles...)
+	result.WatchDirs = append(result.WatchDirs, c.inputs.watchDirs...)
+	return result, nil
+}
+
+func styleBlock(c *component.Component, index int) stylesheet.Block {
+	style := c.Styles[index]
+	return stylesheet.Block{Text: style.Text, Path: style.Path, Lang: style.Lang, ID: c.ID, Scoped: style.Scoped, Module: style.ModuleName != ""}
+}

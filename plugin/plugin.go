@@ -1,0 +1,174 @@
+// Package plugin is an esbuild plugin that compiles Vue 2.7 single-file components.
+//
+// Add [New] to a build's plugins, and import .vue files. The plugin also does what Vue projects
+// expect of their bundler: it compiles Vue JSX, runs the project's style preprocessors,
+// resolves imports without ".vue", bundles images and fonts, and keeps one copy of Vue.
+package plugin
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/component"
+	"github.com/esvue/esvue/internal/preprocess"
+	"github.com/esvue/esvue/internal/script"
+	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/host"
+	"github.com/esvue/esvue/plugin/internal/stylesheet"
+)
+
+// New returns the plugin. One value can serve any number of builds, also at the same time.
+func New(options Options) api.Plugin {
+	return api.Plugin{Name: "esvue", Setup: func(build api.PluginBuild) { newSession(build, options) }}
+}
+
+// A session is the plugin's state in one esbuild context, which may build many times.
+type session struct {
+	build   api.PluginBuild
+	options Options
+	host    host.Hooks
+	project project
+	config  component.Config
+
+	emitter *emit.Emitter
+	runner  *preprocess.Runner
+	styles  *stylesheet.Loader
+
+	components sync.Map // path → *compiled
+	current    *buildState
+}
+
+// buildState is what is worked out once in each build.
+type buildState struct {
+	unusable error // why no component can be compiled
+	vue      func() api.ResolveResult
+}
+
+func newSession(build api.PluginBuild, options Options) *session {
+	initial := build.InitialOptions
+	s := &session{build: build, options: options, emitter: emit.New(build)}
+	if options.Host != nil {
+		s.host = *options.Host
+	}
+	s.project = findProject(s.emitter.Root, initial)
+	mode := modeOf(options, initial)
+	addDefaults(initial, options.Mode)
+
+	server := initial.Platform == api.PlatformNode
+	if options.Server != nil {
+		server = *options.Server
+	}
+	s.config = component.Config{
+		Compiler: options.Compiler, AssetURLs: options.TransformAssetURLs, Seed: s.project.name,
+		Production: mode == "production", ExposeFilename: options.ExposeFilename,
+		Server: server, OptimizeSSR: !options.NoOptimizeSSR, ShadowMode: options.ShadowMode,
+		MarkAsModule: !initial.Splitting, AutoImport: s.host.AutoImport,
+		HandlesBlock: func(tag string) bool { return s.blockHandler(tag) != nil },
+	}
+	s.runner = preprocess.New(preprocess.Config{
+		Root: s.project.dir, Options: options.Preprocess, SourceMaps: s.emitter.SourceMaps, Mode: mode,
+		AddsPrefixes: len(initial.Engines) > 0, Aliases: initial.Alias, Resolve: s.resolve,
+	})
+	build.OnStart(s.start)
+	build.OnEnd(s.end)
+	build.OnDispose(s.runner.Close)
+
+	// esbuild tries callbacks in order, so those that most modules need come first.
+	build.OnLoad(api.OnLoadOptions{Filter: `\.vue$`, Namespace: "file"}, emit.Guard(s.loadComponent))
+	build.OnResolve(api.OnResolveOptions{Filter: "^" + component.SelfPrefix}, resolveSelf)
+	s.emitter.Builtins(build, map[string]string{"component": component.Runtime, "jsx": script.JSXRuntime, requiredVue: requiredVueModule})
+	build.OnResolve(api.OnResolveOptions{Filter: `^vue$`}, emit.Guard(s.resolveVue))
+	build.OnLoad(api.OnLoadOptions{Filter: `\.[cm]?[jt]sx?$`, Namespace: "file"}, emit.Guard(s.loadScriptFile))
+	s.styles = stylesheet.New(build, s.emitter, stylesheet.Config{
+		Runner: s.runner, Production: s.config.Production, Seed: s.project.name, Delivery: s.delivery(),
+	})
+	return s
+}
+
+func (s *session) start() (api.OnStartResult, error) {
+	s.runner.Begin()
+	s.current = &buildState{vue: sync.OnceValue(s.findVue), unusable: s.checkVueVersion()}
+	if mode := s.options.Mode; mode != "" && mode != "production" && mode != "development" {
+		s.current.unusable = errors.New(`Options.Mode must be "production", "development" or empty`) //nolint:staticcheck // names a field
+	}
+	if !s.build.InitialOptions.Bundle {
+		s.current.unusable = errors.New("a component is several modules, so the build needs Bundle: true")
+	}
+	return api.OnStartResult{Errors: emit.Messages(s.emitter.Root, s.current.unusable)}, nil
+}
+
+// end forgets the components that a successful build no longer used.
+func (s *session) end(result *api.BuildResult) (api.OnEndResult, error) {
+	if len(result.Errors) == 0 {
+		s.components.Range(func(path, entry any) bool {
+			if entry.(*compiled).checkedIn != s.current {
+				s.components.Delete(path)
+			}
+			return true
+		})
+	}
+	return api.OnEndResult{}, nil
+}
+
+func (s *session) delivery() stylesheet.Delivery {
+	switch {
+	case s.config.Server:
+		return stylesheet.Server
+	case s.options.ShadowMode:
+		return stylesheet.Shadow
+	case s.options.InjectStyles:
+		return stylesheet.Inject
+	}
+	return stylesheet.Extract
+}
+
+const nodeEnv = "process.env.NODE_ENV"
+
+func modeOf(options Options, initial *api.BuildOptions) string {
+	defined, isDefined := initial.Define[nodeEnv]
+	switch {
+	case options.Mode != "":
+		return options.Mode
+	case strings.Trim(defined, `"'`) == "production",
+		!isDefined && initial.MinifyWhitespace && initial.MinifyIdentifiers && initial.MinifySyntax:
+		return "production"
+	}
+	return "development"
+}
+
+// addDefaults fills in what the host has not set. It copies what it changes, as builds may share it.
+func addDefaults(initial *api.BuildOptions, mode string) {
+	if _, ok := initial.Define[nodeEnv]; !ok && mode != "" {
+		initial.Define = withEntry(initial.Define, nodeEnv, `"`+mode+`"`)
+	}
+	if initial.ResolveExtensions == nil {
+		initial.ResolveExtensions = []string{".tsx", ".ts", ".jsx", ".js", ".vue", ".css", ".json"}
+	} else if !slices.Contains(initial.ResolveExtensions, ".vue") {
+		initial.ResolveExtensions = append(slices.Clip(initial.ResolveExtensions), ".vue")
+	}
+
+	loader := api.LoaderFile
+	if initial.Outdir == "" && initial.Outfile == "" {
+		loader = api.LoaderDataURL // there is nowhere to put a file
+	}
+	loaders := map[string]api.Loader{}
+	for extension := range strings.FieldsSeq(assetExtensions) {
+		loaders[extension] = loader
+	}
+	maps.Copy(loaders, initial.Loader)
+	initial.Loader = loaders
+}
+
+const assetExtensions = `.apng .avif .bmp .cur .gif .ico .jpeg .jpg .png .svg .webp .GIF .JPEG .JPG .PNG .SVG
+	.eot .otf .ttf .woff .woff2 .aac .flac .m4a .mov .mp3 .mp4 .ogg .opus .vtt .wav .webm .pdf`
+
+func withEntry(original map[string]string, key, value string) map[string]string {
+	changed := map[string]string{key: value}
+	maps.Copy(changed, original)
+	return changed
+}

@@ -1,0 +1,116 @@
+package plugin
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/component"
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/script"
+	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/host"
+)
+
+// loadScript answers with a script that a user wrote.
+func (s *session) loadScript(args api.OnLoadArgs, module component.Module) api.OnLoadResult {
+	var err error
+	if module.Code, _, err = script.CompileJSX(module.Code, module.Dialect); err != nil {
+		return s.emitter.Failure(err)
+	}
+	return s.loadGenerated(args, module)
+}
+
+// loadGenerated answers with code that holds no JSX.
+func (s *session) loadGenerated(args api.OnLoadArgs, module component.Module) api.OnLoadResult {
+	rewritten, err := s.rewrite(module)
+	if err != nil {
+		return s.emitter.Failure(err)
+	}
+	return s.scriptResult(args, module, rewritten)
+}
+
+func (s *session) rewrite(module component.Module) (host.Rewritten, error) {
+	if s.host.RewriteScript == nil {
+		return host.Rewritten{Code: module.Code}, nil
+	}
+	return s.host.RewriteScript(host.Script{Path: module.Path, Code: module.Code, Dialect: module.Dialect})
+}
+
+func (s *session) scriptResult(args api.OnLoadArgs, module component.Module, rewritten host.Rewritten) api.OnLoadResult {
+	loader := api.LoaderJS
+	switch module.Dialect {
+	case js.TS:
+		loader = api.LoaderTS
+	case js.TS | js.JSX:
+		loader = api.LoaderTSX
+	}
+	result := s.emitter.Result(args, rewritten.Code, loader)
+	if result.WatchDirs = rewritten.WatchDirs; module.Path != args.Path {
+		result.ResolveDir = filepath.Dir(module.Path)
+	}
+	return result
+}
+
+// loadScriptFile answers for a script file that has to change, and leaves any other to esbuild.
+func (s *session) loadScriptFile(args api.OnLoadArgs) (api.OnLoadResult, error) {
+	extension := filepath.Ext(args.Path)
+	module := component.Module{Path: args.Path, Dialect: js.DialectOf(extension[1:])}
+	mayHoldJSX := module.Dialect&js.JSX != 0 && !s.hostCompilesJSX()
+	if !mayHoldJSX && s.host.RewriteScript == nil || args.Suffix != "" || args.With["type"] != "" || !s.loadsAsScript(extension) {
+		return api.OnLoadResult{}, nil
+	}
+	file, err := emit.ReadFile(args.Path)
+	if err != nil {
+		return api.OnLoadResult{}, nil //nolint:nilerr // esbuild reads it next, and has no limit on its size
+	}
+	module.Code = file.Text()
+
+	// What a package ships in a large file has been compiled, and would take long to scan.
+	const largestSource = 128 << 10
+	isBuilt := len(file.Content) > largestSource && isInPackage(args.Path) && !strings.HasSuffix(extension, "x")
+	if mayHoldJSX && !isBuilt {
+		compiled, changed, err := script.CompileJSX(module.Code, module.Dialect)
+		if (changed || err != nil) && !isForeignJSX(file.Content) {
+			if module.Code = compiled; err != nil {
+				return s.emitter.Failure(err), nil
+			}
+		}
+	}
+	rewritten, err := s.rewrite(module)
+	if err != nil {
+		return s.emitter.Failure(err), nil
+	}
+	if rewritten.Code.Code == file.Content {
+		return api.OnLoadResult{WatchDirs: rewritten.WatchDirs}, nil
+	}
+	result := s.scriptResult(args, module, rewritten)
+	if result.Loader == api.LoaderJS && (extension == ".jsx" || s.build.InitialOptions.Loader[extension] == api.LoaderJSX) {
+		result.Loader = api.LoaderJSX
+	}
+	return result, nil
+}
+
+func (s *session) hostCompilesJSX() bool {
+	o := s.build.InitialOptions
+	return o.JSX != api.JSXTransform || o.JSXFactory != "" || o.JSXImportSource != ""
+}
+
+func (s *session) loadsAsScript(extension string) bool {
+	switch s.build.InitialOptions.Loader[extension] {
+	case api.LoaderNone, api.LoaderDefault, api.LoaderJS, api.LoaderJSX, api.LoaderTS, api.LoaderTSX:
+		return true
+	}
+	return false
+}
+
+// isForeignJSX reports whether a file says that its JSX is for another library.
+func isForeignJSX(code string) bool {
+	for _, sign := range []string{"@jsx", `from 'react'`, `from "react"`, `from 'preact'`, `from "preact"`} {
+		if strings.Contains(code, sign) {
+			return true
+		}
+	}
+	return false
+}
