@@ -114,7 +114,7 @@ func (t *Tokens) Offsets(r Range) (start, end int) {
 	if to := min(r.To, len(t.List)); to > 0 {
 		end = t.List[to-1].End
 	}
-	if r.Len() <= 0 || r.From >= len(t.List) {
+	if r.Len() <= 0 || r.From < 0 || r.From >= len(t.List) {
 		return end, end
 	}
 	return t.List[r.From].Start, end
