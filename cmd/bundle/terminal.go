@@ -27,7 +27,6 @@ func newTerminal(f flags) terminal {
 	info, err := os.Stderr.Stat()
 	isTerminal := err == nil && info.Mode()&os.ModeCharDevice != 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	t.format.Color = f.esbuild.Color == api.ColorAlways || f.esbuild.Color == api.ColorIfTerminal && isTerminal
-	t.format.TerminalWidth = 120 // keeps a line of a minified file from filling the screen
 	return t
 }
 

@@ -226,9 +226,10 @@ func (r *rewriter) assetURL(i int) int {
 	}
 	first, last := r.List[arguments[0].first], r.List[arguments[0].last]
 	if len(request) == 1 {
-		if r.isFile(request[0]) {
-			r.replace(arguments[0].first, arguments[0].last, "require("+source.Quote(request[0]+"?url")+")")
+		if !r.isFile(request[0]) {
+			return i
 		}
+		r.replace(arguments[0].first, arguments[0].last, "require("+source.Quote(request[0]+"?url")+")")
 	} else if table, ok := r.requestTable(request, arguments[0], "require", "?url"); ok {
 		r.edits = append(r.edits, source.Edit{Start: first.Start, End: first.Start, Text: newContext(table, false) + "("}, source.Edit{Start: last.End, End: last.End, Text: ")"})
 	} else {

@@ -73,7 +73,7 @@ func (c Config) resolve(build api.PluginBuild, args api.OnResolveArgs) api.OnRes
 		return c.resolveFromRoot(build, args, inCSS)
 	case inCSS:
 	case strings.Contains(request, "!"):
-		return refuseInlineLoader(request)
+		return c.refuseInlineLoader(request, args.ResolveDir)
 	case c.Browser:
 		return c.resolveNodeModule(build, args)
 	}
@@ -119,7 +119,7 @@ func IsFile(path string) bool {
 	return err == nil && !info.IsDir()
 }
 
-func refuseInlineLoader(request string) api.OnResolveResult {
+func (c Config) refuseInlineLoader(request, dir string) api.OnResolveResult {
 	cut := strings.LastIndexByte(request, '!')
 	loaders, file := request[:cut], request[cut+1:]
 	if strings.HasPrefix(loaders, ".") && !strings.Contains(loaders, "loader") || strings.HasPrefix(loaders, "@/") || strings.Contains(loaders, "://") {
@@ -130,7 +130,11 @@ func refuseInlineLoader(request string) api.OnResolveResult {
 			file += query
 		}
 	}
-	hint := fmt.Sprintf(`Write %q instead, or leave the code as it is and add to esvue.json: "alias": {%q: %q}`, file, request, file)
+	target := file
+	if strings.HasPrefix(file, ".") {
+		target = "./" + emit.Relative(c.Root, filepath.Join(dir, file))
+	}
+	hint := fmt.Sprintf(`Write %q instead, or leave the code as it is and add to esvue.json: "alias": {%q: %q}`, file, request, target)
 	if strings.Contains(loaders, "worker") {
 		hint = idiom.WorkerHint
 	}

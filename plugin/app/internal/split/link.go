@@ -115,7 +115,7 @@ func (s *Splitter) relink(file api.OutputFile, imports []edge) []byte {
 	relative := s.options.PublicPath == "./"
 	code := file.Contents
 	if comment := "\n//# sourceMappingURL="; relative && s.options.Sourcemap != api.SourceMapNone {
-		code = bytes.Replace(code, []byte(comment+"./"+s.inOutdir(file.Path)[0]), []byte(comment+filepath.Base(file.Path)), 1)
+		code = bytes.Replace(code, []byte(comment+URL(s.inOutdir(file.Path)[0])), []byte(comment+URL(filepath.Base(file.Path))), 1)
 	}
 	targets := map[string]edge{}
 	longest := 0

@@ -1,0 +1,232 @@
+package app_test
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/esvue/esvue/internal/testkit"
+	"github.com/esvue/esvue/plugin/app"
+)
+
+func build(t *testing.T, options app.Options) *app.Result {
+	t.Helper()
+	result, err := app.Build(options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(result.Warnings) > 0 {
+		t.Fatalf("warnings: %+v", result.Warnings)
+	}
+	return result
+}
+
+// joined returns the content of the outputs whose names end in suffix.
+func joined(result *app.Result, suffix string) string {
+	var all strings.Builder
+	for _, file := range result.Files {
+		if strings.HasSuffix(file.Path, suffix) {
+			all.Write(file.Contents)
+		}
+	}
+	return all.String()
+}
+
+func readTree(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := os.ReadFile(dir + "/" + name)
+		files[name] = string(content)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
+const lazyApp = `
+-- public/index.html --
+<head><title>{{ .Title }}</title></head>
+-- public/old/robots.txt --
+-- .env --
+SECRET=hunter2
+VUE_APP_SHOWN=shown
+-- src/main.js --
+import './main.css'
+import { used } from 'library'
+console.log(process.env, import.meta.env, used, () => import('./a'), () => import('@/b.js'))
+-- src/a.js --
+import './main.css'
+import './shared.css'
+import './a.css'
+-- src/b.js --
+import './shared.css'
+-- src/main.css --
+.main { top: 0 }
+-- src/shared.css --
+.shared { top: 1px }
+-- src/a.css --
+.a { top: 2px }
+-- node_modules/library/package.json --
+{ "sideEffects": ["*.css", "*.scss"] }
+-- node_modules/library/index.js --
+export * from './used'
+export * from './unused'
+-- node_modules/library/used.js --
+import './used.css'
+export const used = () => 1
+-- node_modules/library/unused.js --
+import './unused.scss'
+export const unused = () => 2
+-- node_modules/library/used.css --
+.used { top: 3px }
+-- node_modules/library/unused.scss --
+There is no Sass here to compile this.
+`
+
+func TestEachStylesheetIsSentOnceAndOnlyIfUsed(t *testing.T) {
+	result := build(t, app.Options{Dir: testkit.NewProject(t, testkit.Txtar(lazyApp)).Dir})
+	for _, rule := range []string{".main{", ".shared{", ".a{", ".used{"} {
+		if n := strings.Count(joined(result, ".css"), rule); n != 1 {
+			t.Errorf("%s is sent %d times", rule, n)
+		}
+	}
+	if got := joined(result, result.Entry.Styles[0][1:]); got != ".main{top:0}.used{top:3px}\n" {
+		t.Errorf("the page's stylesheet is %q", got)
+	}
+}
+
+func TestOnlyPublicVariablesReachTheOutput(t *testing.T) {
+	t.Setenv("TOKEN", "hunter2")
+	p := testkit.NewProject(t, testkit.Txtar(lazyApp))
+	all := joined(build(t, app.Options{Dir: p.Dir, Configure: func(s *app.Settings) { s.SourceMaps = true }}), "")
+	if strings.Contains(all, "hunter2") || strings.Contains(all, p.Dir) || !strings.Contains(all, `VUE_APP_SHOWN:"shown"`) {
+		t.Errorf("the output is %s", all)
+	}
+}
+
+func TestOutputIsTheSameInAnyFolder(t *testing.T) {
+	for _, mode := range []string{"production", "development"} {
+		tree := func() map[string]string {
+			return readTree(t, build(t, app.Options{Dir: testkit.NewProject(t, testkit.Txtar(lazyApp)).Dir, Mode: mode}).OutDir)
+		}
+		if diff := cmp.Diff(tree(), tree()); diff != "" {
+			t.Error(diff)
+		}
+	}
+}
+
+func TestSourceMapsSurviveRelinking(t *testing.T) {
+	const main = "export const load = () => import('./a')\nconsole.log(load, afterwards)\n"
+	p := testkit.NewProject(t, testkit.Files{"src/main.js": main, "src/a.js": "console.log(1)", "esvue.json": `{"sourceMaps": true, "publicPath": "./"}`})
+	result := build(t, app.Options{Dir: p.Dir})
+	name := result.Entry.Preloads[0][2:]
+	code := joined(result, name)
+	if got, want := testkit.Origin(t, code, joined(result, name+".map"), "afterwards"), testkit.Find(t, "src/main.js", main, "afterwards"); got.Line != want.Line || got.Column != want.Column {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if !strings.HasSuffix(code, "sourceMappingURL="+strings.TrimPrefix(name, "assets/")+".map\n") {
+		t.Errorf("the script does not name its map: %s", code)
+	}
+}
+
+func TestOutputFolder(t *testing.T) {
+	p := testkit.NewProject(t, testkit.Txtar(lazyApp))
+	p.Write("public/edited.txt", "ours")
+	p.Write("dist/theirs.txt", "theirs")
+	options := app.Options{Dir: p.Dir}
+	build(t, options)
+	p.Write("dist/edited.txt", "theirs now")
+	before := readTree(t, p.Path("dist"))
+
+	p.Write("src/a.css", ".a { background: url(./missing.png) }")
+	_, err := app.Build(options)
+	if failed, ok := errors.AsType[*app.Error](err); !ok || failed.Error() != `src/a.css:1:17: Could not resolve "./missing.png"` {
+		t.Errorf("got %v", err)
+	}
+	if diff := cmp.Diff(before, readTree(t, p.Path("dist"))); diff != "" {
+		t.Errorf("a failed build changed the output:\n%s", diff)
+	}
+
+	p.Write("src/main.js", "console.log(1)")
+	if err := errors.Join(os.RemoveAll(p.Path("public/old")), os.Remove(p.Path("public/edited.txt"))); err != nil {
+		t.Fatal(err)
+	}
+	result := build(t, options)
+	got := readTree(t, p.Path("dist"))
+	delete(got, app.ManifestName)
+	script := result.Entry.Scripts[0]
+	want := map[string]string{
+		"theirs.txt": "theirs", "edited.txt": "theirs now", script[1:]: "console.log(1);\n",
+		"index.html": `<head><title>{{ .Title }}</title><script type="module" src="` + script + `"></script></head>` + "\n",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestOutputFolderMayNotHoldSources(t *testing.T) {
+	p := testkit.NewProject(t, testkit.Txtar(lazyApp))
+	before := readTree(t, p.Dir)
+	for _, dir := range []string{".", "public", "public/built", "src"} {
+		if _, err := app.Build(app.Options{Dir: p.Dir, Configure: func(s *app.Settings) { s.OutDir = dir }}); err == nil {
+			t.Errorf("%s was accepted", dir)
+		}
+	}
+	if diff := cmp.Diff(before, readTree(t, p.Dir)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestWatch(t *testing.T) {
+	p := testkit.NewProject(t, testkit.Txtar(lazyApp))
+	ctx, cancel := context.WithCancel(t.Context())
+	outputs, done := make(chan string, 100), make(chan error)
+	go func() {
+		done <- app.Watch(ctx, app.Options{Dir: p.Dir}, func(report app.Report) {
+			if report.Err != nil {
+				outputs <- report.Err.Error()
+			} else {
+				outputs <- joined(report.Result, "")
+			}
+		})
+	}()
+	defer func() {
+		cancel()
+		if err := <-done; err != nil {
+			t.Error(err)
+		}
+	}()
+	for _, step := range []struct{ file, content, want string }{
+		{want: ".a{top:2px}"},
+		{"src/a.css", ".a { top: 9px }", ".a{top:9px}"},
+		{"src/b.js", "import './new/c'", `Could not resolve "./new/c"`},
+		{"src/new/c.js", "console.log('found')", `"found"`},
+		{".env.local", "VUE_APP_SHOWN=changed", `"changed"`},
+		{"esvue.json", `{"titel": 1}`, `unknown key "titel"`},
+		{"esvue.json", `{"title": "Named"}`, `"changed"`},
+		{"public/index.html", "<title><%= title %></title>", "<title>Named"},
+	} {
+		if step.file != "" {
+			p.Write(step.file, step.content)
+		}
+		for got := ""; !strings.Contains(got, step.want); {
+			select {
+			case got = <-outputs:
+			case <-time.After(20 * time.Second):
+				t.Fatalf("after writing %s, the output never held %s: %s", step.file, step.want, got)
+			}
+		}
+	}
+}

@@ -1,0 +1,79 @@
+//go:build integration
+
+package app_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/esvue/esvue/internal/testkit"
+	"github.com/esvue/esvue/plugin/app"
+)
+
+func fixture(t *testing.T, name string) *testkit.Project {
+	t.Helper()
+	archive, err := os.ReadFile("testdata/" + name + ".txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := testkit.NewProject(t, testkit.Txtar(string(archive)))
+	p.LinkPackages()
+	return p
+}
+
+// open builds a project into a folder below the server's root, and opens its page.
+func open(t *testing.T, p *testkit.Project, mode, publicPath string) (*testkit.Tab, *app.Result) {
+	t.Helper()
+	result := build(t, app.Options{Dir: p.Dir, Mode: mode, Configure: func(s *app.Settings) {
+		s.OutDir, s.PublicPath, s.Preprocess.NoCache = "www/sub", publicPath, true
+	}})
+	p.Write("www/favicon.ico", "")
+	return testkit.Open(t, testkit.Serve(t, p.Path("www"))+"/sub/"), result
+}
+
+const imageWidths = `Array.from(document.images, image => image.naturalWidth).join()`
+
+func TestVueCLIProject(t *testing.T) {
+	for mode, publicPath := range map[string]string{"production": "./", "development": "/sub/"} {
+		t.Run(mode, func(t *testing.T) {
+			t.Parallel()
+			tab, _ := open(t, fixture(t, "vue-cli"), mode, publicPath)
+			tab.WaitText("#facts", "shop|https://example.test/api|undefined|first,shared|./deep/two.js,./one.js|1|first,shared,one|/x|undefined undefined true|true|hello|hello|0")
+			tab.WaitText("#spaces", "ab")
+			tab.Wait(imageWidths, "12,12")
+			tab.Wait(`document.querySelector('#icon').getBBox().width > 0 && document.querySelector('#icon-dot circle').getAttribute('clip-path')`, "url(#icon-dot_a)")
+			tab.Wait(`document.querySelector('#component').getAttribute('class') + document.querySelector('#component').childElementCount`, "own given1")
+
+			// Lazy styles come after the page's, in import order, and apply before the view mounts.
+			tab.Click("#to-b")
+			tab.WaitStyle("#b", "color", "rgb(2, 2, 2)")
+			tab.Click("#to-a")
+			tab.WaitText("#a", "rgb(3, 3, 3)")
+			tab.Wait(`document.styleSheets.length + ' ' + window.order`, "3 first,shared,one")
+		})
+	}
+}
+
+func TestViteProject(t *testing.T) {
+	for _, publicPath := range []string{"./", "/sub"} {
+		t.Run(publicPath, func(t *testing.T) {
+			t.Parallel()
+			tab, _ := open(t, fixture(t, "vite"), "production", publicPath)
+			tab.WaitText("#facts", `["Notes","production",true,null,{"./notes/a.txt":"alpha\n"}]`)
+			tab.WaitStyle("#page", "z-index", "5")
+			tab.WaitStyle("body", "margin-top", "7px")
+			tab.Wait(imageWidths, "1,2,2")
+		})
+	}
+}
+
+func TestVuetifyProject(t *testing.T) {
+	t.Parallel()
+	tab, result := open(t, fixture(t, "vuetify"), "development", "./")
+	tab.WaitStyle("#button", "border-top-left-radius", "13px")
+	tab.WaitText("#size", "measured")
+	if strings.Contains(joined(result, ""), "v-calendar-weekly") {
+		t.Error("the bundle holds a component that is not used")
+	}
+}
