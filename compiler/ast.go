@@ -91,8 +91,8 @@ type Attribute struct {
 	Range
 	Name, Value string
 
-	value Range
-	taken bool // a field of Element stands for it
+	valueStart, valueLength int32
+	taken                   bool // a field of Element stands for it
 }
 
 // An Expression is JavaScript or, if Literal is set, a plain string.
@@ -103,8 +103,24 @@ type Expression struct {
 	Filters []Filter
 	Literal bool
 
-	read   bool
-	parsed js.Fragment
+	read     bool
+	shape    js.Shape
+	fragment *js.Fragment // nil if it would hold nothing but Code
+}
+
+// script returns the expression as JavaScript.
+func (e *Expression) script() string {
+	if e.fragment != nil {
+		return e.fragment.Code
+	}
+	return e.Code
+}
+
+func (e *Expression) parsed() js.Fragment {
+	if e.fragment != nil {
+		return *e.fragment
+	}
+	return js.Fragment{Code: e.Code}
 }
 
 // A Filter is one step of "value | name(arguments)".

@@ -24,7 +24,16 @@ func isHTMLTag(tag string) bool {
 }
 
 func isSVGTag(tag string) bool {
-	switch strings.ToLower(tag) {
+	var lower [len("foreignobject")]byte
+	if len(tag) > len(lower) {
+		return false
+	}
+	for i := range len(tag) {
+		if lower[i] = tag[i]; tag[i] >= 'A' && tag[i] <= 'Z' {
+			lower[i] += 'a' - 'A'
+		}
+	}
+	switch string(lower[:len(tag)]) {
 	case "animate", "circle", "clippath", "cursor", "defs", "desc", "ellipse", "filter", "font-face", "foreignobject",
 		"g", "glyph", "image", "line", "marker", "mask", "missing-glyph", "path", "pattern", "polygon", "polyline",
 		"rect", "svg", "switch", "symbol", "text", "textpath", "tspan", "use", "view":

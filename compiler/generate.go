@@ -23,7 +23,7 @@ func Generate(template *Template, options Options) (Result, error) {
 type generator struct {
 	reporter
 	renderState
-	options  *Options
+	options  Options
 	template *Template
 
 	out        []byte
@@ -51,7 +51,7 @@ var generators = sync.Pool{New: func() any { return new(generator) }}
 func newGenerator(template *Template, options *Options) *generator {
 	g := generators.Get().(*generator)
 	g.init(template.Source, options)
-	g.options, g.template = options, template
+	g.options, g.template = *options, template
 	g.functional, g.hasSetup, g.noHoisting = options.Functional, options.Module && options.Setup != nil, options.Server
 	return g
 }

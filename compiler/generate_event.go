@@ -172,7 +172,7 @@ func (g *generator) handlers(el *Element, handlers []handler) {
 func (g *generator) handler(el *Element, h handler) {
 	l := h.listener
 	if l != nil && l.sync == nil && len(l.Modifiers) == 0 {
-		if shape := g.read(l.Handler, js.Statements).parsed.Shape; shape == js.Path || shape == js.Function {
+		if shape := g.read(l.Handler, js.Statements).shape; shape == js.Path || shape == js.Function {
 			g.expression(l.Handler)
 			return
 		}
@@ -199,7 +199,7 @@ func (g *generator) handler(el *Element, h handler) {
 
 func (g *generator) handlerBody(e *Expression) {
 	before, after := "", ""
-	switch e.parsed.Shape {
+	switch e.shape {
 	case js.Path:
 		before, after = "return ", ".apply(null, arguments)"
 	case js.Function:

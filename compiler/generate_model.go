@@ -3,6 +3,8 @@ package compiler
 import (
 	"slices"
 	"strings"
+
+	"github.com/esvue/esvue/internal/html"
 )
 
 func (d *Directive) has(modifier string) bool { return slices.Contains(d.Modifiers, modifier) }
@@ -17,11 +19,12 @@ func (g *generator) assign(t *target, value func()) {
 	}
 	g.mark(t.Start)
 	g.method("$set(")
-	g.code(t.Expression, 0, t.objectEnd)
+	_, indent := html.Trim(t.script())
+	g.code(t.Expression, indent, t.objectEnd)
 	if g.write(", "); t.computed {
 		g.code(t.Expression, t.keyStart, t.keyEnd)
 	} else {
-		g.quote(t.parsed.Code[t.keyStart:t.keyEnd])
+		g.quote(t.script()[t.keyStart:t.keyEnd])
 	}
 	g.write(", ")
 	value()
@@ -37,7 +40,7 @@ func (g *generator) assignAndReturn(t *target, value string) {
 
 // returnIfPlain writes "return" where Vue takes an assignment for a plain call: $set with no other parentheses.
 func (g *generator) returnIfPlain(t *target, valueIsPlain bool) {
-	if valueIsPlain && t.isMember && !strings.Contains(t.parsed.Code, ")") {
+	if valueIsPlain && t.isMember && !strings.Contains(t.script(), ")") {
 		g.write("return ")
 	}
 }

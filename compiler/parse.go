@@ -1,8 +1,8 @@
 package compiler
 
 import (
-	"slices"
 	"strings"
+	"sync"
 
 	"github.com/esvue/esvue/internal/html"
 	"github.com/esvue/esvue/internal/js"
@@ -12,16 +12,18 @@ import (
 // Parse reads a template into a tree. If the error is not nil it is a [Diagnostics],
 // and the tree holds what could be read.
 func Parse(template string, options Options) (*Template, error) {
-	p := parser{options: &options, template: &Template{Source: template}}
+	p := parsers.Get().(*parser)
+	defer p.release()
+	p.options, p.template = options, &Template{Source: template}
 	p.init(template, &options)
 	if len(template) > source.MaxFileSize {
 		p.fail(Range{}, "the template is larger than the limit of %d MiB", source.MaxFileSize>>20)
 		return p.template, p.faults.Err()
 	}
 	p.hasCR = strings.IndexByte(template, '\r') >= 0
-	p.tokenizer = html.Tokenizer{Source: template, IsExpression: p.isExpression}
+	p.tokenizer.Reset(template)
 	p.tokenizer.Open, p.tokenizer.Close = options.delimiters()
-	p.open, p.nodes = make([]openElement, 0, 8), make([]Node, 0, 16)
+	p.estimate(template)
 	p.run()
 	p.template.Warnings = p.template.Warnings.Sorted()
 	return p.template, p.faults.Err()
@@ -29,7 +31,7 @@ func Parse(template string, options Options) (*Template, error) {
 
 type parser struct {
 	reporter
-	options   *Options
+	options   Options
 	template  *Template
 	tokenizer html.Tokenizer
 	hasCR     bool
@@ -40,6 +42,44 @@ type parser struct {
 	// openCount counts open elements by lower-case tag, once a stray end tag has been seen.
 	// Without it, each further one would search the whole stack.
 	openCount map[string]int
+
+	elements    slab[Element]
+	attrs       slab[Attribute]
+	expressions slab[Expression]
+	bindings    slab[Binding]
+	children    slab[Node]
+	texts       slab[Text]
+}
+
+var parsers = sync.Pool{New: func() any {
+	p := new(parser)
+	p.tokenizer.IsExpression = p.isExpression
+	return p
+}}
+
+// release keeps only the scratch space, emptied so that it holds no tree alive.
+func (p *parser) release() {
+	clear(p.open[:cap(p.open)])
+	clear(p.nodes[:cap(p.nodes)])
+	p.tokenizer.Reset("")
+	if cap(p.nodes) <= 256 && cap(p.open) <= 32 { // larger ones would slow each later clear
+		*p = parser{tokenizer: p.tokenizer, open: p.open[:0], nodes: p.nodes[:0]}
+		parsers.Put(p)
+	}
+}
+
+func (p *parser) estimate(template string) {
+	elements := strings.Count(template, "<") - strings.Count(template, "</")
+	values := strings.Count(template, `"`) / 2
+	p.elements.expect(elements)
+	p.children.expect(elements * 3 / 2)
+	p.texts.expect(elements / 2)
+	p.attrs.expect(values)
+	p.bindings.expect(values / 3)
+	p.expressions.expect(values)
+	if p.options.Module {
+		p.fragments.expect(values / 2)
+	}
 }
 
 type openElement struct {
@@ -118,7 +158,7 @@ func (p *parser) startTag(token *html.Token) {
 		p.close(token.Start)
 	}
 	p.openElement(token)
-	dropsNewline := strings.EqualFold(token.Name, "pre") || strings.EqualFold(token.Name, "textarea")
+	dropsNewline := html.IsNamed(token.Name, "pre") || html.IsNamed(token.Name, "textarea")
 	if dropsNewline {
 		p.skipNewline()
 	}
@@ -146,8 +186,8 @@ func (p *parser) skipNewline() {
 
 func (p *parser) endTag(name string, at Range) {
 	if p.openCount == nil || p.openCount[strings.ToLower(name)] > 0 {
-		for i, open := range slices.Backward(p.open) {
-			if strings.EqualFold(open.written, name) {
+		for i := len(p.open) - 1; i >= 0; i-- {
+			if written := p.open[i].written; written == name || strings.EqualFold(written, name) {
 				p.closeDownTo(i+1, at.Start)
 				p.close(at.End)
 				return

@@ -11,19 +11,20 @@ func (p *parser) attributes(written []html.Attr) []Attribute {
 	if len(written) == 0 {
 		return nil
 	}
-	attrs := make([]Attribute, len(written))
+	attrs := p.attrs.take(len(written))
 	var seen map[string]bool
 	if len(written) > 32 {
 		seen = make(map[string]bool, len(written))
 	}
 	for i, w := range written {
-		value := Range{w.ValueStart, w.ValueStart + len(w.Value)}
-		attr := Attribute{Range: Range{w.Start, w.End}, Name: w.Name, Value: decodeAttribute(p.slice(value)), value: value}
-		attrs[i] = attr
+		attr := &attrs[i]
+		attr.Range, attr.Name = Range{w.Start, w.End}, w.Name
+		attr.valueStart, attr.valueLength = int32(w.ValueStart), int32(len(w.Value))
+		attr.Value = decodeAttribute(p.slice(attr.valueRange()))
 		// Vue forgives repeating an attribute that had no value.
-		repeated := seen[w.Name]
+		var repeated bool
 		if seen != nil {
-			seen[w.Name] = w.Value != ""
+			repeated, seen[w.Name] = seen[w.Name], w.Value != ""
 		} else {
 			repeated = slices.ContainsFunc(written[:i], func(a html.Attr) bool { return a.Name == w.Name && a.Value != "" })
 		}
@@ -74,7 +75,8 @@ func (el *Element) takeBound(name string) *Attribute {
 	var found *Attribute
 	for i := range el.Attrs {
 		attr := &el.Attrs[i]
-		if prefix, ok := strings.CutSuffix(attr.Name, name); ok && found == nil && (prefix == ":" || prefix == "v-bind:") {
+		extra := len(attr.Name) - len(name)
+		if (extra == 1 && attr.Name[0] == ':' || extra == len("v-bind:") && attr.Name[:extra] == "v-bind:") && attr.Name[extra:] == name && found == nil {
 			found = el.takeFilled(attr.Name)
 		}
 	}
@@ -94,21 +96,21 @@ func (p *parser) bindingOrAttribute(el *Element, name string) *Expression {
 		return bound
 	}
 	if attr := el.take(name); attr != nil {
-		return attr.literal()
+		return p.literal(attr)
 	}
 	return nil
 }
 
 // valueRange returns where the value stands; for an attribute that a hook added, where it says.
 func (a *Attribute) valueRange() Range {
-	if a.value == (Range{}) {
+	if a.valueStart == 0 {
 		return a.Range
 	}
-	return a.value
+	return Range{int(a.valueStart), int(a.valueStart + a.valueLength)}
 }
 
-func (a *Attribute) literal() *Expression {
-	return &Expression{Range: a.valueRange(), Code: a.Value, Literal: true}
+func (p *parser) literal(a *Attribute) *Expression {
+	return p.expressions.add(Expression{Range: a.valueRange(), Code: a.Value, Literal: true})
 }
 
 func isBlank(text string) bool {
@@ -119,7 +121,7 @@ func isBlank(text string) bool {
 func (p *parser) verbatimAttributes(el *Element) {
 	for i := range el.Attrs {
 		if attr := &el.Attrs[i]; !attr.taken {
-			el.Bindings = append(el.Bindings, Binding{Argument: Argument{Name: attr.Name}, Value: attr.literal(), Constant: true})
+			el.Bindings = append(el.Bindings, Binding{Argument: Argument{Name: attr.Name}, Value: p.literal(attr), Constant: true})
 		}
 	}
 	el.hasData = el.Pre || !el.native
@@ -142,7 +144,7 @@ func (p *parser) key(el *Element) {
 func (p *parser) classAndStyle(el *Element) {
 	if attr := el.takeFilled("class"); attr != nil {
 		p.refuseInterpolation(attr)
-		el.StaticClass = attr.literal()
+		el.StaticClass = p.literal(attr)
 		trimmed, _ := html.Trim(attr.Value)
 		el.StaticClass.Code = condense(trimmed, html.IsSpace)
 	}

@@ -95,14 +95,14 @@ func splitModifiers(text string) []string {
 func (p *parser) plainAttribute(el *Element, attr *Attribute) {
 	p.refuseInterpolation(attr)
 	name := Argument{Name: attr.Name}
-	el.addBinding(Binding{Argument: name, Value: attr.literal(), Constant: true})
+	p.addBinding(el, Binding{Argument: name, Value: p.literal(attr), Constant: true})
 	// Firefox ignores the attribute unless the parser set it.
 	if attr.Name == "muted" && el.Is == nil && needsProperty(el, attr.Name) {
 		el.Props = append(el.Props, Binding{Argument: name, Value: p.expression("true", attr.Range, js.Value)})
 	}
 }
 
-func (el *Element) addBinding(binding Binding) {
+func (p *parser) addBinding(el *Element, binding Binding) {
 	if el.Bindings == nil {
 		room := 0
 		for i := range el.Attrs {
@@ -110,7 +110,7 @@ func (el *Element) addBinding(binding Binding) {
 				room++
 			}
 		}
-		el.Bindings = make([]Binding, 0, room)
+		el.Bindings = p.bindings.take(room)[:0]
 	}
 	el.Bindings = append(el.Bindings, binding)
 }
@@ -139,7 +139,7 @@ func (p *parser) bind(el *Element, attr *Attribute, d *Directive) {
 	if isProperty || el.Is == nil && needsProperty(el, binding.Name) {
 		el.Props = append(el.Props, binding)
 	} else {
-		el.addBinding(binding)
+		p.addBinding(el, binding)
 	}
 }
 
@@ -157,7 +157,7 @@ func (p *parser) listener(el *Element, attr *Attribute, d *Directive) {
 
 // refuseOperatorCall catches a method named like an operator, which the handler would never call.
 func (p *parser) refuseOperatorCall(handler *Expression) {
-	tokens, _ := js.Scan(handler.parsed.Code, 0)
+	tokens, _ := js.Scan(handler.script(), 0)
 	for i, token := range tokens.List {
 		isOperator := token.Type == syntax.DeleteToken || token.Type == syntax.TypeofToken || token.Type == syntax.VoidToken
 		if isOperator && !tokens.IsMember(i) && tokens.Type(i+1) == syntax.OpenParenToken {

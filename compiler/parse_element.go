@@ -9,7 +9,8 @@ import (
 
 // openElement starts an element and reads the directives that its children depend on.
 func (p *parser) openElement(token *html.Token) {
-	el := &Element{Range: Range{token.Start, token.End}, Tag: token.Name, Attrs: p.attributes(token.Attrs)}
+	el := &p.elements.take(1)[0]
+	el.Range, el.Tag, el.Attrs = Range{token.Start, token.End}, token.Name, p.attributes(token.Attrs)
 	if parent := p.current(); parent != nil {
 		el.Parent, el.foreign, el.verbatim, el.inLoop = parent.Element, parent.foreign, parent.verbatim, parent.inLoop
 	}
@@ -19,7 +20,7 @@ func (p *parser) openElement(token *html.Token) {
 	isHTML := isHTMLTag(el.Tag)
 	isSVG := !isHTML && isSVGTag(el.Tag)
 	el.native, el.foreign = isHTML || isSVG, el.foreign || isSVG || el.Tag == "math"
-	if kind := el.attrValue("type"); el.Tag == "style" || el.Tag == "script" && (kind == "" || kind == "text/javascript") {
+	if el.Tag == "style" || el.Tag == "script" && (el.attrValue("type") == "" || el.attrValue("type") == "text/javascript") {
 		p.failWith("Move it to a top-level block of the component.", el.Range, "a template cannot hold <%s>, which has side effects", el.Tag)
 	}
 	if !el.verbatim && el.take("v-pre") != nil {
@@ -68,7 +69,8 @@ func (p *parser) close(end int) {
 	p.nodes = p.nodes[:open.firstChild]
 	children = separateScopedSlots(el, children)
 	if len(children) > 0 {
-		el.Children = slices.Clone(children)
+		el.Children = p.children.take(len(children))
+		copy(el.Children, children)
 	}
 	if !open.complete {
 		p.complete(el)
@@ -121,20 +123,35 @@ func (p *parser) complete(el *Element) {
 	if len(el.Attrs) == 0 {
 		return
 	}
-	p.key(el)
+	// Most elements have none of these, and one look at each name says so.
+	isSpecial := slices.ContainsFunc(el.Attrs, func(a Attribute) bool { return namesField(a.Name) })
+	if isSpecial {
+		p.key(el)
+	}
 	el.hasData = el.hasData || el.Key != nil || slices.ContainsFunc(el.Attrs, func(a Attribute) bool { return !a.taken })
-	el.Ref = p.bindingOrAttribute(el, "ref")
-	p.slotContent(el)
+	if isSpecial {
+		el.Ref = p.bindingOrAttribute(el, "ref")
+		p.slotContent(el)
+		el.Is = p.bindingOrAttribute(el, "is")
+		el.InlineTemplate = el.take("inline-template") != nil
+	}
 	if el.Tag == "slot" {
 		el.SlotName = p.bindingOrAttribute(el, "name")
 	}
-	el.Is = p.bindingOrAttribute(el, "is")
-	el.InlineTemplate = el.take("inline-template") != nil
 	p.classAndStyle(el)
 	p.remainingAttributes(el)
 	if el.For != nil && el.Key == nil && el.mayBeComponent() && el.Tag != "slot" && el.Tag != "template" {
 		p.warn(el.attr("v-for").Range, "a list of <%s> components made with v-for should have explicit keys", el.Tag)
 	}
+}
+
+// namesField reports whether an attribute may be about keys, refs, slots or the component to use.
+func namesField(name string) bool {
+	switch strings.TrimPrefix(strings.TrimPrefix(name, "v-bind"), ":") {
+	case "key", "ref", "is", "inline-template", "slot", "slot-scope", "scope":
+		return true
+	}
+	return strings.HasPrefix(name, "#") || strings.HasPrefix(name, "v-slot")
 }
 
 func (p *parser) attach(open openElement) {

@@ -9,7 +9,7 @@ import (
 )
 
 func (p *parser) expression(code string, at Range, form js.Form) *Expression {
-	return p.read(&Expression{Range: at, Code: code}, form)
+	return p.read(p.expressions.add(Expression{Range: at, Code: code}), form)
 }
 
 // A cutter finds the ranges of the parts of some code.
@@ -97,8 +97,8 @@ type target struct {
 // target splits off the last member of an expression, whatever comes before it, as Vue does.
 func (p *parser) target(e *Expression, directive string) *target {
 	t := &target{Expression: e}
-	code := e.parsed.Code
-	if dot := strings.LastIndexByte(code, '.'); len(e.Filters) == 0 && js.IsName(code[dot+1:]) && e.parsed.Shape == js.Path && !strings.ContainsAny(code, "?/") {
+	code := e.script()
+	if dot := strings.LastIndexByte(code, '.'); len(e.Filters) == 0 && js.IsName(code[dot+1:]) && e.shape == js.Path && !strings.ContainsAny(code, "?/") {
 		t.isMember, t.objectEnd, t.keyStart, t.keyEnd = dot >= 0, dot, dot+1, len(code)
 		return t
 	}

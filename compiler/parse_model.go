@@ -64,13 +64,15 @@ func (p *parser) expandBoundType(open *openElement) bool {
 	}
 	var bound Attribute
 	if attr := el.takeBound("type"); attr != nil && !isBlank(attr.Value) {
-		bound = Attribute{Range: attr.Range, Name: ":type", Value: attr.Value, value: attr.value}
+		bound = *attr
 	} else if attr = el.attr("v-bind"); attr != nil && attr.Value != "" && el.attrValue("type") == "" {
 		object := p.expression(attr.Value, attr.valueRange(), js.Value)
-		bound = Attribute{Range: attr.Range, Name: ":type", Value: "(" + object.parsed.Code + ").type", value: attr.value}
+		bound = *attr
+		bound.Value = "(" + object.script() + ").type"
 	} else {
 		return false
 	}
+	bound.Name, bound.taken = ":type", false
 	inputType := p.filtered(bound.Value, bound.valueRange())
 	condition := p.condition(open)
 	outerLoop := el.inLoop

@@ -90,7 +90,7 @@ func (p *parser) legacySlot(el *Element) {
 		el.SlotTarget = &Expression{Range: written.Range, Code: "default", Literal: true}
 	}
 	if el.Tag != "template" && scope == nil { // kept as an attribute too, for native shadow DOM
-		el.addBinding(Binding{Argument: Argument{Name: "slot"}, Value: written})
+		p.addBinding(el, Binding{Argument: Argument{Name: "slot"}, Value: written})
 	}
 }
 

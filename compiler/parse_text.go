@@ -3,11 +3,20 @@ package compiler
 import (
 	stdhtml "html"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/esvue/esvue/internal/js"
 )
 
-func decodeText(text string) string { return stdhtml.UnescapeString(text) }
+func decodeText(text string) string {
+	if strings.IndexByte(text, '&') < 0 {
+		return text
+	}
+	return stdhtml.UnescapeString(emptyReferences.Replace(text))
+}
+
+// emptyReferences shields what the library would turn into U+FFFD, and browsers leave alone.
+var emptyReferences = strings.NewReplacer("&#x;", "&amp;#x;", "&#X;", "&amp;#X;")
 
 func (p *parser) text(at Range) {
 	parent := p.current()
@@ -39,7 +48,7 @@ func (p *parser) text(at Range) {
 		value = condense(value, isHTMLSpace)
 	}
 	if value != "" && (value != " " || len(siblings) == 0 || !isSpace(siblings[len(siblings)-1])) {
-		p.nodes = append(p.nodes, &Text{at, value})
+		p.nodes = append(p.nodes, p.texts.add(Text{at, value}))
 	}
 }
 
@@ -102,13 +111,13 @@ func condense(text string, isSpace func(rune) bool) string {
 	var out []byte
 	copied, inRun := 0, false // text[copied:] has not been written yet
 	for i, r := range text {
-		space := isSpace(r)
+		space := (r <= ' ' || r >= utf8.RuneSelf) && isSpace(r)
 		if space && (inRun || r != ' ') {
 			out = append(out, text[copied:i]...)
 			if !inRun {
 				out = append(out, ' ')
 			}
-			copied = i + len(string(r))
+			copied = i + utf8.RuneLen(r)
 		}
 		inRun = space
 	}

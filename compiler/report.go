@@ -10,9 +10,10 @@ import (
 
 // A reporter reads expressions and collects faults, for both the parser and the generator.
 type reporter struct {
-	file   source.File
-	faults Diagnostics
-	reader js.Reader
+	file      source.File
+	faults    Diagnostics
+	reader    js.Reader
+	fragments slab[js.Fragment]
 }
 
 func (r *reporter) init(template string, options *Options) {
@@ -33,9 +34,14 @@ func (r *reporter) read(e *Expression, form js.Form) *Expression {
 	if e.read || e.Literal {
 		return e
 	}
-	var err error
-	e.parsed, err = r.reader.Read(e.Code, form)
-	e.read = true
+	fragment, err := r.reader.Read(e.Code, form)
+	e.read, e.shape = true, fragment.Shape
+	if len(fragment.Free)+len(fragment.Declared) > 0 || fragment.Code != e.Code {
+		e.fragment = r.fragments.add(fragment)
+	}
+	if err == nil {
+		return e
+	}
 	if fault, ok := errors.AsType[*js.SyntaxError](err); ok {
 		at := e.End
 		if origins := r.origins(e, e.Code); origins == nil {

@@ -99,16 +99,16 @@ func (g *generator) expression(e *Expression) {
 		g.quote(filter.Name)
 		g.write(")(")
 	}
-	g.code(g.read(e, js.Value), 0, len(e.parsed.Code))
+	g.code(g.read(e, js.Value), 0, len(e.script()))
 	for _, filter := range e.Filters {
 		if filter.Arguments == nil {
 			g.write(")")
 			continue
 		}
-		if g.read(filter.Arguments, js.Arguments).parsed.Code != "()" {
+		if g.read(filter.Arguments, js.Arguments).script() != "()" {
 			g.write(",")
 		}
-		g.code(filter.Arguments, 1, len(filter.Arguments.parsed.Code))
+		g.code(filter.Arguments, 1, len(filter.Arguments.script()))
 	}
 }
 
@@ -120,7 +120,7 @@ func (g *generator) grouped(e *Expression) {
 
 // item writes an expression as one item of a list.
 func (g *generator) item(e *Expression) {
-	if len(e.Filters) == 0 && g.read(e, js.Value).parsed.Shape == js.Sequence {
+	if len(e.Filters) == 0 && g.read(e, js.Value).shape == js.Sequence {
 		g.grouped(e)
 	} else {
 		g.expression(e)
@@ -130,11 +130,11 @@ func (g *generator) item(e *Expression) {
 // field writes an expression as the value of a property. Vue pastes it there as it is, so that
 // "a, b" works: the value is a, and b becomes another property.
 func (g *generator) field(e *Expression) {
-	if len(e.Filters) > 0 || g.read(e, js.Value).parsed.Shape != js.Sequence {
+	if len(e.Filters) > 0 || g.read(e, js.Value).shape != js.Sequence {
 		g.expression(e)
 		return
 	}
-	code := e.parsed.Code
+	code := e.script()
 	end := len(code)
 	for comma := strings.LastIndexByte(code, ','); comma >= 0 && js.IsName(strings.TrimSpace(code[comma+1:end])); {
 		end, comma = comma, strings.LastIndexByte(code[:comma], ',')
@@ -155,12 +155,12 @@ func (g *generator) field(e *Expression) {
 
 // code writes a range of an expression's parsed code, with its free names resolved.
 func (g *generator) code(e *Expression, start, end int) {
-	code := e.parsed.Code
+	code := e.script()
 	var origins []int32
 	if g.options.Module {
 		origins = g.origins(e, code)
 	}
-	for _, use := range e.parsed.Free {
+	for _, use := range e.parsed().Free {
 		from := int(use.Start)
 		if from < start || int(use.End) > end {
 			continue
@@ -199,13 +199,13 @@ func (g *generator) copy(e *Expression, origins []int32, start, end int) {
 				run++
 			}
 			origin := int(origins[start])
-			if strings.HasPrefix(g.file.Content[origin:], e.parsed.Code[start:run]) {
+			if strings.HasPrefix(g.file.Content[origin:], e.script()[start:run]) {
 				g.mapRun(origin, run-start)
 			} else {
 				g.mark(origin)
 			}
 		}
-		g.write(e.parsed.Code[start:run])
+		g.write(e.script()[start:run])
 		start = run
 	}
 }
@@ -260,15 +260,15 @@ func (g *generator) openCallback(params *Expression) {
 	g.write("function(")
 	g.callbacks++
 	if params != nil && params.Code != "" {
-		g.code(g.read(params, js.Params), 0, len(params.parsed.Code))
-		g.declare(1, params.parsed.Declared...)
+		g.code(g.read(params, js.Params), 0, len(params.script()))
+		g.declare(1, params.parsed().Declared...)
 	}
 	g.write("){return ")
 }
 
 func (g *generator) closeCallback(params *Expression) {
 	if params != nil {
-		g.declare(-1, params.parsed.Declared...)
+		g.declare(-1, params.parsed().Declared...)
 	}
 	g.callbacks--
 	g.write("}")

@@ -108,11 +108,11 @@ func (p *parser) templateEnd() (end int, closed bool) {
 		case token.Kind == html.EOF:
 			// The last end tag will do: the compiler can then name the inner tag that lacks one.
 			return end, closed
-		case token.Kind == html.EndTag && strings.EqualFold(token.Name, "template"):
+		case token.Kind == html.EndTag && html.IsNamed(token.Name, "template"):
 			depth--
 			end, closed, p.tokenizer.Pos = token.Start, true, token.End
 		case token.Kind != html.StartTag || token.SelfClosing:
-		case strings.EqualFold(token.Name, "template"):
+		case html.IsNamed(token.Name, "template"):
 			depth++
 		case html.HoldsRawText(token.Name):
 			if _, ok := t.RawText(token.Name); !ok {

@@ -25,14 +25,15 @@ func Trim(s string) (trimmed string, cut int) {
 
 func skipSpace(s string, at int) int {
 	for at < len(s) {
-		r, size := rune(s[at]), 1
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRuneInString(s[at:])
-		}
-		if !IsSpace(r) {
+		if c := s[at]; c == ' ' || c >= '\t' && c <= '\r' {
+			at++
+		} else if c < utf8.RuneSelf {
+			break
+		} else if r, size := utf8.DecodeRuneInString(s[at:]); IsSpace(r) {
+			at += size
+		} else {
 			break
 		}
-		at += size
 	}
 	return at
 }

@@ -78,7 +78,11 @@ func (t *Tokenizer) dynamicArgumentEnd(start int) int {
 // wordEnd returns the end of an attribute's name or unquoted value; each has one stop of its own.
 func wordEnd(source string, at int, stop byte) int {
 	for ; at < len(source); at++ {
-		switch c := source[at]; c {
+		c := source[at]
+		if c >= 'a' && c <= 'z' {
+			continue
+		}
+		switch c {
 		case ' ', '\t', '\n', '\v', '\f', '\r', '"', '\'', '<', '>', '=':
 			return at
 		default:
@@ -106,6 +110,9 @@ func continuesName(r rune) bool {
 func nameEnd(source string, start int) int {
 	prefixed := false
 	for i, r := range source[start:] {
+		if r >= 'a' && r <= 'z' {
+			continue
+		}
 		if at := start + i; r == ':' && !prefixed && at+1 < len(source) && startsName(source[at+1]) {
 			prefixed = true
 		} else if !continuesName(r) {
@@ -127,6 +134,8 @@ func IsVoid(tag string) bool {
 
 // HoldsRawText reports whether an element's content is text, whatever it looks like.
 func HoldsRawText(tag string) bool {
-	return len(tag) >= len("style") && len(tag) <= len("textarea") &&
-		(strings.EqualFold(tag, "script") || strings.EqualFold(tag, "style") || strings.EqualFold(tag, "textarea"))
+	return IsNamed(tag, "script") || IsNamed(tag, "style") || IsNamed(tag, "textarea")
 }
+
+// IsNamed reports whether a tag is name in any case.
+func IsNamed(tag, name string) bool { return len(tag) == len(name) && strings.EqualFold(tag, name) }

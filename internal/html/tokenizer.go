@@ -49,6 +49,11 @@ type Tokenizer struct {
 	tagEnd, commentEnd, conditionEnd, argumentEnd, equals, closeDelimiter finder
 }
 
+// Reset starts on another source, keeping the settings for interpolations.
+func (t *Tokenizer) Reset(source string) {
+	*t = Tokenizer{Source: source, Open: t.Open, Close: t.Close, IsExpression: t.IsExpression, attrs: t.attrs}
+}
+
 // A finder finds one string, for offsets that do not decrease.
 type finder struct{ next int }
 

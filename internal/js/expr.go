@@ -20,12 +20,12 @@ const (
 	Arguments              // what follows the callee of a call, from its opening parenthesis
 )
 
-// wrappers make a program of each form.
+// wrappers make a program of each form. Bare parentheses would cost more, as they may start an arrow function.
 var wrappers = [...]struct{ before, after string }{
-	Value:      {"(", "\n)"},
+	Value:      {"if(", "\n);"},
 	Statements: {"", ""},
-	Params:     {"(function(", "\n){})"},
-	Arguments:  {"(0", "\n)"},
+	Params:     {"if(function(", "\n){});"},
+	Arguments:  {"if(0", "\n);"},
 }
 
 // A Shape is what a fragment is as a whole.
@@ -63,8 +63,7 @@ type Reader struct {
 	// SkipFree lets Fragment.Free be incomplete where the code has no "this", which saves a scan.
 	SkipFree bool
 
-	program []byte
-	uses    []Use // the block that Free slices are cut from
+	uses []Use // the block that Free slices are cut from
 }
 
 // Read parses code. The error is a *SyntaxError with an offset in code.
@@ -92,16 +91,16 @@ func (r *Reader) parse(code string, form Form) (Fragment, error) {
 	}
 	fragment := Fragment{Code: code}
 	wrapper := wrappers[form]
-	r.program = append(append(append(r.program[:0], wrapper.before...), code...), wrapper.after...)
-	r.program = append(r.program, 0)[:len(r.program)] // room for the NUL that the lexer wants
-	ast, err := syntax.Parse(parse.NewInputBytes(r.program), syntax.Options{Inline: true})
+	program := make([]byte, 0, len(wrapper.before)+len(code)+len(wrapper.after)+1) // the lexer adds a NUL
+	program = append(append(append(program, wrapper.before...), code...), wrapper.after...)
+	ast, err := syntax.Parse(parse.NewInputBytes(program), syntax.Options{Inline: true})
 	if err != nil {
 		return fragment, syntaxError(err, code, wrapper.before)
 	}
 
 	r.uses = r.uses[:0]
 	w := walker{reader: r}
-	hasComment := strings.Contains(code, "//") || strings.Contains(code, "/*") || strings.Contains(code, "--")
+	hasComment := mayHoldComment(code)
 	if !r.SkipFree || hasComment || strings.Contains(code, "this") {
 		if w.tokens, err = Scan(code, 0); err != nil {
 			return fragment, err
@@ -125,6 +124,10 @@ func (r *Reader) parse(code string, form Form) (Fragment, error) {
 		fragment.Code += "\n"
 	}
 	return fragment, nil
+}
+
+func mayHoldComment(code string) bool {
+	return strings.Contains(code, "//") || strings.Contains(code, "/*") || strings.Contains(code, "<!--") || strings.Contains(code, "-->")
 }
 
 // trimmed returns the code without the comments around it and the semicolons that end it.
@@ -215,7 +218,7 @@ func syntaxError(err error, code, before string) error {
 
 func (r *Reader) addUse(start, end int, shorthand bool) {
 	if len(r.uses) == cap(r.uses) {
-		r.uses = append(make([]Use, 0, max(32, 2*len(r.uses))), r.uses...)
+		r.uses = append(make([]Use, 0, max(16, 2*len(r.uses))), r.uses...)
 	}
 	r.uses = append(r.uses, Use{int32(start), int32(end), shorthand})
 }

@@ -26,7 +26,12 @@ func (r *Reader) readPlain(code string, form Form) (Fragment, bool) {
 	}
 	path := strings.TrimPrefix(code, "!")
 	offset := len(code) - len(path)
-	if path == "" || pathEnd(path, func(start, end int) { r.addUse(offset+start, offset+end, false) }) < len(path) {
+	use := func(start, end int) {
+		if !r.SkipFree || path[start:end] == "this" {
+			r.addUse(offset+start, offset+end, false)
+		}
+	}
+	if path == "" || pathEnd(path, use) < len(path) {
 		return Fragment{}, false
 	}
 	fragment := Fragment{Code: code, Free: r.cutUses()}

@@ -21,21 +21,23 @@ type walker struct {
 
 // program walks a wrapped fragment and returns its expression, if it is just one.
 func (w *walker) program(ast *syntax.AST, form Form, fragment *Fragment) syntax.IExpr {
-	var top syntax.IExpr
+	var only syntax.IStmt
 	if len(ast.List) > 0 && !slices.ContainsFunc(ast.List[1:], isNotEmpty) {
-		if statement, ok := ast.List[0].(*syntax.ExprStmt); ok {
-			top = statement.Value
-		}
+		only = ast.List[0]
 	}
 	if form == Statements {
 		w.block(&ast.BlockStmt)
-		return top
+		if statement, ok := only.(*syntax.ExprStmt); ok {
+			return statement.Value
+		}
+		return nil
 	}
-	if group, ok := top.(*syntax.GroupExpr); ok && form != Params {
-		w.expr(group.X)
-		return group.X
+	wrapper, ok := only.(*syntax.IfStmt)
+	if ok = ok && !isNotEmpty(wrapper.Body) && wrapper.Else == nil; ok && form != Params {
+		w.expr(wrapper.Cond)
+		return wrapper.Cond
 	} else if ok {
-		if function, ok := group.X.(*syntax.FuncDecl); ok && len(function.Body.List) == 0 {
+		if function, ok := wrapper.Cond.(*syntax.FuncDecl); ok && len(function.Body.List) == 0 {
 			for _, v := range function.Body.Declared {
 				fragment.Declared = append(fragment.Declared, string(v.Name()))
 			}
