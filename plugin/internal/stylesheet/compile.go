@@ -121,6 +121,7 @@ func (p *pass) applyModule(u unit, sheet *Sheet, importers []string) (err error)
 		target, ok := p.resolve(specifier, u.Path, api.ResolveCSSComposesFrom)
 		switch {
 		case !ok || target.External || target.Namespace != "file":
+			sheet.WatchFiles = append(sheet.WatchFiles, expectedPath(specifier, u.Path))
 			return nil, fmt.Errorf("could not resolve %q", specifier)
 		case slices.Contains(importers, target.Path):
 			return nil, fmt.Errorf("%q takes names from this style sheet in turn", specifier)

@@ -174,7 +174,7 @@ func (p *pass) rules(args api.OnLoadArgs, u unit, sheet Sheet) api.OnLoadResult 
 		result = p.script(args, u, sheet)
 	}
 	result.ResolveDir = filepath.Dir(u.Path)
-	result.WatchFiles, result.WatchDirs = sheet.WatchFiles, sheet.WatchDirs
+	result.WatchFiles, result.WatchDirs = slices.Concat(result.WatchFiles, sheet.WatchFiles), sheet.WatchDirs
 	result.Warnings = append(result.Warnings, emit.Messages(p.emitter.Root, sheet.Warnings.Err())...)
 	return result
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -185,6 +186,39 @@ func TestRebuildsSeeComposedFiles(t *testing.T) {
 			out := p.Output(ctx.Rebuild())
 			wantAll(t, out.Files["out/main.css"]+out.Files["out/main.js"], "{top:"+gap+"}")
 		}
+	}
+}
+
+func TestWatchingNoticesAMissingFileAppear(t *testing.T) {
+	for name, css := range map[string]string{"late.css": ".a { composes: b from './late.css' }", "late.png": ".a { b: url(late.png) }"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := testkit.NewProject(t, testkit.Files{"main.js": "import './src/a.module.css'", "src/a.module.css": css})
+			failed := make(chan bool, 16)
+			o := options(stylesheet.Config{Delivery: stylesheet.Inject}, nil)
+			o.Plugins = append(o.Plugins, api.Plugin{Name: "results", Setup: func(build api.PluginBuild) {
+				build.OnEnd(func(result *api.BuildResult) (api.OnEndResult, error) {
+					failed <- len(result.Errors) > 0
+					return api.OnEndResult{}, nil
+				})
+			}})
+			ctx, err := api.Context(p.Options(o))
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer ctx.Dispose()
+			if err := ctx.Watch(api.WatchOptions{}); err != nil || !<-failed {
+				t.Fatalf("the first build did not fail: %v", err)
+			}
+			p.Write("src/"+name, ".b {}")
+			for stillFailing := true; stillFailing; {
+				select {
+				case stillFailing = <-failed:
+				case <-time.After(30 * time.Second):
+					t.Fatal("no build passed")
+				}
+			}
+		})
 	}
 }
 

@@ -148,6 +148,12 @@ func bundled(specifier, dir string) string {
 	}
 }
 
+// expectedPath returns the file whose creation would most likely mend a broken reference in the
+// style sheet at path. esbuild does not watch what a plugin fails to resolve.
+func expectedPath(reference, path string) string {
+	return filepath.Join(filepath.Dir(path), filepath.FromSlash(withoutSuffix(readings(reference)[0])))
+}
+
 func withoutSuffix(reference string) string {
 	if end := strings.IndexAny(reference, "?#"); end > 0 {
 		return reference[:end]

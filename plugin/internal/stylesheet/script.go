@@ -21,6 +21,7 @@ type scriptWriter struct {
 	imports, parts source.Buffer
 	links          linkList
 	pieces         int
+	missing        []string // files to watch for
 	errors         source.Diagnostics
 	warnings       source.Diagnostics
 }
@@ -32,7 +33,7 @@ func (p *pass) script(args api.OnLoadArgs, u unit, sheet Sheet) api.OnLoadResult
 	}
 	w.write(sheet.CSS)
 	if err := w.errors.Err(); err != nil {
-		return p.emitter.Failure(err)
+		return p.failure(Sheet{WatchFiles: w.missing}, err)
 	}
 	code := &w.imports
 	code.Write("import { url, scriptURL } from \"esvue:style-sheet\"\n")
@@ -59,6 +60,7 @@ func (w *scriptWriter) write(css source.Text) {
 		target, ok := w.resolve(r.URL, w.unit.Path, kind)
 		switch {
 		case !ok:
+			w.missing = append(w.missing, expectedPath(r.URL, w.unit.Path))
 			w.errors.Add(css.Errorf(r.Start, r.End, "Could not resolve %q", r.URL))
 		case target.External || !r.Import:
 			url := target.Path + target.Suffix
