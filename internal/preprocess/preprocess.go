@@ -78,7 +78,6 @@ type build struct {
 	installs files.Memo[string, *sassInstall]      // by the folder that it is searched from
 	configs  files.Memo[string, string]            // the nearest config, by folder
 	failures files.Memo[string, source.Diagnostic] // by message
-	warned   sync.Map                              // source.Diagnostic
 }
 
 // New returns a Runner. It starts no tool and reads no file.
@@ -174,11 +173,6 @@ func (b *build) process(in Input, steps []step) (Output, error) {
 	if wantsMaps && !b.config.SourceMaps {
 		out, _, err = b.attempt(in, steps, true)
 	}
-	// A warning in a shared partial is given once, not once for each component.
-	out.Warnings = slices.DeleteFunc(out.Warnings, func(d source.Diagnostic) bool {
-		_, given := b.warned.LoadOrStore(d, true)
-		return given
-	})
 	var errs source.Diagnostics
 	errs.Add(err)
 	return out, errs.Err()

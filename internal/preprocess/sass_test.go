@@ -135,10 +135,6 @@ $a: darken(red, 1%);
 			}
 			p.restart()
 		}
-		p.output("Good.vue")
-		if again, _ := p.runner.Style(p.input("Good.vue")); len(again.Warnings) > 0 {
-			t.Errorf("one build repeats the warning %v", again.Warnings)
-		}
 		p.config.Options.SCSS.AdditionalData = `@import "gone";`
 		p.restart()
 		p.wantError("Good.vue", "Good.vue:2", "additionalData")
