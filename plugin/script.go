@@ -16,7 +16,10 @@ import (
 // loadScript answers with a script that a user wrote.
 func (s *session) loadScript(args api.OnLoadArgs, module component.Module) api.OnLoadResult {
 	var err error
-	if module.Code, _, err = script.CompileJSX(module.Code, module.Dialect); err != nil {
+	if module.Code, _, err = script.CompileJSX(module.Code, module.Dialect); err == nil {
+		module.Code, err = script.LowerDecorators(module.Code, module.Dialect)
+	}
+	if err != nil {
 		return s.emitter.Failure(err)
 	}
 	return s.loadGenerated(args, module)
@@ -58,7 +61,7 @@ func (s *session) loadScriptFile(args api.OnLoadArgs) (api.OnLoadResult, error) 
 	extension := filepath.Ext(args.Path)
 	module := component.Module{Path: args.Path, Dialect: js.DialectOf(extension[1:])}
 	mayHoldJSX := module.Dialect&js.JSX != 0 && !s.hostCompilesJSX()
-	if !mayHoldJSX && s.host.RewriteScript == nil || args.Suffix != "" || args.With["type"] != "" || !s.loadsAsScript(extension) {
+	if !mayHoldJSX && module.Dialect&js.TS != 0 && s.host.RewriteScript == nil || args.Suffix != "" || args.With["type"] != "" || !s.loadsAsScript(extension) {
 		return api.OnLoadResult{}, nil
 	}
 	file, err := emit.ReadFile(args.Path)
@@ -76,6 +79,11 @@ func (s *session) loadScriptFile(args api.OnLoadArgs) (api.OnLoadResult, error) 
 			if module.Code = compiled; err != nil {
 				return s.emitter.Failure(err), nil
 			}
+		}
+	}
+	if !isBuilt {
+		if module.Code, err = script.LowerDecorators(module.Code, module.Dialect); err != nil {
+			return s.emitter.Failure(err), nil
 		}
 	}
 	rewritten, err := s.rewrite(module)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tdewolff/parse/v2"
 	syntax "github.com/tdewolff/parse/v2/js"
@@ -27,7 +28,7 @@ func ScanModule(code string, dialect Dialect) (*Tokens, error) {
 }
 
 func scan(code string, dialect Dialect, pairAngles bool) (*Tokens, error) {
-	s := scanner{Tokens: &Tokens{Source: code, List: make([]Token, 0, len(code)/5+4)}, dialect: dialect, pairAngles: pairAngles}
+	s := scanner{Tokens: &Tokens{Source: code, List: make([]Token, 0, len(code)/7+8)}, dialect: dialect, pairAngles: pairAngles}
 	s.input = parse.NewInputBytes(append(make([]byte, 0, len(code)+1), code...))
 	s.lexer = syntax.NewLexer(s.input)
 	if strings.HasPrefix(code, "#!") {
@@ -140,8 +141,36 @@ func (s *scanner) code() error {
 		if s.closeAngle() {
 			return nil
 		}
+	default:
+		if s.word() {
+			return nil
+		}
 	}
 	return s.lex()
+}
+
+// word reads an ASCII name that is plainly no keyword, which spares the lexer's look-up for most names.
+func (s *scanner) word() bool {
+	const longestKeyword = len("instanceof")
+	end, lowerCase := s.at, true
+	for ; end < len(s.Source); end++ {
+		c := s.Source[end]
+		if c >= 'a' && c <= 'z' {
+			continue
+		}
+		if c == '\\' || c >= utf8.RuneSelf {
+			return false
+		}
+		if (c < 'A' || c > 'Z') && c != '_' && c != '$' && (c < '0' || c > '9' || end == s.at) {
+			break
+		}
+		lowerCase = false
+	}
+	if lowerCase && end-s.at <= longestKeyword || syntax.IsNumeric(s.lexed) && s.input.Offset() == s.at {
+		return false
+	}
+	s.add(syntax.IdentifierToken, end)
+	return true
 }
 
 func (s *scanner) skipSpace() {

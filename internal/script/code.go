@@ -5,6 +5,7 @@ package script
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	syntax "github.com/tdewolff/parse/v2/js"
@@ -20,12 +21,17 @@ type code struct {
 	isTS bool
 }
 
+// scan returns the tokens before any fault along with its diagnostic.
 func scan(text source.Text, dialect js.Dialect) (*code, error) {
 	tokens, err := js.ScanModule(text.Code, dialect)
 	if fault, ok := errors.AsType[*js.SyntaxError](err); ok {
-		return nil, text.Errorf(fault.Offset, fault.Offset+1, "%s", fault.Message)
+		err = text.Errorf(fault.Offset, fault.Offset+1, "%s", fault.Message)
 	}
 	return &code{Tokens: tokens, text: text, isTS: dialect&js.TS != 0}, err
+}
+
+func (c *code) holds(kind syntax.TokenType) bool {
+	return slices.ContainsFunc(c.List, func(t js.Token) bool { return t.Type == kind })
 }
 
 // token returns the range of token i alone.

@@ -1,7 +1,6 @@
 package script
 
 import (
-	"errors"
 	"os"
 	"path"
 	"regexp"
@@ -76,7 +75,8 @@ func checkError(t *testing.T, marked, want string, compile func(code source.Text
 	t.Helper()
 	before, after, _ := strings.Cut(marked, "‸")
 	err := compile(text(before + after))
-	list, _ := errors.AsType[source.Diagnostics](err)
+	var list source.Diagnostics
+	list.Add(err)
 	if len(list) != 1 || list[0].Start != len(before) || !strings.Contains(list[0].Message, want) {
 		t.Errorf("%s\n got %v\nwant %q at the mark", marked, err, want)
 	}

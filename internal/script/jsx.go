@@ -18,14 +18,18 @@ import (
 var JSXRuntime string
 
 // CompileJSX turns Vue's JSX into calls of h(), as @vue/babel-preset-jsx does. It reads JSX in any
-// dialect but plain TypeScript. Code with no element, or that cannot be scanned, is returned as it is.
+// dialect but plain TypeScript. Code with no element before its end, or before a syntax error,
+// is returned as it is.
 func CompileJSX(text source.Text, dialect js.Dialect) (out source.Text, changed bool, err error) {
 	if dialect == js.TS || !mayHoldJSX(text.Code) {
 		return text, false, nil
 	}
 	c, err := scan(text, dialect)
-	if err != nil || !slices.ContainsFunc(c.List, func(t js.Token) bool { return t.Type == js.JSXOpenToken }) {
-		return text, false, nil //nolint:nilerr // esbuild reports it, and better
+	if !c.holds(js.JSXOpenToken) {
+		return text, false, nil
+	}
+	if err != nil {
+		return text, false, err
 	}
 	statements := c.statements(js.Range{To: len(c.List)})
 	x := jsxCompiler{scopes: c.scopes(statements), creators: map[int]string{}, components: map[int]bool{}, prepared: map[*scope]bool{}}

@@ -48,7 +48,7 @@ func TestCodeWithoutJSXIsLeftAlone(t *testing.T) {
 		"a = `\n<b></b>`":           0,
 		"// <a></a>\nb = c < d > e": 0,
 		"a = <b>c; d = '</b>'":      js.TS,
-		"a = <b></c>":               js.JSX,
+		"a = ) + (<b />)":           js.JSX,
 	} {
 		if out, changed, err := CompileJSX(text(code), dialect); out.Code != code || changed || err != nil {
 			t.Errorf("%s: got %q, %v, %v", code, out.Code, changed, err)
@@ -67,6 +67,7 @@ func TestJSXErrors(t *testing.T) {
 		"x = <input ‸v-model='a' />":    "a variable or a property",
 		"x = <input ‸vModel={a.b()} />": "a variable or a property",
 		"x = <a ‸vOn:click='b' />":      "needs a function",
+		"x = <a>‸</b>":                  "expected </a>",
 		"x = <a ‸b={} />":               "no value",
 		"x = <a ‸{b} />":                "expected the name of an attribute",
 	} {

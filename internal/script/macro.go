@@ -155,7 +155,11 @@ func (s *Setup) checkHoistable(macro string, argument js.Range) {
 // localReference returns the first token of an expression that refers to a variable of setup(), or -1.
 func (s *Setup) localReference(r js.Range) int {
 	b := s.setup
-	for i := r.From; i < r.To; i++ {
+	mentioned := false // seldom, and only then are scopes worth working out
+	for i := r.From; i < r.To && !mentioned; i++ {
+		mentioned = s.mentionsLocal(i)
+	}
+	for i := r.From; i < r.To && mentioned; i++ {
 		switch {
 		case b.isAngle(i):
 			i = b.List[i].Match
@@ -163,13 +167,19 @@ func (s *Setup) localReference(r js.Range) int {
 			i = b.typeEnd(i+1) - 1
 		case b.isTS && b.Type(i) == syntax.ColonToken && s.annotates(i):
 			i = b.typeEnd(i+1) - 1
-		case b.isName(i):
-			if own := s.binding(b.Text(i)); own != nil && own.local && b.isReference(i) && s.scopes().lookUp(own.name, i) == s.scopes().root {
-				return i
-			}
+		case s.mentionsLocal(i) && s.scopes().lookUp(b.Text(i), i) == s.scopes().root:
+			return i
 		}
 	}
 	return -1
+}
+
+func (s *Setup) mentionsLocal(i int) bool {
+	if !s.setup.isReference(i) {
+		return false
+	}
+	own := s.binding(s.setup.Text(i))
+	return own != nil && own.local
 }
 
 // annotates reports whether the colon at token i gives the type of a variable, a parameter or a result.

@@ -136,7 +136,7 @@ func (s *Setup) resolveTypes() {
 // a list of constructors for what no constructor describes.
 const (
 	acceptAnything = "{ [Symbol.hasInstance]: () => true }"
-	acceptNothing  = "{ [Symbol.hasInstance]: value => value == null }"
+	acceptNull  = "{ [Symbol.hasInstance]: value => value == null }"
 )
 
 func newProp(m member) prop {
@@ -148,7 +148,7 @@ func newProp(m member) prop {
 			last = acceptAnything
 		case v.constructor == nullType:
 			if p.required && last == "" {
-				last = acceptNothing
+				last = acceptNull
 			}
 		case !slices.Contains(p.constructors, v.constructor):
 			p.constructors = append(p.constructors, v.constructor)
@@ -209,8 +209,8 @@ func (s *Setup) writeTypedProps(out *source.Buffer) {
 	for _, p := range s.props.typed {
 		fallback, hasDefault := defaults[p.name]
 		constructors := p.constructors
-		if s.input.Production {
-			constructors = significant(constructors, hasDefault || s.props.dynamic.Len() > 0)
+		if s.input.Production && !p.changesValue(hasDefault || s.props.dynamic.Len() > 0) {
+			constructors = nil
 		}
 		out.Write("\n    ", source.Quote(p.name), ": {")
 		if len(constructors) == 1 {
@@ -229,16 +229,10 @@ func (s *Setup) writeTypedProps(out *source.Buffer) {
 	out.Write("\n  }")
 }
 
-// significant returns constructors if they change a prop's value, which is all that they do in
-// production: Boolean casts it, and Function keeps a default from being called.
-func significant(constructors []string, hasDefault bool) []string {
-	if !slices.Contains(constructors, "Boolean") && (!hasDefault || !slices.Contains(constructors, "Function")) {
-		return nil
-	}
-	if last := len(constructors) - 1; constructors[last] == acceptAnything || constructors[last] == acceptNothing {
-		return constructors[:last]
-	}
-	return constructors
+// changesValue reports whether a prop's type matters in production, where Vue checks nothing:
+// Boolean casts the value, and Function keeps a default from being called.
+func (p prop) changesValue(hasDefault bool) bool {
+	return slices.Contains(p.constructors, "Boolean") || hasDefault && slices.Contains(p.constructors, "Function")
 }
 
 // eventNames returns the events that the type argument of defineEmits names. Vue 2 does not

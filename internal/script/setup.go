@@ -52,17 +52,17 @@ type block struct {
 // A binding is a name at the top level of either script.
 type binding struct {
 	name     string
-	mutable  bool
-	local    bool   // it exists only inside setup()
 	from     string // the module of an import
 	imported string // its name there; empty for a declaration
+	mutable  bool
+	local    bool // it exists only inside setup()
 	typeOnly bool
 	hidden   bool // the template reads the prop of this name instead
 }
 
 // ParseSetup reads a <script setup> block. Its error is a list of [source.Diagnostics].
 func ParseSetup(input SetupInput) (*Setup, error) {
-	s := &Setup{input: input, byName: map[string]int{}, called: map[string]bool{}}
+	s := &Setup{input: input, called: map[string]bool{}}
 	file := &typeScope{path: input.Path}
 	plain, err := file.parse(input.Plain, input.Dialect)
 	s.errors.Add(err)
@@ -71,6 +71,8 @@ func ParseSetup(input SetupInput) (*Setup, error) {
 		return nil, s.errors.Err()
 	}
 	s.plain, s.setup = &block{module: plain}, &block{module: setup}
+	estimate := 3 * (len(plain.statements) + len(setup.statements)) / 2
+	s.bindings, s.byName = make([]binding, 0, estimate), make(map[string]int, estimate)
 	for _, b := range []*block{s.plain, s.setup} {
 		for i := range b.statements {
 			s.bind(b, &b.statements[i])

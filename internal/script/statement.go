@@ -1,6 +1,8 @@
 package script
 
 import (
+	"slices"
+
 	syntax "github.com/tdewolff/parse/v2/js"
 
 	"github.com/esvue/esvue/internal/js"
@@ -26,10 +28,10 @@ const (
 type statement struct {
 	js.Range
 	kind        statementKind
-	export      int  // the token of "export", or -1
 	isDefault   bool // export default
 	ambient     bool // declare
 	typeOnly    bool // import type, export type { }
+	export      int  // the token of "export", or -1
 	keyword     int  // the first token after decorators and modifiers
 	name        int  // the token of a declaration's name, or -1
 	body        int  // the brace of a class, interface, enum or namespace
@@ -53,7 +55,7 @@ func (s *statement) isType() bool {
 }
 
 func (c *code) statements(r js.Range) []statement {
-	list := make([]statement, 0, 16)
+	list := make([]statement, 0, min(r.Len()/16+2, 64))
 	for i := r.From; i < r.To; {
 		s := c.statement(i)
 		s.To = min(c.skip(max(s.To, i+1), syntax.SemicolonToken), r.To)
@@ -165,7 +167,9 @@ func (c *code) clause(s *statement, i int) {
 		}
 		s.specifiers = append(s.specifiers, all)
 	case syntax.OpenBraceToken:
-		for _, item := range c.Split(i) {
+		items := c.Split(i)
+		s.specifiers = slices.Grow(s.specifiers, len(items))
+		for _, item := range items {
 			one := specifier{Range: item, inBraces: true, typeOnly: item.Len()%2 == 0 && c.Text(item.From) == "type"}
 			one.name, _ = c.key(item.From + 1 - item.Len()%2)
 			one.alias, _ = c.key(item.To - 1)

@@ -2,6 +2,7 @@ package script
 
 import (
 	"errors"
+	"iter"
 	"slices"
 
 	syntax "github.com/tdewolff/parse/v2/js"
@@ -67,15 +68,16 @@ func (c *code) find(r js.Range, kind syntax.TokenType) int {
 }
 
 // split cuts the type at an operator, which may also lead it.
-func (t typeExpr) split(operator syntax.TokenType) (parts []typeExpr) {
-	for t.From < t.To {
-		end := t.find(t.Range, operator)
-		if end > t.From {
-			parts = append(parts, t.between(t.From, end))
+func (t typeExpr) split(operator syntax.TokenType) iter.Seq[typeExpr] {
+	return func(yield func(typeExpr) bool) {
+		for rest := t.Range; rest.Len() > 0; {
+			end := t.find(rest, operator)
+			if end > rest.From && !yield(t.between(rest.From, end)) {
+				return
+			}
+			rest.From = end + 1
 		}
-		t.From = end + 1
 	}
-	return parts
 }
 
 // A union is an evaluated type. It is empty for never.
@@ -157,8 +159,8 @@ func (r *resolver) evaluate(t typeExpr) union {
 	case operators.condition:
 		return unknown(t, errUnsupported)
 	case operators.or:
-		var all union
-		for _, part := range t.split(syntax.BitOrToken) {
+		all := make(union, 0, size/2+1)
+		for part := range t.split(syntax.BitOrToken) {
 			all = append(all, r.evaluate(part)...)
 		}
 		r.budget -= len(all)

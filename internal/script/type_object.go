@@ -106,7 +106,7 @@ func group(members []member, combine func(same []member) member) []member {
 func lastWins(same []member) member { return same[len(same)-1] }
 
 func (r *resolver) intersection(t typeExpr) union {
-	parts := t.split(syntax.BitAndToken)
+	parts := slices.Collect(t.split(syntax.BitAndToken))
 	values := make([]union, len(parts))
 	constructor := "Object"
 	for i, part := range parts {
@@ -157,7 +157,7 @@ func (r *resolver) interfaceType(use typeExpr, declarations []typeExpr) union {
 	var parts []typeExpr
 	for _, d := range declarations {
 		body := d.List[d.To-1].Match
-		parts = append(parts, d.between(d.From+1, body).split(syntax.CommaToken)...)
+		parts = slices.AppendSeq(parts, d.between(d.From+1, body).split(syntax.CommaToken))
 		parts = append(parts, d.between(body, d.To))
 	}
 	parts = slices.DeleteFunc(parts, isIgnored)

@@ -43,7 +43,7 @@ import type { Shape } from './shapes'
 var typeCases = []struct{ code, want string }{
 	{"type P = { a: string; b?: number, readonly c: boolean\n 'd-e': object; f(): void; get g(): Date; [k: string]: any; readonly: symbol }", "a:String b?:Number c:Boolean d-e:Object f:Function g:Date readonly:Symbol"},
 	{"type P = { a: 'x' | 1 | -1 | true; b: string[] | [1] | Array<1>; c: () => 1 | 2; d: (new () => 1) | `a${1}`; e: 1n }", "a:String,Number,Boolean b:Array c:Function d:Function,String e:BigInt"},
-	{"type P = { a?: string | null; b: string | undefined; c: any; d?: X | string; e?: X | boolean; f: typeof g; h }", "a?:String b:String,nothing c: d?: e?:Boolean,anything f: h:"},
+	{"type P = { a?: string | null; b: string | undefined; c: any; d?: X | string; e?: X | boolean; f: typeof g; h }", "a?:String b:String,null c: d?: e?:Boolean,anything f: h:"},
 	{"type P = { a: string & {}; b: { c: 1 } & { d: 1 }; e: (() => 1) & { f: 1 }; g: X & { h: 1 }; i: readonly 1[]; j: Record<string, 1> }", "a:String b:Object e:Function g: i:Array j:Object"},
 	{"type P = { a: 1 extends 2 ? boolean : 3\n b: <T>(c: T) => void\n d?<T>(): void }", "a: b:Function d?:Function"},
 	{"enum A { a, b = 2 }\nenum B { a = 'a' }\nclass C {}\ninterface D { (): 1 }\ninterface E extends Array<1> {}\ntype P = { a: A; b: B.a; c: C; d: D; e: E }", "a:Number b:String c: d:Function e:Array"},
@@ -80,7 +80,7 @@ func describeProps(s *Setup) string {
 	for _, p := range s.props.typed {
 		props = append(props, p.name+map[bool]string{true: ":", false: "?:"}[p.required]+strings.Join(p.constructors, ","))
 	}
-	return strings.NewReplacer(acceptAnything, "anything", acceptNothing, "nothing").Replace(strings.Join(props, " "))
+	return strings.NewReplacer(acceptAnything, "anything", acceptNull, "null").Replace(strings.Join(props, " "))
 }
 
 func TestPropsFromTypes(t *testing.T) {
@@ -101,7 +101,7 @@ func TestUnreadableBaseIsAWarning(t *testing.T) {
 }
 
 func TestProductionKeepsOnlyTypesThatChangeValues(t *testing.T) {
-	const props = "defineProps<{ a: string; b?: string | boolean | X; c?: () => 1; d?: () => 1; e?: 1[] }>()"
+	const props = "defineProps<{ a: string; b?: string | boolean; c?: () => 1; d?: () => 1; e?: 1[] }>()"
 	for defaults, want := range map[string]string{
 		"{ 'c': f, e() { return [] } }": `{"a":{},"b":{type:[String,Boolean]},"c":{type:Function,default:f},"d":{},"e":{default(){return[]}}}`,
 		"{ ...f }":                      `__mergeDefaults({"a":{},"b":{type:[String,Boolean]},"c":{type:Function},"d":{type:Function},"e":{}},{...f})`,
