@@ -72,8 +72,11 @@ func (r *reporter) origins(e *Expression, code string) []int32 {
 	}
 	const reach = 80 // how far to look for a byte before taking it for an addition
 	origins := make([]int32, len(code))
+	isWritten := len(e.Code) <= end-at // what is longer than its range came from a hook
 	for i := range len(code) {
-		origins[i] = int32(at)
+		if origins[i] = int32(at); !isWritten {
+			continue
+		}
 		near := text[at:min(at+reach, end)]
 		if entity := entityLength(near); entity > 0 && !strings.HasPrefix(code[i:], near[:entity]) {
 			at += entity

@@ -4,6 +4,7 @@ package compiler
 type slab[T any] struct {
 	free []T
 	next int // the size of the next block
+	made int
 }
 
 // expect sizes the first block. It is bounded, as the estimate comes from unchecked input.
@@ -14,9 +15,8 @@ const largestBlock = 512
 func (s *slab[T]) take(n int) []T {
 	if len(s.free) < n {
 		s.free = make([]T, max(n, s.next))
-		if s.next < largestBlock { // the estimate fell short, probably not by much
-			s.next = max(s.next/4, 2)
-		}
+		s.made += len(s.free)
+		s.next = min(s.made/4+2, largestBlock) // an estimate that falls short seldom does so by much
 	}
 	taken := s.free[:n:n]
 	s.free = s.free[n:]

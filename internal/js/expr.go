@@ -2,6 +2,7 @@ package js
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -200,6 +201,9 @@ func syntaxError(err error, code, before string) error {
 	cause, ok := errors.AsType[*parse.Error](err)
 	if !ok {
 		return &SyntaxError{Message: err.Error()}
+	}
+	if strings.HasPrefix(cause.Message, "too many nested") {
+		return &SyntaxError{Message: fmt.Sprintf("more than %d levels of brackets and operators", syntax.NestedExprLimit)}
 	}
 	text, at := before+code, 0
 	for range cause.Line - 1 {
