@@ -18,7 +18,7 @@ build: ## Build the command as bin/bundle
 
 demo: build $(PACKAGES) ## Build the app in testdata/demo
 	cd testdata/demo && ../../bin/bundle
-	@echo 'To see it, open testdata/demo/dist/index.html, or: cd testdata/demo && ../../bin/bundle serve'
+	@echo 'Any web server can serve testdata/demo/dist. Or, with hot reload: cd testdata/demo && ../../bin/bundle serve'
 
 deps: $(PACKAGES) chromium ## Install the npm packages and the browser that the tests need
 

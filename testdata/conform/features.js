@@ -8,7 +8,7 @@ import { compete, peerCommand } from './lib/timing.js'
 
 const { values: options, positionals } = parseArgs({ allowPositionals: true, options: {
   counts: { type: 'string', default: '1,10000' },
-  runs: { type: 'string', default: '3' },
+  runs: { type: 'string' },
   'ours-only': { type: 'boolean' },
 } })
 const binary = buildBinary()
@@ -22,19 +22,21 @@ const features = {
   app: { kind: 'plain', flags: [], app: true },
 }
 
+// A peer takes up to minutes on a large project, so that gets one run unless more are asked for.
+const isSmall = count => count < 1000
+const runs = count => Number(options.runs ?? (isSmall(count) ? 3 : 1))
+
 const distinct = (text, prefix) => new Set(text.match(new RegExp(`${prefix}-\\d+-`, 'g'))).size
 const round = (value, digits = 0) => Number(value.toFixed(digits))
 
 function timeBuilds(name, count) {
   const { kind, flags, app, mustHold } = features[name]
   const command = out => [binary, ...flags, '--log-level=error', `--outdir=${out}`]
-  // Small builds are over in milliseconds, so they get more runs.
-  const fast = count < 1000
   const results = compete(writeProject(kind, count, { app }), [
-    { name: 'ours', fast, command },
+    { name: 'ours', fast: isSmall(count), command },
     { name: 'cached', fast: true, command, cache: freshDir('cache-kept') },
     ...options['ours-only'] ? [] : [{ name: 'vite', command: peerCommand('vite', name) }],
-  ], Number(options.runs))
+  ], runs(count))
 
   for (const [entrant, { js, css }] of Object.entries(results)) {
     // A server build may carry its styles in the script.
@@ -50,7 +52,7 @@ function timeBuilds(name, count) {
 }
 
 function timeRebuilds(count) {
-  const edits = String(3 * options.runs)
+  const edits = String(2 + 3 * runs(count))
   const time = (program, ...args) => median(JSON.parse(run(program, args, { cwd: writeProject('plain', count) })))
   const ms = time(goBuild('./testdata/conform/drivers/rebuild'), '-edits', edits)
   if (options['ours-only']) return { ms: round(ms, 1) }

@@ -1,10 +1,12 @@
 //go:build unix
 
 // Command measure runs a command and prints its wall time and peak memory as JSON.
-// The memory is that of the largest single process, among the command and the children it waited for.
+// The memory is that of the largest single process, among the command and all that it started.
+// On systems other than Linux, that leaves out the children that it did not wait for.
 package main
 
 import (
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -18,6 +20,9 @@ func main() {
 	if len(os.Args) < 2 {
 		log.Fatal("usage: measure COMMAND [ARG...]")
 	}
+	if err := adoptOrphans(); err != nil {
+		log.Fatal(err)
+	}
 	cmd := exec.Command(os.Args[1], os.Args[2:]...)
 	cmd.Stdout, cmd.Stderr = os.Stderr, os.Stderr
 	start := time.Now()
@@ -25,7 +30,19 @@ func main() {
 		log.Fatal(err)
 	}
 	elapsed := time.Since(start)
-	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+
+	// A process counts only once it has been waited for.
+	time.AfterFunc(10*time.Second, func() { log.Fatal("the command left a process running") })
+	for {
+		if _, err := syscall.Wait4(-1, nil, 0, nil); errors.Is(err, syscall.ECHILD) {
+			break
+		}
+	}
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_CHILDREN, &usage); err != nil {
+		log.Fatal(err)
+	}
+	peak := float64(usage.Maxrss)
 	if runtime.GOOS != "darwin" { // the others count in KiB
 		peak *= 1024
 	}
