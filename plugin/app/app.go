@@ -56,14 +56,13 @@ type File struct {
 
 // An Entry holds the URLs of the hashed files that start the application.
 type Entry struct {
-	Scripts  []string `json:"scripts"`  // ES modules, to run in this order
-	Preloads []string `json:"preloads"` // modules that the scripts import
-	Styles   []string `json:"styles"`
+	Scripts []string `json:"scripts"` // to run in this order, once the page has been parsed
+	Styles  []string `json:"styles"`
 }
 
 // Tags returns the HTML that loads the entry, for the head of a page.
 func (e Entry) Tags() template.HTML {
-	return template.HTML(page.Tags(e.Scripts, e.Preloads, e.Styles))
+	return template.HTML(page.Tags(e.Scripts, e.Styles))
 }
 
 // An Error is a failed build.

@@ -1,10 +1,13 @@
 package app_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
+	"path"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -127,17 +130,22 @@ func TestOutputIsTheSameInAnyFolder(t *testing.T) {
 	}
 }
 
-func TestSourceMapsSurviveRelinking(t *testing.T) {
-	const main = "export const load = () => import('./a')\nconsole.log(load, afterwards)\n"
-	p := testkit.NewProject(t, testkit.Files{"src/main.js": main, "src/a.js": "console.log(1)", "esvue.json": `{"sourceMaps": true, "publicPath": "./"}`})
-	result := build(t, app.Options{Dir: p.Dir})
-	name := result.Entry.Preloads[0][2:]
-	code := joined(result, name)
-	if got, want := testkit.Origin(t, code, joined(result, name+".map"), "afterwards"), testkit.Find(t, "src/main.js", main, "afterwards"); got.Line != want.Line || got.Column != want.Column {
-		t.Errorf("got %v, want %v", got, want)
+func TestSourceMapsSurviveLinking(t *testing.T) {
+	files := testkit.Files{
+		"src/main.js": "export const load = () => import('./a')\nconsole.log(load, inMain)\n",
+		"src/a.js":    "import { load } from './main'\n\nconsole.log(load, inLazy)\n",
+		"esvue.json":  `{"sourceMaps": true, "publicPath": "./"}`,
 	}
-	if !strings.HasSuffix(code, "sourceMappingURL="+strings.TrimPrefix(name, "assets/")+".map\n") {
-		t.Errorf("the script does not name its map: %s", code)
+	result := build(t, app.Options{Dir: testkit.NewProject(t, files).Dir})
+	for token, name := range map[string]string{"inMain": "src/main.js", "inLazy": "src/a.js"} {
+		script := result.Files[slices.IndexFunc(result.Files, func(f app.File) bool { return bytes.Contains(f.Contents, []byte(token)) })]
+		got, want := testkit.Origin(t, string(script.Contents), joined(result, script.Path+".map"), token), testkit.Find(t, "../../"+name, files[name], token)
+		if got != want {
+			t.Errorf("got %v, want %v", got, want)
+		}
+		if !bytes.HasSuffix(script.Contents, []byte("sourceMappingURL="+path.Base(script.Path)+".map\n")) {
+			t.Errorf("the script does not name its map: %s", script.Contents)
+		}
 	}
 }
 
@@ -168,8 +176,8 @@ func TestOutputFolder(t *testing.T) {
 	delete(got, app.ManifestName)
 	script := result.Entry.Scripts[0]
 	want := map[string]string{
-		"theirs.txt": "theirs", "edited.txt": "theirs now", script[1:]: "console.log(1);\n",
-		"index.html": `<head><title>{{ .Title }}</title><script type="module" src="` + script + `"></script></head>` + "\n",
+		"theirs.txt": "theirs", "edited.txt": "theirs now", script[1:]: "(function(){\nconsole.log(1);\n})();\n",
+		"index.html": `<head><title>{{ .Title }}</title><script defer src="` + script + `"></script></head>` + "\n",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

@@ -43,14 +43,16 @@ func TestVueCLIProject(t *testing.T) {
 			tab.WaitText("#spaces", "ab")
 			tab.Wait(imageWidths, "12,12")
 			tab.Wait(`document.querySelector('#icon').getBBox().width > 0 && document.querySelector('#icon-dot circle').getAttribute('clip-path')`, "url(#icon-dot_a)")
-			tab.Wait(`document.querySelector('#component').getAttribute('class') + document.querySelector('#component').childElementCount`, "own given1")
+			tab.Wait(`document.querySelector('#component').getAttribute('class') + document.querySelector('#component').childElementCount`, "given own1")
 
 			// Lazy styles come after the page's, in import order, and apply before the view mounts.
 			tab.Click("#to-b")
 			tab.WaitStyle("#b", "color", "rgb(2, 2, 2)")
 			tab.Click("#to-a")
-			tab.WaitText("#a", "rgb(3, 3, 3)")
+			tab.WaitText("#a", "rgb(3, 3, 3) 1 true")
 			tab.Wait(`document.styleSheets.length + ' ' + window.order`, "3 first,shared,one")
+			tab.Eval(`void loadNamed().then(module => { window.two = module.default })`)
+			tab.Wait(`window.two`, "2")
 		})
 	}
 }

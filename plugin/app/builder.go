@@ -54,7 +54,7 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *plugin.Options)
 	if isApp {
 		p.warnOfUnreadConfig()
 		b.splitter = &split.Splitter{
-			Root: p.root, Name: p.pkg.Name + " " + p.settings.Entry + " " + p.settings.Page, Locate: b.idioms.Locate,
+			Root: p.root, Locate: b.idioms.Locate,
 			Imports: func() []string { return b.site.imports }, StylesInScripts: vue.InjectStyles || vue.ShadowMode,
 		}
 		esbuild.Plugins = b.splitter.Plugins(tap.Plugins(scriptsOnly, b.recordWatched), plugins)

@@ -79,7 +79,12 @@ func (p *project) appOptions() api.BuildOptions {
 	}
 	options.EntryPointsAdvanced = []api.EntryPoint{{InputPath: split.EntryRequest, OutputPath: "app"}}
 	options.Metafile, options.AbsPaths = true, options.AbsPaths&^api.MetafileAbsPath
-	options.Splitting = options.Splitting && options.Format == api.FormatESModule
+	if options.Splitting = options.Splitting && options.Format == api.FormatESModule; !options.Splitting {
+		options.Format = api.FormatIIFE
+	}
+	// The page runs classic scripts.
+	options.Supported = merged(map[string]bool{"top-level-await": false, "import-meta": false}, options.Supported)
+	options.Define = merged(map[string]string{"import.meta.url": "document.baseURI"}, options.Define)
 	options.PublicPath = normalPublicPath(options.PublicPath)
 	p.env["BASE_URL"] = options.PublicPath
 	return options
@@ -95,12 +100,13 @@ func (p *project) targetBrowsers(options *api.BuildOptions) {
 	for _, note := range notes {
 		p.warn(note, `Remove the query, or set "browserslist" in esvue.json.`)
 	}
-	supported := targets.Supported()
-	if options.Format != api.FormatESModule {
-		delete(supported, "import-meta")
-	}
-	maps.Copy(supported, options.Supported)
-	options.Supported = supported
+	options.Supported = merged(targets.Supported(), options.Supported)
+}
+
+// merged adds overrides to defaults and returns those.
+func merged[V any](defaults, overrides map[string]V) map[string]V {
+	maps.Copy(defaults, overrides)
+	return defaults
 }
 
 // defineEnv adds the definitions that the host has not made itself.
@@ -133,8 +139,7 @@ func (p *project) defineEnv(options *api.BuildOptions, isApp bool) {
 	if browser && len(p.settings.Provide) > 0 {
 		options.Inject = append(options.Inject, "esvue:provide")
 	}
-	maps.Copy(define, options.Define)
-	options.Define = define
+	options.Define = merged(define, options.Define)
 }
 
 func isName(key string) bool {

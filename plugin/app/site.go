@@ -194,7 +194,7 @@ func (s *site) complete(result *Result, entry split.Entry) {
 		}
 		return list
 	}
-	result.Entry = Entry{Scripts: urls(entry.Scripts), Preloads: urls(entry.Preloads), Styles: urls(entry.Styles)}
+	result.Entry = Entry{Scripts: urls(entry.Scripts), Styles: urls(entry.Styles)}
 	result.Files = append(result.Files, s.assets...)
 	// Both a script and a stylesheet may have brought in the same asset.
 	slices.SortStableFunc(result.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })

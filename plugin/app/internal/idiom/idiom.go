@@ -34,6 +34,7 @@ type Config struct {
 	// Browser is set if no require function will exist when the code runs.
 	Browser bool
 	// AssetURLs is set if new URL("./file", import.meta.url) should bundle the file.
+	// The build must then define import.meta.url as the page's URL.
 	AssetURLs bool
 }
 
@@ -235,8 +236,6 @@ func (r *rewriter) assetURL(i int) int {
 	} else {
 		return i
 	}
-	// The bundled file's URL is relative to the page.
-	r.replace(arguments[1].first, arguments[1].last, "document.baseURI")
 	return r.List[i+2].Match
 }
 

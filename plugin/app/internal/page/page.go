@@ -63,13 +63,10 @@ func Parse(file *source.File, values Values) (*Page, error) {
 }
 
 // Tags returns the HTML that loads an entry's files.
-func Tags(scripts, preloads, styles []string) string {
+func Tags(scripts, styles []string) string {
 	var b strings.Builder
 	for _, url := range scripts {
-		b.WriteString(`<script type="module" src="` + html.EscapeString(url) + `"></script>`)
-	}
-	for _, url := range preloads {
-		b.WriteString(`<link rel="modulepreload" href="` + html.EscapeString(url) + `">`)
+		b.WriteString(`<script defer src="` + html.EscapeString(url) + `"></script>`)
 	}
 	for _, url := range styles {
 		b.WriteString(`<link rel="stylesheet" href="` + html.EscapeString(url) + `">`)

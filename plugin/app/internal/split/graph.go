@@ -8,11 +8,14 @@ import (
 // A metafile is the part of esbuild's that we read.
 type metafile struct {
 	Inputs  map[string]struct{ Imports []edge }
-	Outputs map[string]struct {
-		EntryPoint string
-		Imports    []edge
-		Inputs     map[string]struct{}
-	}
+	Outputs map[string]output
+}
+
+type output struct {
+	EntryPoint string
+	Imports    []edge
+	Exports    []string
+	Inputs     map[string]struct{}
 }
 
 type edge struct {
@@ -50,8 +53,8 @@ func (m *metafile) sharedChunks(script string) []string {
 }
 
 // sheetsByEntry returns the stylesheets that each entry point needs, in the order of their imports.
-// Those of the main entry are in no other list.
-func (m *metafile) sheetsByEntry(isSheet func(string) bool) map[string][]string {
+// Those of the main entry are in no other list. Without splitting, those of lazy imports end its list.
+func (m *metafile) sheetsByEntry(isSheet func(string) bool, splitting bool) map[string][]string {
 	inBundle := map[string]bool{}
 	for path, output := range m.Outputs {
 		if !isCSSOutput(path) {
@@ -62,11 +65,14 @@ func (m *metafile) sheetsByEntry(isSheet func(string) bool) map[string][]string 
 	}
 	lists := map[string][]string{}
 	var inMain, seen map[string]bool
+	var lazy []string
 	var visit func(entry, module string)
 	visit = func(entry, module string) {
 		seen[module] = true
 		for _, e := range m.Inputs[module].Imports {
 			switch {
+			case e.isLazy():
+				lazy = append(lazy, e.Path)
 			case !e.isStatic() || seen[e.Path] || inMain[e.Path]:
 			case !isSheet(e.Path):
 				visit(entry, e.Path)
@@ -77,6 +83,14 @@ func (m *metafile) sheetsByEntry(isSheet func(string) bool) map[string][]string 
 	}
 	seen = map[string]bool{}
 	visit(entryFile, entryFile)
+	for i := 0; !splitting && i < len(lazy); i++ {
+		if seen[lazy[i]] {
+			continue
+		}
+		if visit(entryFile, lazy[i]); isSheet(lazy[i]) {
+			lists[entryFile] = append(lists[entryFile], lazy[i])
+		}
+	}
 	inMain = seen
 	for entry := range m.chunks() {
 		if seen = (map[string]bool{}); entry != entryFile {

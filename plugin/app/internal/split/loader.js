@@ -1,41 +1,78 @@
 /**
- * Returns a replacement for import() that loads a chunk together with what it needs.
- * @param {Record<string, string[]>} chunks for each chunk, its URL and those of its scripts and styles
+ * @typedef {Record<string, any>} Exports
+ * @typedef {((request: string) => Promise<unknown>) & { exports: Exports }} Import
+ * @typedef {(dynamicImport: Import, require: (request: string) => Exports) => void} Chunk
  */
-export function createImport(chunks) {
-  /** @type {Map<string, Promise<unknown>>} */
-  const links = new Map()
-  /** @param {string} file */
-  const locate = file => new URL(file, import.meta.url).href
 
-  /** @param {string} href */
-  function fetchOnce(href) {
-    if (!links.has(href)) {
-      links.set(href, new Promise((resolve, reject) => {
-        const link = document.createElement('link')
-        link.href = href
-        if (href.endsWith('.css')) {
-          link.rel = 'stylesheet'
-          link.addEventListener('load', resolve)
-          link.addEventListener('error', () => {
-            links.delete(href) // so that the next visit tries again
-            link.remove()
-            reject(new Error(`Loading CSS chunk ${href} failed`))
-          })
-        } else {
-          link.rel = 'modulepreload'
-          resolve(undefined)
-        }
-        document.head.appendChild(link)
+/**
+ * Runs an application's main chunk, and loads the others when it imports them.
+ * @param {Record<string, Chunk>} chunks those that have arrived, by name
+ * @param {string} main
+ * @param {Record<string, string[]>} needs the URLs of the scripts and styles of each lazy chunk
+ */
+export function start(chunks, main, needs) {
+  const self = /** @type {HTMLScriptElement} */ (document.currentScript)
+  /** @type {Map<string, Promise<unknown>>} */
+  const fetched = new Map()
+  /** @type {Map<string, Import>} */
+  const started = new Map()
+  /** @param {string} request */
+  const nameOf = request => request.slice(request.lastIndexOf('/') + 1)
+
+  /** @param {string} file */
+  function fetchOnce(file) {
+    if (!fetched.has(file)) {
+      fetched.set(file, new Promise((resolve, reject) => {
+        const url = new URL(file, self.src).href
+        const element = file.endsWith('.css')
+          ? Object.assign(document.createElement('link'), { rel: 'stylesheet', href: url })
+          : Object.assign(document.createElement('script'), { src: url })
+        element.nonce = self.nonce
+        element.addEventListener('load', resolve)
+        element.addEventListener('error', () => {
+          fetched.delete(file) // so that the next visit tries again
+          element.remove()
+          reject(chunkError(url))
+        })
+        document.head.appendChild(element)
       }))
     }
-    return links.get(href)
+    return fetched.get(file)
   }
 
-  // A chunk runs once its styles apply, so that it can measure the page.
-  return (/** @type {string} */ name) =>
-    Promise.all(chunks[name].map(locate).map(fetchOnce))
-      .then(() => import(locate(chunks[name][0])))
+  /**
+   * Applications recognise webpack's error, to reload the page after a new release.
+   * @param {string} name
+   */
+  function chunkError(name) {
+    return Object.assign(new Error(`Loading chunk ${name} failed`), { name: 'ChunkLoadError' })
+  }
+
+  /** @param {string} request */
+  function run(request) {
+    const name = nameOf(request)
+    let chunk = started.get(name)
+    if (!chunk) {
+      if (!chunks[name]) throw chunkError(name) // a server may answer with its page
+      chunk = Object.assign(load.bind(undefined), { exports: {} })
+      chunks[name].call(undefined, chunk, run)
+      started.set(name, chunk)
+    }
+    return chunk.exports
+  }
+
+  /**
+   * A chunk runs once its styles apply, so that it can measure the page.
+   * @param {string} request
+   * @returns {Promise<unknown>}
+   */
+  function load(request) {
+    return Promise.all(needs[nameOf(request)].map(fetchOnce)).then(() => {
+      const exports = run(request)
       // Vue and vue-router take the default export only of what is marked as a module.
-      .then(chunk => (chunk.$lazy ? Object.defineProperty(chunk.$lazy, '__esModule', { value: true }) : chunk))
+      return Object.defineProperty(exports.$lazy || exports, '__esModule', { value: true })
+    })
+  }
+
+  run(main)
 }

@@ -8,7 +8,9 @@
 //     needs is then needed by every chunk, and stays in one file, in order.
 //   - Stylesheets are set aside while the scripts are bundled. A second build bundles them in
 //     groups that follow the import graph, each stylesheet once.
-//   - A small script replaces import(), to load a chunk's CSS and shared chunks along with it.
+//   - Chunks become classic scripts, and a small loader replaces import() to fetch a chunk along
+//     with its CSS. esbuild splits only ES modules, but those are always in strict mode, which
+//     breaks old packages that work under webpack.
 package split
 
 import (
@@ -37,8 +39,6 @@ const (
 // A Splitter serves one esbuild context.
 type Splitter struct {
 	Root string
-	// Name tells this application from others on the same page.
-	Name string
 	// Imports returns the requests that the entry imports, relative to Root.
 	Imports func() []string
 	// Locate is a short cut to the file that a request in a folder names. It may return "".
@@ -56,7 +56,7 @@ type Splitter struct {
 
 // An Entry lists what a page must load, as slash-separated paths in the output folder.
 type Entry struct {
-	Scripts, Preloads, Styles []string
+	Scripts, Styles []string
 }
 
 // A sheet is a stylesheet that a script imports.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,11 +26,10 @@ func isCSSOutput(path string) bool {
 	return strings.HasSuffix(strings.TrimSuffix(path, ".map"), ".css")
 }
 
-// bundleStyles runs the second build, adds its files and messages to result,
-// and sets the output of each group that has any CSS.
-func (s *Splitter) bundleStyles(groups []*group, result *api.BuildResult) error {
+// bundleStyles runs the second build, and sets the output of each group that has any CSS.
+func (s *Splitter) bundleStyles(groups []*group) (api.BuildResult, error) {
 	if len(groups) == 0 {
-		return nil
+		return api.BuildResult{}, nil
 	}
 	options := *s.options
 	options.Splitting, options.Inject, options.Define, options.EntryPoints, options.EntryPointsAdvanced = false, nil, nil, nil, nil
@@ -47,27 +47,25 @@ func (s *Splitter) bundleStyles(groups []*group, result *api.BuildResult) error 
 	}
 	options.Plugins = []api.Plugin{{Name: "esvue", Setup: func(build api.PluginBuild) { s.setupStyles(build, groups) }}}
 	styles := api.Build(options)
-	result.Errors, result.Warnings = append(result.Errors, styles.Errors...), append(result.Warnings, styles.Warnings...)
 	if len(styles.Errors) > 0 {
-		return nil
+		return styles, nil
 	}
 	var meta metafile
 	if err := json.Unmarshal([]byte(styles.Metafile), &meta); err != nil {
-		return fmt.Errorf("reading esbuild's metafile: %w", err)
+		return styles, fmt.Errorf("reading esbuild's metafile: %w", err)
 	}
 	empty := map[string]bool{}
-	for _, file := range styles.OutputFiles {
-		if empty[file.Path] = isCSSOutput(file.Path) && len(bytes.TrimSpace(file.Contents)) == 0; !empty[file.Path] {
-			result.OutputFiles = append(result.OutputFiles, file)
-		}
-	}
+	styles.OutputFiles = slices.DeleteFunc(styles.OutputFiles, func(file api.OutputFile) bool {
+		empty[file.Path] = isCSSOutput(file.Path) && len(bytes.TrimSpace(file.Contents)) == 0
+		return empty[file.Path]
+	})
 	outputs := meta.chunks()
 	for _, g := range groups {
 		if output := outputs[groupFile+"?"+g.sheets[0]]; !empty[s.absolute(output)] {
 			g.output = output
 		}
 	}
-	return nil
+	return styles, nil
 }
 
 func (s *Splitter) setupStyles(build api.PluginBuild, groups []*group) {

@@ -90,7 +90,7 @@ func Engines(queries []string) (engines []api.Engine, notes []string) {
 // Supported lists features that every engine we target has, but that esbuild refuses for some of
 // them because of rare bugs, and cannot rewrite.
 func Supported() map[string]bool {
-	return map[string]bool{"destructuring": true, "dynamic-import": true, "import-meta": true}
+	return map[string]bool{"destructuring": true, "dynamic-import": true}
 }
 
 type selection map[api.EngineName]version
@@ -140,7 +140,7 @@ func (s selection) add(words []string) (note string) {
 		s.addAll(share < 0.5)
 	case "ie", "explorer", "ie_mob", "op_mini", "operamini":
 		s.addAll(true)
-		return "names a browser that cannot run ES modules, so the output will not work in it"
+		return "names a browser that lacks ES2015, so the output will not work in it"
 	default:
 		s.addAll(true)
 	}
