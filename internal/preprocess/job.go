@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"strconv"
+	"strings"
 	"sync/atomic"
 
 	"github.com/esvue/esvue/internal/preprocess/cache"
@@ -112,7 +113,7 @@ func (j *job) result(r recipe) (*tool.Result, error) {
 		if refused := j.refused.Load(); refused != nil && result.Error != nil {
 			return nil, *refused
 		} else if result.Error != nil {
-			return nil, j.diagnostic(*result.Error).WithHint(j.context(*result.Error))
+			return nil, j.diagnostic(*result.Error).WithHint(strings.TrimSpace(j.context(*result.Error) + " " + result.Error.Hint))
 		}
 		if !result.Volatile {
 			j.results.put(j.in.Path, &entry{key: key, Facts: j.trace.Facts(), Result: result}, r.private)

@@ -54,13 +54,15 @@ func (j *job) sass() (source.Text, error) {
 		return source.Text{}, err
 	}
 	css := j.stylesheet(result, false)
-	if strings.HasPrefix(result.ToolVersion, "1.") {
+	if isSass1(result) {
 		return css, nil
 	}
 	err = dialect.CheckSass2(css)
 	j.wantsMaps = j.wantsMaps || err != nil
 	return css, err
 }
+
+func isSass1(result *tool.Result) bool { return strings.HasPrefix(result.ToolVersion, "1.") }
 
 func (j *job) runSass(install *sassInstall) (result *tool.Result, err error) {
 	importer := sass.NewImporter(j.in.Path, j.trace, j.code)
@@ -86,6 +88,9 @@ func (j *job) runSass(install *sassInstall) (result *tool.Result, err error) {
 	}
 	importer.Finish(result)
 	result.ToolVersion = install.version()
+	if result.Error != nil && !isSass1(result) {
+		result.Error.Hint = "This is Sass " + result.ToolVersion + ". A stylesheet written for Sass 1 may need: npm install -D sass-embedded@1"
+	}
 	return result, nil
 }
 

@@ -102,7 +102,7 @@ func TestLess(t *testing.T) {
 .a { b: answer() }
 -- answer.js --
 functions.add('answer', () => 42)
-`, func(_ *testing.T, p *project) {
+`, func(t *testing.T, p *project) {
 		p.config.SourceMaps = true
 		p.config.Options.Less = preprocess.LessOptions{
 			AdditionalData: "@extra: 3;", GlobalVars: map[string]string{"global": "2"}, ModifyVars: map[string]string{"@primary": "blue"},
@@ -120,6 +120,10 @@ functions.add('answer', () => 42)
 		p.wantCSS("plugin.less", ".a{b:42}")
 		p.Write("answer.js", "functions.add('answer', () => 43)")
 		p.wantCSS("plugin.less", ".a{b:43}")
+		p.Write("random.less", ".a { b: `Math.random()` }")
+		if first, second := p.output("random.less"), p.output("random.less"); first.Text.Code == second.Text.Code {
+			t.Error("a stylesheet that calls Math.random was cached")
+		}
 	})
 }
 

@@ -155,6 +155,8 @@ $gap: 10px;
 .a {
   color: darken(red, 10%);
 }
+-- fails.scss --
+.a { width: (1 / 5) * 100% }
 -- fine.scss --
 @use "sass:math";
 .a { font: 12px/1.5 a; width: math.div(4px, 2); grid-area: 1 / 2 }
@@ -164,6 +166,7 @@ $gap: 10px;
 		p.wantError("darken.scss", "_theme.scss:2", "darken()")
 		p.restart()
 	}
+	p.wantError("fails.scss", "fails.scss:1", "npm install -D sass-embedded@1")
 	p.wantCSS("fine.scss", ".a{font:12px / 1.5 a;width:2px;grid-area:1 / 2}")
 	p.install("sass-1.80")
 	p.wantCSS("Divide.vue", ".a{margin:0 5px}")

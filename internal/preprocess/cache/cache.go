@@ -3,7 +3,6 @@
 package cache
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -67,20 +66,13 @@ func (s Store) Get(key Key) []byte {
 	return data[checksumSize:]
 }
 
-// Put stores a value.
+// Put stores a value. It writes in place, which is faster than a rename and as safe:
+// a file that is read half-written, or that two writers have mixed, fails its checksum.
 func (s Store) Put(key Key, value []byte) {
-	const temporary = "new-*" + suffix
-	f, err := os.CreateTemp(s.Dir, temporary)
-	if err != nil && os.MkdirAll(s.Dir, 0o700) == nil {
-		f, err = os.CreateTemp(s.Dir, temporary)
-	}
-	if err != nil {
-		return
-	}
 	sum := checksum(key, value)
-	_, err = f.Write(append(binary.BigEndian.AppendUint64(nil, sum), value...))
-	if cmp.Or(err, f.Close()) != nil || os.Rename(f.Name(), s.path(key)) != nil {
-		_ = os.Remove(f.Name())
+	data := append(binary.BigEndian.AppendUint64(nil, sum), value...)
+	if os.WriteFile(s.path(key), data, 0o600) != nil && os.MkdirAll(s.Dir, 0o700) == nil {
+		_ = os.WriteFile(s.path(key), data, 0o600)
 	}
 	// The checksum serves as a dice roll: on average there is one trim for each eighth of the
 	// limit written, with no counter for processes to share.

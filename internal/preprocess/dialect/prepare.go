@@ -31,7 +31,7 @@ func Prepare(text source.Text, lang string) (source.Text, error) {
 			edits = append(edits, source.Edit{Start: at, End: at + size, Text: strings.ToValidUTF8(rest[:size], "?")})
 		}
 		if size == 0 {
-			size = literalSize(rest)
+			size = literalSize(rest, lang)
 		}
 		if size == 0 {
 			if edit, ok := rewrite(code, at, lang); ok {
@@ -101,18 +101,24 @@ func commentSize(code, lang string) int {
 	case !strings.HasPrefix(code, "/*"):
 		return 0
 	case lang == "sass": // indentation can close it
-		return through(code[:through(code, 2, "\n")], 2, "*/")
+		for at := 3; at < len(code); at++ {
+			if code[at-1] == '\n' || at > 3 && code[at-2:at] == "*/" {
+				return at
+			}
+		}
 	}
 	return through(code, 2, "*/")
 }
 
 // literalSize returns the length of the string, URL or unquoted import that code starts with, or 0.
-func literalSize(code string) int {
+func literalSize(code, lang string) int {
 	switch c := code[0]; c {
 	case '\\':
 		return 2
 	case '`':
-		return through(code, 1, "`")
+		if lang == "less" {
+			return through(code, 1, "`")
+		}
 	case '"', '\'':
 		return until(code, 1, code[:1]+"\n") + 1
 	case 'u', 'U':

@@ -43,13 +43,13 @@ func Find(snapshot *files.Snapshot, from string) *Install {
 // stamp stands for a program's version, which a cached build may not start a process to ask for.
 func stamp(binary string) string {
 	resolved, _ := filepath.EvalSymlinks(binary)
-	id := resolved
+	parts := []any{resolved}
 	for _, path := range []string{resolved, filepath.Join(filepath.Dir(resolved), "src", "sass.snapshot")} {
 		if info, err := os.Stat(path); err == nil {
-			id += fmt.Sprint(" ", info.Size(), info.ModTime().UnixNano())
+			parts = append(parts, info.Size(), info.ModTime().UnixNano())
 		}
 	}
-	return id
+	return fmt.Sprint(parts...)
 }
 
 // binaryOf returns the program that sass-embedded installed for this machine. Before 1.63 that

@@ -38,6 +38,7 @@ type Position struct {
 type Message struct {
 	Position
 	Text string `json:"text"`
+	Hint string `json:"hint,omitempty"`
 }
 
 // A Mark says where the output from a byte offset on came from.

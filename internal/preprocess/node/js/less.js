@@ -3,14 +3,15 @@
 const fs = require('fs')
 const path = require('path')
 
-// What inline JavaScript would have to name to get a different value on another run.
-const impure = /\b(Date|random|process|require|global|globalThis)\b/
+// What inline JavaScript would have to name to get a different value on another run. Math.random is
+// watched instead, since Ant Design's theme names it and never calls it.
+const impure = /\b(Date|process|require|global|globalThis)\b/
 
 /** @type {import('./types').Script} */
 module.exports = async (task, find) => {
   const less = require(task.package)
   /** @type {import('./types').Result} */
-  const result = { files: [], modules: [] }
+  const result = {}
   /** @param {string} code */
   const inspect = code => {
     if (task.options.javascriptEnabled && code.match(/`[^`]*`/g)?.some(script => impure.test(script))) result.volatile = true
@@ -51,6 +52,11 @@ module.exports = async (task, find) => {
 
   /** @param {string} [file] */
   const name = file => !file || path.resolve(file) === task.path ? '' : path.resolve(file)
+  const { random } = Math
+  Math.random = () => {
+    result.volatile = true
+    return random()
+  }
   try {
     let plugins = /** @type {any} */ (null)
     const { css, map } = await less.render(task.code, {
@@ -64,5 +70,7 @@ module.exports = async (task, find) => {
     return { ...result, code: css, mappings, sources: sources.map(name) }
   } catch (/** @type {any} */ error) {
     return { error: { text: error.message, path: name(error.filename), line: error.line || 0, column: Math.max(error.column || 0, 0) } }
+  } finally {
+    Math.random = random
   }
 }

@@ -9,7 +9,7 @@ module.exports = (task, find) => {
   const { utils, nodes, Parser } = stylus
   /** @type {string[]} */
   const files = []
-  let volatile = false
+  let volatile = task.options.use.some((/** @type {string} */ dir) => !dir.includes('node_modules')) // a linked plugin changes unversioned
   const served = new Map()
 
   /** @type {(rule: string) => (name: string, dirs: string[], ignore: string) => string[] | undefined} */
