@@ -139,7 +139,7 @@ func TestSourceMapsSurviveLinking(t *testing.T) {
 	result := build(t, app.Options{Dir: testkit.NewProject(t, files).Dir})
 	for token, name := range map[string]string{"inMain": "src/main.js", "inLazy": "src/a.js"} {
 		script := result.Files[slices.IndexFunc(result.Files, func(f app.File) bool { return bytes.Contains(f.Contents, []byte(token)) })]
-		got, want := testkit.Origin(t, string(script.Contents), joined(result, script.Path+".map"), token), testkit.Find(t, "../../"+name, files[name], token)
+		got, want := testkit.Origin(t, string(script.Contents), joined(result, script.Path+".map"), token), testkit.Find(t, name, files[name], token)
 		if got != want {
 			t.Errorf("got %v, want %v", got, want)
 		}

@@ -37,6 +37,7 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *plugin.Options)
 		return b, err
 	}
 	esbuild, isApp := p.esbuildOptions()
+	globals := p.defineGlobals(&esbuild, isApp)
 	svg, err := p.svg()
 	if err != nil {
 		return b, failure(p.root, err)
@@ -49,7 +50,7 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *plugin.Options)
 	}
 
 	scriptsOnly := []api.Plugin{svg.Plugin()}
-	plugins := slices.Concat([]api.Plugin{{Name: "esvue-app", Setup: b.setup}}, esbuild.Plugins, []api.Plugin{p.modules(esbuild).Plugin(), plugin.New(vue)})
+	plugins := slices.Concat([]api.Plugin{{Name: "esvue-app", Setup: b.setup}}, esbuild.Plugins, []api.Plugin{p.modules(esbuild, globals).Plugin(), plugin.New(vue)})
 	plugins = tap.Plugins(plugins, b.recordWatched)
 	if isApp {
 		p.warnOfUnreadConfig()

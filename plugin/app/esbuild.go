@@ -1,8 +1,6 @@
 package app
 
 import (
-	_ "embed"
-	"encoding/json"
 	"maps"
 	"path"
 	"path/filepath"
@@ -21,9 +19,6 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/vuetify"
 	"github.com/esvue/esvue/plugin/internal/host"
 )
-
-//go:embed process.js
-var processRuntime string
 
 // esbuildOptions returns the options for the project, with the host's plugins and none of ours,
 // and whether they are for the application and not for entry points that the host names.
@@ -44,7 +39,6 @@ func (p *project) esbuildOptions() (options api.BuildOptions, isApp bool) {
 	if options.Engines == nil && options.Target == api.DefaultTarget && (isApp || p.browsers != nil && isForBrowser(options)) {
 		p.targetBrowsers(&options)
 	}
-	p.defineEnv(&options, isApp)
 	options.AbsWorkingDir, options.Write, options.LogLevel = p.root, false, api.LogLevelSilent
 	return options, isApp
 }
@@ -109,51 +103,6 @@ func merged[V any](defaults, overrides map[string]V) map[string]V {
 	return defaults
 }
 
-// defineEnv adds the definitions that the host has not made itself.
-func (p *project) defineEnv(options *api.BuildOptions, isApp bool) {
-	browser := isForBrowser(*options)
-	process := maps.Clone(p.env)
-	delete(process, "MODE")
-	meta := map[string]any{"DEV": !p.isProduction(), "PROD": p.isProduction(), "SSR": !browser}
-	for key, value := range p.env {
-		meta[key] = value
-	}
-	define := map[string]string{"import.meta.env": toJSON(meta), "import.meta.hot": "undefined", "import.meta.webpackHot": "undefined"}
-	for key, value := range meta {
-		if isName(key) {
-			define["import.meta.env."+key] = toJSON(value)
-			if _, ok := process[key]; ok {
-				define["process.env."+key] = toJSON(value)
-			}
-		}
-	}
-	if browser { // on a server, the rest of process.env is real
-		maps.Copy(define, map[string]string{"process.env": toJSON(process), "process.browser": "true", "module.hot": "undefined", "global": "globalThis"})
-	}
-	if browser && isApp {
-		define["__dirname"], define["__filename"] = `"/"`, `"/index.js"`
-		if _, own := p.settings.Provide["process"]; !own {
-			options.Inject = append(options.Inject, "esvue:process")
-		}
-	}
-	if browser && len(p.settings.Provide) > 0 {
-		options.Inject = append(options.Inject, "esvue:provide")
-	}
-	options.Define = merged(define, options.Define)
-}
-
-func isName(key string) bool {
-	return !strings.ContainsFunc(key, func(c rune) bool {
-		return c != '_' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z')
-	})
-}
-
-// toJSON encodes strings, booleans and maps of them, which cannot fail.
-func toJSON(value any) string {
-	encoded, _ := json.Marshal(value)
-	return string(encoded)
-}
-
 // pluginOptions returns the settings that are the plugin's, with Vuetify's additions.
 func (p *project) pluginOptions() plugin.Options {
 	options := p.settings.Options
@@ -186,11 +135,11 @@ func (p *project) idioms(options api.BuildOptions, isApp bool) *idiom.Config {
 	}
 }
 
-func (p *project) modules(options api.BuildOptions) modules.Config {
+func (p *project) modules(options api.BuildOptions, globals string) modules.Config {
 	return modules.Config{
 		Root: p.root, PublicDir: p.path(p.settings.PublicDir), PublicPath: p.env["BASE_URL"], Browser: isForBrowser(options),
 		Exact: p.aliases.exact, Globals: p.settings.Externals,
-		Builtins: map[string]string{"process": processRuntime, "provide": modules.Provided(p.settings.Provide)},
+		Builtins: map[string]string{"globals": globals},
 	}
 }
 

@@ -2,14 +2,10 @@ package modules
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
-
-	"github.com/esvue/esvue/internal/source"
 )
 
 // browserPackage returns the package that stands in for one of Node's modules, as in webpack 4.
@@ -69,20 +65,4 @@ func explainNodeModules(messages []api.Message) {
 			messages[i].Notes = []api.Note{{Text: hint}}
 		}
 	}
-}
-
-// Provided returns a module for esbuild's Inject that supplies free variables, as webpack's
-// ProvidePlugin does. Each value is a request, which "#" and an export may follow.
-// A variable that no module uses adds nothing to the bundle.
-func Provided(variables map[string]string) string {
-	var code strings.Builder
-	for i, name := range slices.Sorted(maps.Keys(variables)) {
-		request, export, named := strings.Cut(variables[name], "#")
-		value := "require(" + source.Quote(request) + ")"
-		if named {
-			value += "[" + source.Quote(export) + "]"
-		}
-		fmt.Fprintf(&code, "const provided%d = /* @__PURE__ */ (() => %s)()\nexport { provided%[1]d as %[3]s }\n", i, value, source.Quote(name))
-	}
-	return code.String()
 }

@@ -1,6 +1,7 @@
 package split
 
 import (
+	"bytes"
 	_ "embed"
 	"encoding/json"
 	"errors"
@@ -29,7 +30,10 @@ func (s *Splitter) finish(result *api.BuildResult) error {
 	}
 	chunks := meta.chunks()
 	main, unused := chunks[entryFile], ""
-	if output := meta.Outputs[main]; len(output.Inputs) == 0 && len(output.Imports) == 1 {
+	callsNothing := func(file api.OutputFile) bool {
+		return file.Path == s.absolute(main) && !bytes.ContainsRune(file.Contents, '(')
+	}
+	if output := meta.Outputs[main]; len(output.Inputs) == 0 && len(output.Imports) == 1 && slices.ContainsFunc(result.OutputFiles, callsNothing) {
 		main, unused = output.Imports[0].Path, main // all that it does is to import that
 	}
 	delete(chunks, entryFile)
