@@ -30,7 +30,7 @@ type generator struct {
 	mappings   []Mapping
 	setupNames map[string]bool
 	locals     map[string]int
-	callbacks  int // how many generated functions enclose the code, within this render function
+	callbacks  int // how many functions of v-for and slots enclose the code, within this render function
 
 	// escapeSeparators is set where Vue escapes U+2028 and U+2029: in static text and attributes.
 	escapeSeparators bool

@@ -179,7 +179,6 @@ func (g *generator) handler(el *Element, h handler) {
 	}
 	g.write("function($event){")
 	g.declare(1, "$event")
-	g.callbacks++
 	switch {
 	case h.model != nil:
 		g.modelHandler(el, h.model)
@@ -192,7 +191,6 @@ func (g *generator) handler(el *Element, h handler) {
 		g.guards(l)
 		g.handlerBody(g.read(l.Handler, js.Statements))
 	}
-	g.callbacks--
 	g.declare(-1, "$event")
 	g.write("}")
 }

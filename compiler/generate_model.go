@@ -64,9 +64,7 @@ func (g *generator) componentModel(d *Directive) {
 	g.write("model:{value:")
 	g.grouped(d.Value)
 	g.write(",callback:function ($$v) {")
-	g.callbacks++
 	g.assignCode(d.model, g.toNumber(d, value))
-	g.callbacks--
 	g.write("},expression:")
 	g.quote(d.Value.Code)
 	g.write("},")

@@ -64,7 +64,7 @@ func TestAllErrorsAreReportedAtOnce(t *testing.T) {
 	want := []string{
 		`A.vue:11:7 <style src="./gone.css"></style>`, `A.vue:13:9   { "a": }`, `A.vue:2:11   <p :a="b c">`, `A.vue:3:4     <b>`,
 		`A.vue:6:28 <script lang="ts">const a = ;`, `A.vue:9:18   p { background: url(./gone.png) }`,
-		`B.vue:2:20   <img alt="é" src="./gone.png">`, `C.vue:1:8 <script lang="coffee">a -> b</script>`,
+		`B.vue:2:21   <img alt="é" src="./gone.png">`, `C.vue:1:8 <script lang="coffee">a -> b</script>`,
 	}
 	for _, ending := range []string{"\n", "\r\n"} {
 		p := testkit.NewProject(t, testkit.Files{

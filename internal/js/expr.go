@@ -102,12 +102,16 @@ func (r *Reader) parse(code string, form Form) (Fragment, error) {
 	r.uses = r.uses[:0]
 	w := walker{reader: r}
 	hasComment := mayHoldComment(code)
-	if !r.SkipFree || hasComment || strings.Contains(code, "this") {
+	var top syntax.IExpr
+	if w.needsTokens = !r.SkipFree || hasComment || strings.Contains(code, "this"); !w.needsTokens {
+		top = w.program(ast, form, &fragment)
+	}
+	if w.needsTokens {
 		if w.tokens, err = Scan(code, 0); err != nil {
 			return fragment, err
 		}
+		top = w.program(ast, form, &fragment)
 	}
-	top := w.program(ast, form, &fragment)
 	if w.err != nil {
 		return fragment, w.err
 	}

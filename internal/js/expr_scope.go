@@ -70,6 +70,7 @@ func (w *walker) binding(b syntax.IBinding) {
 	case *syntax.Var:
 		w.seek(b.Name(), false)
 	case *syntax.BindingArray:
+		w.seek(openBracket, false)
 		w.bindings(b.List, b.Rest)
 	case *syntax.BindingObject:
 		for _, item := range b.List {

@@ -10,13 +10,14 @@ import (
 // through the tokens beside it to learn where each name stands. It resolves names itself, as the
 // parser takes some bound names for free ones, and it rejects what the parser lets through.
 type walker struct {
-	reader    *Reader
-	tokens    *Tokens // nil when positions are not wanted
-	next      int     // the first token not yet matched with a node
-	bound     map[string]int
-	functions int // how many enclosing functions have their own "this"
-	async     bool
-	err       *SyntaxError
+	reader      *Reader
+	tokens      *Tokens // nil when positions are not wanted
+	next        int     // the first token not yet matched with a node
+	bound       map[string]int
+	functions   int // how many enclosing functions have their own "this"
+	async       bool
+	needsTokens bool // something could not be checked without them
+	err         *SyntaxError
 }
 
 // program walks a wrapped fragment and returns its expression, if it is just one.
@@ -38,8 +39,9 @@ func (w *walker) program(ast *syntax.AST, form Form, fragment *Fragment) syntax.
 		return wrapper.Cond
 	} else if ok {
 		if function, ok := wrapper.Cond.(*syntax.FuncDecl); ok && len(function.Body.List) == 0 {
-			for _, v := range function.Body.Declared {
-				fragment.Declared = append(fragment.Declared, string(v.Name()))
+			fragment.Declared = make([]string, len(function.Body.Declared))
+			for i, v := range function.Body.Declared {
+				fragment.Declared[i] = string(v.Name())
 			}
 			w.function(function.Params, &function.Body, false)
 			return nil
@@ -102,6 +104,7 @@ func (w *walker) key(name *syntax.PropertyName) (shorthand bool) {
 		return false
 	}
 	if name.Computed != nil {
+		w.seek(openBracket, false)
 		w.expr(name.Computed)
 		return false
 	}
@@ -136,7 +139,10 @@ func (w *walker) expr(e syntax.IExpr) {
 	case *syntax.DotExpr:
 		w.expr(e.X)
 	case *syntax.IndexExpr:
-		w.exprs(e.X, e.Y)
+		if w.expr(e.X); !e.Optional {
+			w.seek(openBracket, false)
+		}
+		w.expr(e.Y)
 	case *syntax.GroupExpr:
 		w.expr(e.X)
 	case *syntax.CallExpr:
@@ -166,9 +172,7 @@ func (w *walker) expr(e syntax.IExpr) {
 			w.expr(part.Expr)
 		}
 	case *syntax.ArrayExpr:
-		for _, element := range e.List {
-			w.expr(element.Value)
-		}
+		w.array(e, w.expr)
 	case *syntax.ObjectExpr:
 		w.object(e, false)
 	default:
@@ -201,6 +205,27 @@ func (w *walker) unary(e *syntax.UnaryExpr) {
 		}
 	}
 	w.expr(e.X)
+}
+
+var openBracket = []byte("[")
+
+// array also counts commas, as the parser takes [a b] for [a, b].
+func (w *walker) array(e *syntax.ArrayExpr, walk func(syntax.IExpr)) {
+	w.needsTokens = w.needsTokens || len(e.List) > 1
+	if open := w.seek(openBracket, false); open >= 0 && len(e.List) > 1 {
+		end, separators := w.tokens.List[open].Match, 0
+		for i := open + 1; i < end-1; i = max(i, w.tokens.List[i].Match) + 1 {
+			if w.tokens.Type(i) == syntax.CommaToken {
+				separators++
+			}
+		}
+		if separators < len(e.List)-1 && w.err == nil {
+			w.err = &SyntaxError{Offset: w.tokens.List[open].Start, Message: "a comma is missing in this array"}
+		}
+	}
+	for _, element := range e.List {
+		walk(element.Value)
+	}
 }
 
 func (w *walker) object(e *syntax.ObjectExpr, isPattern bool) {
@@ -245,9 +270,7 @@ func (w *walker) target(e syntax.IExpr, mayBePattern bool) {
 		w.object(e, true)
 	case *syntax.ArrayExpr:
 		valid = mayBePattern
-		for _, element := range e.List {
-			w.element(element.Value)
-		}
+		w.array(e, w.element)
 	}
 	if !valid {
 		w.fail("invalid assignment target")
