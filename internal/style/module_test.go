@@ -45,7 +45,7 @@ var moduleCases = []struct {
 		"p { color: red; top: calc(1px + 1px) } @media (width < 1px) { .y_o {} }",
 		Exports{"one": "1px", "two": "1px + 1px", "o": "'./o.css'", "c": "red", "y": "y_o", "small": "(width < 1px)"},
 	},
-	{":import('./o.css') { c: ink } :export { a-b: 1px c; 2x: 'q' } p { color: c }", "p { color: red }", Exports{"a-b": "1px red", "2x": "'q'"}},
+	{":import('./o.css') { c: ink } :export { a-b: 1px\r\n c; 2x: 'q' } p { color: c }", "p { color: red }", Exports{"a-b": "1px red", "2x": "'q'"}},
 }
 
 func TestModule(t *testing.T) {

@@ -163,7 +163,9 @@ func (m *module) expand(r run) string {
 	var out strings.Builder
 	for i := r.from; i < r.to; i++ {
 		value, ok := m.valueAt(i)
-		if !ok {
+		if m.is(i, css.WhitespaceToken) {
+			value = " " // whatever the file's line endings
+		} else if !ok {
 			value = m.code(i)
 		}
 		out.WriteString(value)
