@@ -3,7 +3,9 @@ package js
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/tdewolff/parse/v2"
@@ -27,20 +29,36 @@ func ScanModule(code string, dialect Dialect) (*Tokens, error) {
 	return scan(code, dialect, dialect&TS != 0)
 }
 
+// scanners keeps their buffers, so that a scan allocates little more than a list of the exact size.
+var scanners = sync.Pool{New: func() any { return new(scanner) }}
+
+const largestPooled = 256 << 10 // bytes of code
+
 func scan(code string, dialect Dialect, pairAngles bool) (*Tokens, error) {
-	s := scanner{Tokens: &Tokens{Source: code, List: make([]Token, 0, len(code)/7+8)}, dialect: dialect, pairAngles: pairAngles}
-	s.input = parse.NewInputBytes(append(make([]byte, 0, len(code)+1), code...))
+	s := scanners.Get().(*scanner)
+	*s = scanner{
+		Tokens: Tokens{Source: code, List: slices.Grow(s.List[:0], len(code)/5)}, dialect: dialect, pairAngles: pairAngles,
+		bytes: append(append(s.bytes[:0], code...), 0), open: s.open[:0], angles: s.angles[:0],
+	}
+	s.input = parse.NewInputBytes(s.bytes[:len(code)])
 	s.lexer = syntax.NewLexer(s.input)
 	if strings.HasPrefix(code, "#!") {
 		s.at = strings.IndexByte(code+"\n", '\n')
 	}
-	return s.Tokens, s.run()
+	err := s.run()
+	tokens := s.Tokens
+	if len(code) < largestPooled {
+		tokens.List = slices.Clone(s.List)
+		scanners.Put(s)
+	}
+	return &tokens, err
 }
 
 // The scanner reads whatever depends on context itself: brackets, templates and JSX.
 // The lexer reads the rest, one token at a time from wherever the scanner stands.
 type scanner struct {
-	*Tokens
+	Tokens
+	bytes      []byte // the code and a NUL, as the lexer wants it
 	dialect    Dialect
 	pairAngles bool
 	input      *parse.Input
@@ -127,6 +145,12 @@ func (s *scanner) code() error {
 		return s.pop(syntax.CloseBraceToken, s.at+1, syntax.OpenBraceToken)
 	case '`':
 		return s.template()
+	case ',':
+		s.add(syntax.CommaToken, s.at+1)
+		return nil
+	case ':':
+		s.add(syntax.ColonToken, s.at+1)
+		return nil
 	case '@':
 		s.add(AtToken, s.at+1)
 		return nil

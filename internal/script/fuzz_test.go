@@ -97,6 +97,8 @@ func compileBoth(code string) {
 func TestMemoryGrowsLinearly(t *testing.T) {
 	allocated := func(code string) float64 {
 		var before, after runtime.MemStats
+		runtime.GC()
+		runtime.GC() // the second empties the pool of scanners
 		runtime.ReadMemStats(&before)
 		compileBoth(code)
 		runtime.ReadMemStats(&after)

@@ -26,7 +26,7 @@ const extendBase = `/* @__PURE__ */ ((base, own) => typeof base === "function" ?
 // without its source map.
 func (s *Setup) Module(used func(name string) bool) source.Text {
 	var out source.Buffer
-	out.Grow(len(s.plain.Source) + len(s.setup.Source) + 512 + 64*len(s.props.typed))
+	out.Grow(len(s.plain.Source) + len(s.setup.Source) + 512 + 64*len(s.props.typed) + 32*len(s.bindings))
 	lines := s.plain.align(&out, 0)
 	s.plain.write(&out, s.plain.sortedEdits(), 0, len(s.plain.Source))
 	lines += strings.Count(s.plain.Source, "\n")

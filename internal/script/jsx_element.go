@@ -28,6 +28,9 @@ func (x *jsxCompiler) writeElement(open int) {
 		x.errors.Add(x.errorf(token(open+1), "expected the name of a tag"))
 		return
 	}
+	if syntax.IsIdentifierName(x.Type(open - 1)) { // return<p />
+		x.out.Write(" ")
+	}
 	x.out.WriteFor(x.text, x.List[open].Start, x.creators[open]+"(")
 	if strings.Contains(tag, ".") || !isNativeTag(tag) && x.lookUp(tag, open) != nil {
 		x.copy(&x.out, token(open+1))

@@ -12,6 +12,7 @@ import (
 
 // jsxCases holds what the preset cannot compile, or gets wrong. The rest is compared with it in the integration tests.
 var jsxCases = []struct{ code, want string }{
+	{"x = h => { return<a/> }", `return h("a")`},
 	{"x = <>a<b /></>", `x=["a",__jsx_h("b")]`},
 	{"x = h => <a b=<c /> d='1\n2' e='\\' f={g, i} />", `h("a",{attrs:{"b":h("c"),"d":"1\n2","e":"\\","f":(g,i)}})`},
 	{"x = h => <a xlink:href='b' onUpdate:c={d} online once='e' props-model={f} />", `{attrs:{"xlink:href":"b","online":true,"once":"e"},on:{"update:c":d},props:{"model":f}}`},

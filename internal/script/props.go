@@ -136,7 +136,7 @@ func (s *Setup) resolveTypes() {
 // a list of constructors for what no constructor describes.
 const (
 	acceptAnything = "{ [Symbol.hasInstance]: () => true }"
-	acceptNull  = "{ [Symbol.hasInstance]: value => value == null }"
+	acceptNull     = "{ [Symbol.hasInstance]: value => value == null }"
 )
 
 func newProp(m member) prop {

@@ -159,9 +159,13 @@ func (r *resolver) evaluate(t typeExpr) union {
 	case operators.condition:
 		return unknown(t, errUnsupported)
 	case operators.or:
-		all := make(union, 0, size/2+1)
+		all := make(union, 0, size/2+2)
 		for part := range t.split(syntax.BitOrToken) {
-			all = append(all, r.evaluate(part)...)
+			if value, ok := t.StringValue(part.From); ok && part.Len() == 1 { // most parts, at no cost
+				all = append(all, literal("String", value)...)
+			} else {
+				all = append(all, r.evaluate(part)...)
+			}
 		}
 		r.budget -= len(all)
 		return all

@@ -11,7 +11,6 @@ import (
 
 var (
 	errNotDeclared = errors.New("it is neither declared in this file nor imported")
-	errNotExported = errors.New("is not a type exported by")
 	// Vue's own types describe components and attributes, and are too large to read for that.
 	errVueType = errors.New("it is one of Vue's own types")
 )
@@ -53,7 +52,7 @@ func (r *resolver) follow(scope *typeScope, to link) (entity, error) {
 	}
 	found, err := r.exported(target, to.name)
 	if errors.Is(err, errNotDeclared) {
-		err = fmt.Errorf("%s %w %q", to.name, errNotExported, to.from)
+		err = fmt.Errorf("%s is not a type exported by %q", to.name, to.from)
 	}
 	return found, err
 }
@@ -96,6 +95,9 @@ func set[K comparable, V any](m *map[K]V, key K, value V) {
 
 // exported finds what a module or namespace exports under a name.
 func (r *resolver) exported(scope *typeScope, name string) (entity, error) {
+	if _, renamed := scope.exports[name]; !renamed && scope.stars == nil {
+		return r.findExport(scope, name) // it leads nowhere else
+	}
 	key := lookupKey{scope, name}
 	if known, ok := r.exports[key]; ok {
 		return known.entity, known.err
@@ -119,11 +121,14 @@ func (r *resolver) findExport(scope *typeScope, name string) (entity, error) {
 	}
 	failure := errNotDeclared
 	for _, from := range scope.stars {
-		found, err := r.follow(scope, link{from, name})
+		target, err := r.open(scope, from)
 		if err == nil {
-			return found, nil
+			var found entity
+			if found, err = r.exported(target, name); err == nil {
+				return found, nil
+			}
 		}
-		if !errors.Is(err, errNotExported) {
+		if !errors.Is(err, errNotDeclared) {
 			failure = err
 		}
 	}

@@ -84,6 +84,9 @@ func merge(lists [][]member, combine func(same []member) member) []member {
 }
 
 func group(members []member, combine func(same []member) member) []member {
+	if len(members) == 0 {
+		return nil
+	}
 	groups := make([][]member, 0, len(members))
 	index := make(map[string]int, len(members))
 	for i, m := range members {
