@@ -77,6 +77,7 @@ func (s *session) loadComponent(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	case part == "?style" || part == "?block":
 		return api.OnLoadResult{}, fmt.Errorf("the component has no part %s", args.Suffix)
 	}
+	s.announceHot(c.Component)
 	result := s.loadGenerated(args, component.Module{Code: c.Main, Path: args.Path})
 	result.Warnings = emit.Messages(s.emitter.Root, append(c.Warnings[:len(c.Warnings):len(c.Warnings)], c.inputs.warnings...).Err())
 	if isInPackage(args.Path) {

@@ -41,6 +41,7 @@ type session struct {
 
 	components sync.Map // path → *compiled
 	current    *buildState
+	starting   sync.RWMutex // guards current against a development server, which compiles beside builds
 }
 
 // buildState is what is worked out once in each build.
@@ -74,6 +75,7 @@ func newSession(build api.PluginBuild, options Options) *session {
 		Root: s.project.dir, Options: options.Preprocess, SourceMaps: s.emitter.SourceMaps, Mode: mode,
 		AddsPrefixes: len(initial.Engines) > 0, Aliases: initial.Alias, Resolve: s.resolve,
 	})
+	s.connectHot()
 	build.OnStart(s.start)
 	build.OnEnd(s.end)
 	build.OnDispose(s.runner.Close)
@@ -91,6 +93,8 @@ func newSession(build api.PluginBuild, options Options) *session {
 }
 
 func (s *session) start() (api.OnStartResult, error) {
+	s.starting.Lock()
+	defer s.starting.Unlock()
 	s.runner.Begin()
 	s.current = &buildState{vue: sync.OnceValue(s.findVue), unusable: s.checkVueVersion()}
 	if mode := s.options.Mode; mode != "" && mode != "production" && mode != "development" {

@@ -15,14 +15,19 @@ import (
 
 // loadScript answers with a script that a user wrote.
 func (s *session) loadScript(args api.OnLoadArgs, module component.Module) api.OnLoadResult {
-	var err error
-	if module.Code, _, err = script.CompileJSX(module.Code, module.Dialect); err == nil {
-		module.Code, err = script.LowerDecorators(module.Code, module.Dialect)
-	}
+	module, err := lowerScript(module)
 	if err != nil {
 		return s.emitter.Failure(err)
 	}
 	return s.loadGenerated(args, module)
+}
+
+// lowerScript compiles the syntax that esbuild would not compile as Vue's tools do.
+func lowerScript(module component.Module) (_ component.Module, err error) {
+	if module.Code, _, err = script.CompileJSX(module.Code, module.Dialect); err == nil {
+		module.Code, err = script.LowerDecorators(module.Code, module.Dialect)
+	}
+	return module, err
 }
 
 // loadGenerated answers with code that holds no JSX.
@@ -31,6 +36,7 @@ func (s *session) loadGenerated(args api.OnLoadArgs, module component.Module) ap
 	if err != nil {
 		return s.emitter.Failure(err)
 	}
+	rewritten.Code = s.linkHot(args, module, rewritten.Code)
 	return s.scriptResult(args, module, rewritten)
 }
 

@@ -32,6 +32,8 @@ type Config struct {
 	// MarkAsModule exports __esModule. Without code splitting, esbuild's import() yields
 	// an object that Vue would otherwise not take for a module.
 	MarkAsModule bool
+	// Hot, if set, names the global object of a development server's client.
+	Hot string
 
 	HandlesBlock func(tag string) bool
 	// AutoImport, if set, returns what to register for the tags and directives of a template.
@@ -126,7 +128,7 @@ func build(file *source.File, name string, config *Config, files Files) *builder
 	b.readStyles()
 	b.readCustomBlocks()
 	if b.setup != nil {
-		b.Script.Code = b.setup.Module(func(name string) bool { return b.usedNames[name] })
+		b.Script.Code = b.setup.Module(b.returnsToTemplate)
 	}
 	b.Main = b.mainModule()
 	b.Errors, b.Warnings = b.Errors.Sorted(), b.Warnings.Sorted()
@@ -136,9 +138,13 @@ func build(file *source.File, name string, config *Config, files Files) *builder
 // identify returns an ID that is the same on every machine and in client and server builds.
 // The content is part of it so that two apps on one page do not share one for src/App.vue.
 func identify(file *source.File, name string, config *Config) string {
+	content := file.Content
+	if config.Hot != "" {
+		content = "" // the ID must outlast an edit
+	}
 	var hash xxhash.Digest
 	hash.Reset()
-	for _, part := range []string{config.Seed, "\x00", name, "\x00", strings.ReplaceAll(file.Content, "\r\n", "\n")} {
+	for _, part := range []string{config.Seed, "\x00", name, "\x00", strings.ReplaceAll(content, "\r\n", "\n")} {
 		_, _ = hash.WriteString(part) // never fails
 	}
 	return shortHash(&hash)

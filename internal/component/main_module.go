@@ -45,7 +45,7 @@ func (b *builder) mainModule() source.Text {
 	}
 	exports := b.scriptExports()
 	component := b.importScript(&out, exports)
-	steps := slices.Concat(b.templateSteps(&out), b.optionSteps(), b.styleSteps(&out), b.blockSteps(&out))
+	steps := b.hotSteps(slices.Concat(b.templateSteps(&out), b.optionSteps(), b.styleSteps(&out), b.blockSteps(&out)))
 	if len(steps) > 0 {
 		out.Write("import * as __runtime from \"esvue:component\";\n")
 	}

@@ -16,6 +16,9 @@ type Hooks struct {
 	// AutoImport gets the tags and custom directives that a template uses, spelled as written,
 	// and returns what to register on the component. The component's own registrations win.
 	AutoImport func(tags, directives []string) []Import
+
+	// Hot is set by a development server.
+	Hot *Hot
 }
 
 // A Script is a module on its way to esbuild.

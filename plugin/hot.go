@@ -1,0 +1,86 @@
+package plugin
+
+import (
+	"errors"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/component"
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/internal/style"
+	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/host"
+)
+
+// hotCompiler implements host.Compiler. It leaves the session's cache of components to builds.
+type hotCompiler struct{ *session }
+
+func (s *session) connectHot() {
+	if hot := s.host.Hot; hot != nil {
+		s.config.Hot, hot.Compiler = hot.Global, hotCompiler{s}
+	}
+}
+
+// linkHot returns the code to load for one of a component's modules.
+func (s *session) linkHot(args api.OnLoadArgs, module component.Module, code source.Text) source.Text {
+	if s.host.Hot == nil {
+		return code
+	}
+	return s.host.Hot.Link(host.Script{Path: module.Path, Code: code, Dialect: module.Dialect}, args.Suffix != "?script")
+}
+
+func (s *session) announceHot(c *component.Component) {
+	if s.host.Hot == nil {
+		return
+	}
+	if described, err := s.describe(c); err == nil { // the build reports an error when it loads that part
+		s.host.Hot.Loaded(described)
+	}
+}
+
+func (s *session) describe(c *component.Component) (*host.Component, error) {
+	faults := c.Errors.Err()
+	prepare := func(module component.Module) host.Script {
+		if module.Code.Code == "" {
+			return host.Script{}
+		}
+		rewritten, err := s.rewrite(module)
+		faults = errors.Join(faults, err)
+		return host.Script{Path: module.Path, Code: rewritten.Code, Dialect: module.Dialect}
+	}
+	script, err := lowerScript(c.Script)
+	faults = errors.Join(faults, err)
+	described := &host.Component{
+		Component: c, MainModule: prepare(component.Module{Code: c.Main, Path: c.File.Path}),
+		ScriptModule: prepare(script), TemplateModule: prepare(c.Template), Classes: map[int]style.Exports{},
+	}
+	for i, block := range c.Styles {
+		if block.ModuleName != "" {
+			sheet, err := s.styles.Compile(styleBlock(c, i), i)
+			described.Classes[i], faults = sheet.Exports, errors.Join(faults, err)
+		}
+	}
+	return described, faults
+}
+
+func (h hotCompiler) Refresh() { h.runner.Begin() }
+
+func (h hotCompiler) Component(path string) (*host.Component, error) {
+	file, err := emit.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	h.starting.RLock()
+	defer h.starting.RUnlock()
+	return h.describe(component.Compile(file, emit.Relative(h.project.dir, path), &h.config, &inputs{session: h.session, path: path}))
+}
+
+func (h hotCompiler) Style(c *host.Component, index int) (string, error) {
+	sheet, err := h.styles.Compile(styleBlock(c.Component, index), index)
+	return sheet.CSS.Code, err
+}
+
+func (h hotCompiler) Stylesheet(path string) (css string, hasExports bool, err error) {
+	sheet, err := h.styles.CompileFile(path)
+	return sheet.CSS.Code, sheet.Exports != nil, err
+}
