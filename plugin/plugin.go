@@ -87,7 +87,7 @@ func newSession(build api.PluginBuild, options Options) *session {
 	build.OnResolve(api.OnResolveOptions{Filter: `^vue$`}, emit.Guard(s.resolveVue))
 	build.OnLoad(api.OnLoadOptions{Filter: `\.[cm]?[jt]sx?$`, Namespace: "file"}, emit.Guard(s.loadScriptFile))
 	s.styles = stylesheet.New(build, s.emitter, stylesheet.Config{
-		Runner: s.runner, Production: s.config.Production, Seed: s.project.name, Delivery: s.delivery(),
+		Runner: s.runner, Seed: s.project.name, Delivery: s.delivery(),
 	})
 	return s
 }

@@ -35,10 +35,9 @@ const (
 
 // Config describes a build.
 type Config struct {
-	Runner     *preprocess.Runner
-	Production bool   // changes no name, so that a server and a client build agree in any mode
-	Seed       string // the project's identity, which keeps the names of separate apps apart
-	Delivery   Delivery
+	Runner   *preprocess.Runner
+	Seed     string // the project's identity, which keeps the names of separate apps apart
+	Delivery Delivery
 }
 
 // A Block is a style block of a component.
