@@ -127,11 +127,11 @@ func TestClassNamesDependOnTheSeedAlone(t *testing.T) {
 		out := testkit.NewProject(t, testkit.Txtar(modules)).Build(options(config, nil))
 		return regexp.MustCompile(`"a_\w+ base_\w+`).FindString(out.File(".js"))
 	}
-	client := name(stylesheet.Config{Seed: "one", Production: true})
+	client := name(stylesheet.Config{Seed: "one"})
 	if server := name(stylesheet.Config{Seed: "one", Delivery: stylesheet.Server}); client == "" || server != client {
 		t.Errorf("the client has %s and the server %s", client, server)
 	}
-	if other := name(stylesheet.Config{Seed: "two", Production: true}); other == client {
+	if other := name(stylesheet.Config{Seed: "two"}); other == client {
 		t.Errorf("two apps share %s", other)
 	}
 }
