@@ -74,10 +74,20 @@ import './main.css'
 import './shared.css'
 import './a.css'
 -- src/b.js --
-import './shared.css'
+import './b.css'
+-- src/b.css --
+@import "./shared.css";
+@import url(main.css);
+-- src/base.css --
+.base { top: 4px }
+-- src/print.css --
+.print { top: 5px }
 -- src/main.css --
+@import "./base.css";
+@import "./print.css" print;
 .main { top: 0 }
 -- src/shared.css --
+@import "/on-the-server.css";
 .shared { top: 1px }
 -- src/a.css --
 .a { top: 2px }
@@ -100,12 +110,12 @@ There is no Sass here to compile this.
 
 func TestEachStylesheetIsSentOnceAndOnlyIfUsed(t *testing.T) {
 	result := build(t, app.Options{Dir: testkit.NewProject(t, testkit.Txtar(lazyApp)).Dir})
-	for _, rule := range []string{".main{", ".shared{", ".a{", ".used{"} {
+	for _, rule := range []string{".main{", ".shared{", ".a{", ".used{", ".base{", "/on-the-server.css"} {
 		if n := strings.Count(joined(result, ".css"), rule); n != 1 {
 			t.Errorf("%s is sent %d times", rule, n)
 		}
 	}
-	if got := joined(result, result.Entry.Styles[0][1:]); got != ".main{top:0}.used{top:3px}\n" {
+	if got := joined(result, result.Entry.Styles[0][1:]); got != ".base{top:4px}@media print{.print{top:5px}}.main{top:0}.used{top:3px}\n" {
 		t.Errorf("the page's stylesheet is %q", got)
 	}
 }

@@ -62,7 +62,7 @@ func TestViteProject(t *testing.T) {
 		t.Run(publicPath, func(t *testing.T) {
 			t.Parallel()
 			tab, _ := open(t, fixture(t, "vite"), "production", publicPath)
-			tab.WaitText("#facts", `["Notes","production",true,null,{"./notes/a.txt":"alpha\n"}]`)
+			tab.WaitText("#facts", `["Notes!","production",true,null,{"./notes/a.txt":"alpha\n"}]`)
 			tab.WaitStyle("#page", "z-index", "5")
 			tab.WaitStyle("body", "margin-top", "7px")
 			tab.Wait(imageWidths, "1,2,2")

@@ -57,6 +57,7 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *plugin.Options)
 		b.splitter = &split.Splitter{
 			Root: p.root, Locate: b.idioms.Locate,
 			Imports: func() []string { return b.site.imports }, StylesInScripts: vue.InjectStyles || vue.ShadowMode,
+			BabelInterop: p.pkg.Type == "module" && p.pkg.usesVite(),
 		}
 		esbuild.Plugins = b.splitter.Plugins(tap.Plugins(scriptsOnly, b.recordWatched), plugins)
 	} else {
@@ -127,7 +128,14 @@ func (b *builder) build() (*Result, error) {
 		}
 	}
 	built := b.context.Rebuild()
-	warnings = append(warnings, built.Warnings...)
+	for _, message := range built.Warnings {
+		// webpack lets code call a CommonJS module through import * as.
+		if message.ID == "call-import-namespace" {
+			built.Errors = append(built.Errors, message)
+		} else {
+			warnings = append(warnings, message)
+		}
+	}
 	if len(built.Errors) > 0 {
 		return nil, &Error{Errors: built.Errors, Warnings: warnings}
 	}

@@ -12,7 +12,7 @@ import (
 
 // A packageFile is the part of package.json that tells how a project used to be built.
 type packageFile struct {
-	Name            string
+	Name, Type      string
 	Dependencies    map[string]string
 	DevDependencies map[string]string
 	Browserslist    json.RawMessage

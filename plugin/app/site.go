@@ -98,7 +98,11 @@ func (p *project) request(file string) string {
 }
 
 func (b *builder) readPage() (*source.File, error) {
-	name := cmp.Or(b.settings.Page, b.firstFile("index.html", filepath.Join(b.settings.PublicDir, "index.html")))
+	candidates := []string{"index.html", filepath.Join(b.settings.PublicDir, "index.html")}
+	if b.pkg.uses("@vue/cli-service") && !b.pkg.usesVite() {
+		slices.Reverse(candidates)
+	}
+	name := cmp.Or(b.settings.Page, b.firstFile(candidates...))
 	if name == "" {
 		return source.NewFile("", minimalPage), nil
 	}

@@ -74,7 +74,7 @@ export function component(name, markup) {
       return h('svg', {
         ...data,
         class: [ownClass, data.class],
-        style: /** @type {object[]} */ ([ownStyle, data.style]),
+        style: /** @type {any} */ ([ownStyle, data.style]), // Vue's types leave out strings in a list
         attrs: { ...own, ...data.attrs },
         domProps: { innerHTML: svg.innerHTML },
       })

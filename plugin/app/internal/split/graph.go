@@ -18,6 +18,8 @@ type output struct {
 	Inputs     map[string]struct{}
 }
 
+const importRule = "import-rule"
+
 type edge struct {
 	Path, Kind string
 	External   bool
@@ -76,19 +78,19 @@ func (m *metafile) sheetsByEntry(isSheet func(string) bool, splitting bool) map[
 			case !e.isStatic() || seen[e.Path] || inMain[e.Path]:
 			case !isSheet(e.Path):
 				visit(entry, e.Path)
-			case inBundle[module] || inBundle[e.Path]: // else it belongs to a module that was shaken out
-				lists[entry], seen[e.Path] = append(lists[entry], e.Path), true
+			case e.Kind == importRule || inBundle[module] || inBundle[e.Path]: // else its module was shaken out
+				visit(entry, e.Path)
 			}
+		}
+		if isSheet(module) {
+			lists[entry] = append(lists[entry], module)
 		}
 	}
 	seen = map[string]bool{}
 	visit(entryFile, entryFile)
 	for i := 0; !splitting && i < len(lazy); i++ {
-		if seen[lazy[i]] {
-			continue
-		}
-		if visit(entryFile, lazy[i]); isSheet(lazy[i]) {
-			lists[entryFile] = append(lists[entryFile], lazy[i])
+		if !seen[lazy[i]] {
+			visit(entryFile, lazy[i])
 		}
 	}
 	inMain = seen

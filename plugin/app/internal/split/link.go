@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,6 +46,10 @@ func (s *Splitter) finish(result *api.BuildResult) error {
 		return name == unused
 	})
 
+	if s.BabelInterop {
+		useBabelInterop(result.OutputFiles)
+	}
+	s.keepOutsideImports(&meta)
 	var scripts errgroup.Group
 	if s.options.Format == api.FormatESModule {
 		s.convertScripts(&scripts, result.OutputFiles, &meta, len(chunks) == 0)
@@ -77,6 +82,22 @@ func (s *Splitter) finish(result *api.BuildResult) error {
 	return nil
 }
 
+// useBabelInterop disables the first test of esbuild's helper __toESM, which no option does:
+// isNodeMode || !mod || !mod.__esModule.
+func useBabelInterop(files []api.OutputFile) {
+	const helpersSize = 16 << 10 // they come first
+	test := regexp.MustCompile(`([\w$]+) ?\|\| ?![\w$]+ ?\|\| ?![\w$]+\.__esModule ?\?`)
+	for _, file := range files {
+		start := file.Contents[:min(len(file.Contents), helpersSize)]
+		if filepath.Ext(file.Path) != ".js" || !bytes.Contains(start, []byte("__esModule")) {
+			continue
+		}
+		if at := test.FindSubmatchIndex(start); at != nil {
+			copy(start[at[2]:], fmt.Sprintf("%-*d", at[3]-at[2], 0))
+		}
+	}
+}
+
 func outputsOf(groups []*group) (outputs []string) {
 	for _, g := range groups {
 		if g.output != "" {
@@ -84,11 +105,6 @@ func outputsOf(groups []*group) (outputs []string) {
 		}
 	}
 	return outputs
-}
-
-func (s *Splitter) isSheet(input string) bool {
-	_, ok := s.sheets.Load(input)
-	return ok
 }
 
 // URL escapes a slash-separated path.

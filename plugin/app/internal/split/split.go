@@ -23,7 +23,6 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/app/internal/idiom"
 	"github.com/esvue/esvue/plugin/app/internal/tap"
 	"github.com/esvue/esvue/plugin/internal/emit"
 )
@@ -45,6 +44,9 @@ type Splitter struct {
 	Locate func(request, dir string) string
 	// StylesInScripts is set if another plugin turns stylesheets into JavaScript.
 	StylesInScripts bool
+	// BabelInterop makes the default import of a CommonJS module that is marked __esModule its
+	// exports.default everywhere. Like Node, esbuild does not do so under "type": "module".
+	BabelInterop bool
 
 	// Entry holds the files of the last build that succeeded.
 	Entry Entry
@@ -59,21 +61,10 @@ type Entry struct {
 	Scripts, Styles []string
 }
 
-// A sheet is a stylesheet that a script imports.
-type sheet struct {
-	args   api.OnLoadArgs
-	loaded api.OnLoadResult // has no contents if loading was put off
-}
-
 // Plugins returns the plugins of the build. Those in scriptsOnly do not see what CSS refers to.
 func (s *Splitter) Plugins(scriptsOnly, others []api.Plugin) []api.Plugin {
 	last := api.Plugin{Name: "esvue-split", Setup: func(build api.PluginBuild) {
-		build.OnLoad(api.OnLoadOptions{Filter: `\.css$`, Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-			if loader, set := s.options.Loader[".css"]; len(args.With) > 0 || set && loader != api.LoaderCSS {
-				return api.OnLoadResult{}, nil
-			}
-			return s.setAside(args, api.OnLoadResult{}), nil
-		})
+		build.OnLoad(api.OnLoadOptions{Filter: `\.css$`, Namespace: "file"}, emit.Guard(s.loadPlain))
 	}}
 	return slices.Concat([]api.Plugin{{Name: "esvue-split", Setup: s.setup}}, scriptsOnly, tap.Plugins(others, s.intercept), []api.Plugin{last})
 }
@@ -133,16 +124,6 @@ func (s *Splitter) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	return api.OnLoadResult{}, nil
 }
 
-// canWait reports whether a file is a package's stylesheet that gives scripts no values.
-// A library's index reaches many that turn out to be unused, so it pays to compile them later.
-func canWait(args api.OnLoadArgs) bool {
-	if args.Suffix != "" || len(args.With) > 0 || !idiom.IsStylesheet(args.Path) || !strings.Contains(filepath.ToSlash(args.Path), "/node_modules/") || strings.Contains(filepath.Base(args.Path), ".module") {
-		return false
-	}
-	content, err := os.ReadFile(args.Path)
-	return err == nil && !strings.Contains(string(content), ":export")
-}
-
 // intercept records a plugin's callbacks for the second build, and sets aside the CSS they load.
 func (s *Splitter) intercept(build api.PluginBuild) api.PluginBuild {
 	onResolve := build.OnResolve
@@ -160,15 +141,4 @@ func (s *Splitter) intercept(build api.PluginBuild) api.PluginBuild {
 			return result, err
 		}
 	})
-}
-
-// setAside keeps a stylesheet for the second build, and returns an empty one in its place.
-func (s *Splitter) setAside(args api.OnLoadArgs, loaded api.OnLoadResult) api.OnLoadResult {
-	key := args.Namespace + ":" + args.Path
-	if args.Namespace == "file" {
-		key = emit.Relative(s.Root, args.Path)
-	}
-	s.sheets.Store(key+args.Suffix, &sheet{args, api.OnLoadResult{Contents: loaded.Contents, Loader: loaded.Loader, ResolveDir: loaded.ResolveDir, PluginData: loaded.PluginData}})
-	loaded.Contents, loaded.Loader = new(""), api.LoaderCSS
-	return loaded
 }

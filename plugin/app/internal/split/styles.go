@@ -88,7 +88,7 @@ func (s *Splitter) setupStyles(build api.PluginBuild, groups []*group) {
 	build.OnLoad(api.OnLoadOptions{Filter: tap.Everything}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		switch data := args.PluginData.(type) {
 		case sheetData:
-			return data.loaded, nil
+			return data.rules(), nil
 		case groupData:
 			var code strings.Builder
 			for i := range data.sheets {
