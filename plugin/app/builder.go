@@ -61,7 +61,7 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *plugin.Options)
 		}
 		esbuild.Plugins = b.splitter.Plugins(tap.Plugins(scriptsOnly, b.recordWatched), plugins)
 	} else {
-		esbuild.Plugins = append(plugins[:1:1], slices.Concat(scriptsOnly, plugins[1:])...)
+		esbuild.Plugins = slices.Insert(plugins, 1, scriptsOnly...)
 	}
 	b.esbuild = esbuild
 	context, problem := api.Context(esbuild)

@@ -80,7 +80,7 @@ func RemoveStale(dir string, previous, current map[string]string) error {
 	if err != nil {
 		return err
 	}
-	defer root.Close() //nolint:errcheck // nothing was written through it
+	defer root.Close()
 	// On some file systems, a name in another case is the same file.
 	kept := map[string]string{}
 	for name := range current {

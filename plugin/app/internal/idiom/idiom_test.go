@@ -14,6 +14,7 @@ import (
 )
 
 func newRewriter(t testing.TB) func(name, code string) (string, error) {
+	t.Helper()
 	p := testkit.NewProject(t, testkit.Files{
 		"src/v/B.vue": "", "src/v/a.js": "", "src/v/index.js": "", "src/v/d/index.vue": "",
 		"src/v/notes.md": "", "src/v/part.scss": "", "src/v/.hidden.js": "", "node_modules/pkg/lang/en.js": "",

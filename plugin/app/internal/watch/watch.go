@@ -74,7 +74,7 @@ func (w *Watcher) Next(ctx context.Context) ([]Change, error) {
 				}
 			}
 			changes = append(changes, Change{event.Name, event.Op != fsnotify.Write})
-		case <-w.notify.Errors:
+		case <-w.notify.Errors: //nolint:errcheck // whichever it is, events may have been lost
 			changes = append(changes, Change{Listing: true})
 		case <-rested:
 			return changes, nil
