@@ -130,6 +130,9 @@ func (p *parser) scriptEnd(block *Block) (end int, closed bool) {
 	if !closed || html.FindTag(text, "</", "script", p.tokenizer.Pos) < 0 {
 		return end, closed
 	}
+	if !strings.ContainsAny(text[block.Start:end], "`\\") && text[end-1] == '\n' {
+		return end, closed // no other string can reach the start of a line
+	}
 	// The scan fails soon after the real end, where markup resumes. Its tokens until then are right.
 	tokens, _ := js.Scan(text[block.Start:], js.DialectOf(block.Lang()))
 	for i, token := range tokens.List {

@@ -94,7 +94,9 @@ func (b *builder) scriptExports() scriptExports {
 	case plain == nil || b.Script.Code.Code == "":
 		return scriptExports{hasDefault: b.setup != nil, private: true}
 	}
-	ownDefault := script.HasDefaultExport(plain.Content, b.Script.Dialect)
+	// Beside a setup block there is a default export anyway, and assuming one of its own is safe.
+	ownDefault := b.setup != nil && strings.Contains(plain.Content, "default") ||
+		b.setup == nil && script.HasDefaultExport(plain.Content, b.Script.Dialect)
 	_, value, found := strings.Cut(plain.Content, "export default")
 	value = strings.TrimLeft(value, " \t\r\n")
 	isFresh := strings.HasPrefix(value, "{") || strings.HasPrefix(value, "defineComponent(") || strings.HasPrefix(value, "Vue.extend(")

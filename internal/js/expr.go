@@ -75,6 +75,9 @@ func (r *Reader) Read(code string, form Form) (Fragment, error) {
 	fragment, err := r.parse(code, form)
 	// JavaScript reads f<T>(x) as two comparisons.
 	if r.TypeScript && (err != nil || strings.Contains(code, ">(")) {
+		if fragment, err := r.parse(blankTypes(code, form), form); err == nil && !strings.Contains(code, ">(") {
+			return fragment, nil
+		}
 		erased, typeErr := eraseTypes(code, form)
 		if typeErr != nil {
 			return Fragment{Code: code}, typeErr

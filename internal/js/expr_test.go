@@ -86,11 +86,13 @@ func TestTypesAreErased(t *testing.T) {
 		form       js.Form
 		code, want string
 	}{
-		{js.Value, "(a as B).c!", "vm.a.c"},
+		{js.Value, "(a as B.C<D>[] | 'e').f!", "(vm.a                  ).f "},
+		{js.Value, "a + b as C * d", "(vm.a + vm.b) * vm.d"},
+		{js.Statements, "if (a) !b!", "if (vm.a) !vm.b "},
 		{js.Value, "f<T>(x)", "vm.f(vm.x)"},
-		{js.Statements, "(e: Event) => f(e)", "(e) => vm.f(e)"},
-		{js.Params, "{ a }: { a: T }", "{ a }"},
-		{js.Arguments, "(a as T)", "(vm.a)"},
+		{js.Statements, "(e: Event) => f(e)", "(e       ) => vm.f(e)"},
+		{js.Params, "{ a }: { a: T }", "{ a }          "},
+		{js.Arguments, "(a as T)", "(vm.a     )"},
 	} {
 		reader := js.Reader{TypeScript: true}
 		if fragment, err := reader.Read(c.code, c.form); err != nil || withOwner(fragment) != c.want {

@@ -4,9 +4,67 @@ import (
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
+	syntax "github.com/tdewolff/parse/v2/js"
 
 	"github.com/esvue/esvue/internal/source"
 )
+
+// blankTypes overwrites with spaces the type syntax that templates mostly have: x!, x as T, and
+// annotations of parameters. Names keep their places. Whatever it leaves fails to parse.
+func blankTypes(code string, form Form) string {
+	before, after := "", ""
+	if form == Params {
+		before, after = "(", "\n)=>0"
+	}
+	t, err := ScanModule(before+code+after, TS)
+	if err != nil {
+		return code
+	}
+	out := []byte(t.Source)
+	blank := func(from, to int) {
+		start, end := t.Offsets(Range{from, to})
+		copy(out[start:end], strings.Repeat(" ", end-start))
+	}
+	for i := 0; i < len(t.List); i++ {
+		follows := !t.List[i].NewlineBefore && t.EndsOperand(i-1) && (t.Type(i-1) != syntax.CloseParenToken || !t.IsCondition(t.List[i-1].Match))
+		switch text := t.Text(i); {
+		case text == "!" && follows && t.Type(i-1) != syntax.CloseBraceToken:
+			blank(i, i+1)
+		case (text == "as" || text == "satisfies") && follows:
+			// Before a tighter operator, the assertion also acts as parentheses.
+			if end := t.typeEnd(i + 1); end > i+1 && (end == len(t.List) || strings.Contains(") ] } , ;", t.Text(end)) || t.Text(end) == "as") {
+				blank(i, end)
+				i = end - 1
+			}
+		case text == "(" && t.Type(t.Next(i)) == syntax.ArrowToken:
+			for _, param := range t.Split(i) {
+				if colon := t.Next(param.From); t.Type(colon) == syntax.ColonToken && t.typeEnd(colon+1) == param.To {
+					blank(colon, param.To)
+				}
+			}
+		}
+	}
+	return string(out[len(before) : len(out)-len(after)])
+}
+
+// typeEnd returns the index after a union of plain types that starts at index start, or start.
+func (t *Tokens) typeEnd(start int) int {
+	for i := start; ; i++ {
+		for t.Text(i) == "keyof" || t.Text(i) == "typeof" {
+			i++
+		}
+		kind := t.Type(i)
+		if !syntax.IsIdentifierName(kind) && !syntax.IsNumeric(kind) && kind != syntax.StringToken && t.Next(i) == i+1 {
+			return start
+		}
+		for i = t.Next(i); t.Text(i) == "[" || t.Text(i) == "<" && t.Next(i) > i+1; {
+			i = t.Next(i)
+		}
+		if joint := t.Text(i); joint != "." && joint != "|" && joint != "&" {
+			return i
+		}
+	}
+}
 
 // typeWrappers make a TypeScript program of each form, and say how esbuild prints the wrapper.
 var typeWrappers = [...]struct{ before, after, printedBefore, printedAfter string }{
