@@ -15,6 +15,7 @@ import (
 type flags struct {
 	help, version, watch     bool
 	mode, settings, metafile string
+	port, host               string
 	noCache                  bool
 
 	// esbuild holds esbuild's flags alone. withDefaults holds them after our own defaults,
@@ -28,7 +29,7 @@ func parseFlags(args []string) (f flags, err error) {
 	for _, arg := range args {
 		name, value, hasValue := strings.Cut(arg, "=")
 		toggle := map[string]*bool{"--help": &f.help, "-h": &f.help, "--version": &f.version, "--watch": &f.watch, "--no-cache": &f.noCache}[name]
-		text := map[string]*string{"--mode": &f.mode, "--settings": &f.settings, "--metafile": &f.metafile}[name]
+		text := map[string]*string{"--mode": &f.mode, "--settings": &f.settings, "--metafile": &f.metafile, "--port": &f.port, "--host": &f.host}[name]
 		switch {
 		case toggle != nil && (!hasValue || value == "true" || value == "false"):
 			*toggle = value != "false"

@@ -32,6 +32,8 @@ func run(args []string) int {
 		switch args[0] {
 		case "build":
 			args = args[1:]
+		case "serve":
+			command, args = serve, args[1:]
 		case "inspect":
 			command, args = inspect, args[1:]
 		}
@@ -56,6 +58,9 @@ func run(args []string) int {
 }
 
 func build(f flags, out terminal) error {
+	if f.port != "" || f.host != "" {
+		return errors.New("--port and --host are for bundle serve")
+	}
 	if f.watch {
 		return watch(f, out)
 	}

@@ -31,6 +31,8 @@ type Options struct {
 	Esbuild func(*api.BuildOptions)
 	// NoWrite leaves the output in the Result only.
 	NoWrite bool
+
+	serving bool // makes any mode but "production" one for development
 }
 
 // A Result is a finished build.

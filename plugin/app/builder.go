@@ -26,6 +26,8 @@ type builder struct {
 
 	// inputs holds the files that builds have read, and the folders that they have listed.
 	inputs sync.Map // absolute path → whether it is a folder
+	// observe, if set, sees the answer to each load.
+	observe func(api.OnLoadArgs, api.OnLoadResult)
 }
 
 // newBuilder loads a project. If extend is not nil, it may change the options of both esbuild and
@@ -99,6 +101,9 @@ func (b *builder) recordWatched(build api.PluginBuild) api.PluginBuild {
 	return tap.Loads(build, func(_ api.OnLoadOptions, load tap.Load) tap.Load {
 		return func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			result, err := load(args)
+			if b.observe != nil {
+				b.observe(args, result)
+			}
 			for _, file := range result.WatchFiles {
 				b.inputs.Store(b.path(file), false)
 			}

@@ -127,6 +127,8 @@ func (p *project) readEnv() error {
 	p.env["NODE_ENV"] = cmp.Or(loaded.NodeEnv, "production")
 	if loaded.NodeEnv == "" && (p.mode == "development" || p.mode == "test") {
 		p.env["NODE_ENV"] = p.mode
+	} else if loaded.NodeEnv == "" && p.options.serving && p.mode != "production" {
+		p.env["NODE_ENV"] = "development"
 	}
 	p.env["MODE"], p.env["BASE_URL"] = p.mode, p.settings.PublicPath
 	return nil

@@ -58,6 +58,9 @@ type Settings struct {
 	// It is on for projects that use vuetify-loader or import "vuetify/lib".
 	Vuetify bool `json:"vuetify"`
 
+	// DevServer holds the address and the proxy of the development server.
+	DevServer DevServer `json:"devServer"`
+
 	// Options are the plugin's, with the whitespace mode of the project's former toolchain.
 	plugin.Options
 }

@@ -63,10 +63,14 @@ func (s *Splitter) finish(result *api.BuildResult) error {
 	result.Errors, result.Warnings = styles.Errors, append(result.Warnings, styles.Warnings...)
 
 	initial := append(meta.sharedChunks(main), main)
-	if len(chunks) > 0 {
+	if s.Lazy = nil; len(chunks) > 0 {
 		needs := map[string][]string{}
 		for entry, script := range chunks {
-			for _, file := range slices.Concat([]string{script}, meta.sharedChunks(script), outputsOf(groupsByEntry[entry])) {
+			sheets := outputsOf(groupsByEntry[entry])
+			if s.StyleLoader != "" {
+				s.Lazy, sheets = append(s.Lazy, Lazy{entry, path.Base(script), s.inOutdir(sheets...)}), nil
+			}
+			for _, file := range slices.Concat([]string{script}, meta.sharedChunks(script), sheets) {
 				if !slices.Contains(initial, file) {
 					needs[path.Base(script)] = append(needs[path.Base(script)], URL(emit.Relative(filepath.Dir(s.absolute(main)), s.absolute(file))))
 				}
@@ -132,7 +136,7 @@ func (s *Splitter) loader(main string, needs map[string][]string) (api.OutputFil
 	if err != nil {
 		return api.OutputFile{}, err
 	}
-	code := strings.Replace(loaderRuntime, "export function", "function", 1) + "start(" + registry + ", ..." + string(arguments) + ")\n"
+	code := strings.Replace(loaderRuntime, "export function", "function", 1) + "start(" + registry + ", ..." + string(arguments) + "," + s.StyleLoader + ")\n"
 	built := api.Transform(code, api.TransformOptions{
 		Format: api.FormatIIFE, MinifyWhitespace: s.options.MinifyWhitespace, MinifyIdentifiers: s.options.MinifyIdentifiers,
 	})

@@ -9,8 +9,9 @@
  * @param {Record<string, Chunk>} chunks those that have arrived, by name
  * @param {string} main
  * @param {Record<string, string[]>} needs the URLs of the scripts and styles of each lazy chunk
+ * @param {(chunk: string) => Promise<unknown>} [prepare] loads what else a lazy chunk needs
  */
-export function start(chunks, main, needs) {
+export function start(chunks, main, needs, prepare) {
   const self = /** @type {HTMLScriptElement} */ (document.currentScript)
   /** @type {Map<string, Promise<unknown>>} */
   const fetched = new Map()
@@ -67,7 +68,7 @@ export function start(chunks, main, needs) {
    * @returns {Promise<unknown>}
    */
   function load(request) {
-    return Promise.all(needs[nameOf(request)].map(fetchOnce)).then(() => {
+    return Promise.all([...needs[nameOf(request)].map(fetchOnce), prepare && prepare(nameOf(request))]).then(() => {
       const exports = run(request)
       // Vue and vue-router take the default export only of what is marked as a module.
       return Object.defineProperty(exports.$lazy || exports, '__esModule', { value: true })

@@ -47,13 +47,22 @@ type Splitter struct {
 	// BabelInterop makes the default import of a CommonJS module that is marked __esModule its
 	// exports.default everywhere. Like Node, esbuild does not do so under "type": "module".
 	BabelInterop bool
+	// StyleLoader, if set, is the code of a function that loads a lazy script's CSS in the loader's place.
+	StyleLoader string
 
-	// Entry holds the files of the last build that succeeded.
+	// Entry holds the files of the last build that succeeded, and Lazy its lazy entry points.
 	Entry Entry
+	Lazy  []Lazy
 
 	options   *api.BuildOptions
 	callbacks []func(api.PluginBuild) // registers the other plugins' callbacks on the second build
 	sheets    sync.Map                // a path as the metafile spells it → *sheet
+}
+
+// A Lazy is a module that is imported lazily, with the base name of its script and its stylesheets.
+type Lazy struct {
+	Source, Script string
+	Styles         []string
 }
 
 // An Entry lists what a page must load, as slash-separated paths in the output folder.

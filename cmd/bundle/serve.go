@@ -1,0 +1,95 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"os/signal"
+	"reflect"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/plugin/app"
+)
+
+func serve(f flags, out terminal) error {
+	options, err := f.serverOptions()
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	server, err := app.NewServer(options, (&reporter{out: out}).report)
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	listener, url, err := server.Listen()
+	if err != nil {
+		return fmt.Errorf("%w (choose another with --port=N, or a free one with --port=0)", err)
+	}
+	fmt.Println("Serving on " + url)
+
+	web := &http.Server{Handler: server, ReadHeaderTimeout: time.Minute}
+	context.AfterFunc(ctx, func() {
+		stop() // a second signal ends the process at once
+		_ = web.Close()
+	})
+	if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+func (f flags) serverOptions() (app.Options, error) {
+	options := f.options()
+	port, err := strconv.ParseUint(f.port, 10, 16)
+	if f.port != "" && err != nil {
+		return options, fmt.Errorf("--port must be a number up to 65535, not %q", f.port)
+	}
+	if configure := options.Configure; f.port != "" || f.host != "" {
+		options.Configure = func(s *app.Settings) {
+			if configure != nil {
+				configure(s)
+			}
+			if f.port != "" {
+				s.DevServer.Port = new(int(port))
+			}
+			if f.host != "" {
+				s.DevServer.Host = f.host
+			}
+		}
+	}
+	return options, nil
+}
+
+// A reporter prints what is news about a build. Most follow an edit that the page already shows.
+type reporter struct {
+	out      terminal
+	healthy  bool
+	errors   string
+	warnings []api.Message
+}
+
+func (r *reporter) report(build app.Report) {
+	if build.Err != nil {
+		if build.Err.Error() != r.errors {
+			r.out.failure(build.Err)
+		}
+		r.healthy, r.errors = false, build.Err.Error()
+		return
+	}
+	if warnings := build.Result.Warnings; !reflect.DeepEqual(warnings, r.warnings) {
+		r.out.messages(warnings, api.WarningMessage, api.LogLevelWarning)
+		r.warnings = warnings
+	}
+	if !r.healthy {
+		r.out.info("Built in %d ms\n", build.Took.Milliseconds())
+	}
+	r.healthy, r.errors = true, ""
+}

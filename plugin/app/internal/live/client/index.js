@@ -1,0 +1,71 @@
+// The script that a development server adds to a page. It runs before the application.
+import * as components from './components.js'
+import { link } from './modules.js'
+import { showErrors } from './overlay.js'
+import { reload } from './reload.js'
+import * as styles from './styles.js'
+
+/** @import { Boot, Message } from './types.js' */
+
+const retryDelay = 250
+
+/** @param {Boot} boot */
+export function start(boot) {
+  const script = /** @type {HTMLScriptElement} */ (document.currentScript)
+  let revision = boot.revision
+  let outdated = false
+  let work = Promise.resolve()
+
+  /** @param {Message} message */
+  async function receive(message) {
+    outdated ||= message.base !== revision || Boolean(message.reload)
+    revision = message.revision
+    showErrors(message.errors ?? [])
+    if (outdated) {
+      // A page whose state can outlast an error stays until there is something to load.
+      if (!message.errors) reloadUnlessCached(boot.build)
+      return
+    }
+    if (message.styles) await styles.relink(message.styles)
+    message.sheets?.forEach(styles.replace)
+    message.components?.forEach(components.update)
+  }
+
+  function connect() {
+    const socket = new WebSocket(new URL(boot.socket, script.src).href.replace(/^http/, 'ws'))
+    socket.addEventListener('message', event => {
+      work = work.then(() => receive(JSON.parse(event.data))).catch(reload)
+    })
+    socket.addEventListener('close', () => setTimeout(connect, retryDelay))
+  }
+
+  styles.start(boot.styles, script)
+  Object.assign(self, {
+    [boot.global]: {
+      link,
+      component: components.define,
+      variables: components.variables,
+      loadStyles: (/** @type {string} */ chunk) => styles.load(boot.chunks[chunk]),
+    },
+  })
+  connect()
+}
+
+/**
+ * A server that keeps the tags of one build would have the page reload for ever.
+ * @param {string} build
+ */
+function reloadUnlessCached(build) {
+  const key = 'esvue-left-build'
+  try {
+    const [last, times] = JSON.parse(sessionStorage.getItem(key) ?? '[]')
+    if (build && last === build && times >= 3) {
+      showErrors(['The page loads an outdated build even after a reload. Call Server.Entry for each page that you render.'])
+      return
+    }
+    sessionStorage.setItem(key, JSON.stringify([build, last === build ? times + 1 : 1]))
+  } catch {
+    // The page may have no storage.
+  }
+  reload('the application has changed')
+}

@@ -1,0 +1,101 @@
+// Makes an instance render with new code. Vue's patch takes for granted that the old and the new
+// tree come from one template, and skips what could then not have changed.
+
+/** @import { Instance, VNode } from './types.js' */
+
+/**
+ * Renders an instance again, and with it all that shows its slots.
+ * @param {Instance} vm
+ */
+export function refresh(vm) {
+  vm._staticTrees = null
+  // After an error Vue would keep the old tree, which a fresh load does not have.
+  const lends = !vm.$options.renderError
+  if (lends) vm.$options.renderError = () => vm._e()
+  patchThoroughly(vm, true)
+  vm.$forceUpdate()
+  if (lends) vm.$nextTick(() => delete vm.$options.renderError)
+}
+
+/** @type {WeakSet<Instance>} the instances that are about to patch in their own new code */
+const changed = new WeakSet()
+
+/**
+ * Applies to the next patch of an instance.
+ * @param {Instance} vm
+ * @param {boolean} hasChanged if not, only its slots may have
+ */
+function patchThoroughly(vm, hasChanged) {
+  if (hasChanged) changed.add(vm)
+  const hadSlots = hasSlots(vm)
+  vm._update = (/** @type {VNode} */ next, /** @type {boolean} */ hydrating) => {
+    delete vm._update
+    if (!changed.delete(vm) && !hadSlots && !hasSlots(vm)) return vm._update(next, hydrating)
+
+    // $children has those that keep-alive has put away, and the tree has the abstract ones.
+    const children = new Set(vm.$children)
+    walk(vm._vnode, vnode => {
+      vnode.isStatic = false
+      if (vnode.componentInstance) children.add(vnode.componentInstance)
+    })
+    for (const child of children) {
+      patchThoroughly(child, false)
+      // Without $stable, and with $hasNormal, the child takes its parent's slots anew.
+      child.$scopedSlots = Object.defineProperty({ ...child.$scopedSlots }, '$hasNormal', { value: true })
+    }
+    const trees = [vm._vnode, next]
+    trees.forEach(tree => walk(tree, sign))
+    try {
+      vm._update(next, hydrating)
+    } finally {
+      trees.forEach(tree => walk(tree, unsign))
+    }
+    walk(next, dropEmptyAttributes)
+  }
+}
+
+/** @param {Instance} vm */
+function hasSlots(vm) {
+  return Boolean(vm.$options._renderChildren || vm.$vnode?.data?.scopedSlots)
+}
+
+/**
+ * @param {VNode} vnode
+ * @param {(vnode: VNode) => void} visit
+ */
+function walk(vnode, visit) {
+  if (!vnode) return
+  visit(vnode)
+  for (const child of vnode.children ?? []) walk(child, visit)
+}
+
+/**
+ * Vue reuses an element only for a node with the same asyncFactory. For one patch, that holds
+ * what Vue applies just once: the scope of the styles, and directives.
+ * @param {VNode} vnode
+ */
+function sign(vnode) {
+  if (!vnode.tag || vnode.asyncFactory) return
+  /** @type {{ name: string, rawName?: string, expression?: string }[]} */
+  const directives = vnode.data?.directives ?? []
+  const once = directives.filter(({ name }) => name !== 'show' && name !== 'model').map(d => `${d.rawName ?? d.name}=${d.expression}`)
+  vnode.asyncFactory = `${vnode.fnScopeId ?? vnode.context?.$options._scopeId} ${once}`
+}
+
+/** @param {VNode} vnode */
+function unsign(vnode) {
+  if (typeof vnode.asyncFactory === 'string') vnode.asyncFactory = undefined
+}
+
+/**
+ * Vue empties these attributes when the template no longer has them.
+ * @param {VNode} vnode
+ */
+function dropEmptyAttributes({ elm, data }) {
+  if (!(elm instanceof Element)) return
+  if (elm.getAttribute('style') === '') elm.removeAttribute('style')
+  if (elm.getAttribute('class') === '' && data?.class === undefined && data?.staticClass === undefined) {
+    elm.removeAttribute('class')
+    Reflect.deleteProperty(elm, '_prevClass')
+  }
+}
