@@ -207,6 +207,18 @@ func TestOutputFolderMayNotHoldSources(t *testing.T) {
 	}
 }
 
+func TestNoPublicFolder(t *testing.T) {
+	p := testkit.NewProject(t, testkit.Files{
+		"esvue.json": `{"publicDir": "", "outDir": "public/built"}`,
+		"index.html": `<script type="module" src="/start.js"></script>`,
+		"start.js":   "console.log(1)",
+	})
+	result := build(t, app.Options{Dir: p.Dir})
+	if got := readTree(t, result.OutDir); len(got) != 3 || strings.Contains(got["index.html"], "start.js") {
+		t.Errorf("want a page, its script and the manifest, got %v", got)
+	}
+}
+
 func TestWatch(t *testing.T) {
 	p := testkit.NewProject(t, testkit.Txtar(lazyApp))
 	ctx, cancel := context.WithCancel(t.Context())

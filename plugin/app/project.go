@@ -97,6 +97,8 @@ func (p *project) readSettings() error {
 		p.options.Configure(&p.settings)
 	}
 	p.hasSettingsFile = file != nil || p.options.Configure != nil
+	// As a path, "" would make the whole project public.
+	p.settings.PublicDir = cmp.Or(p.settings.PublicDir, "node_modules/.esvue/no-public-folder")
 	p.settings.PublicPath = normalPublicPath(p.settings.PublicPath)
 	return nil
 }

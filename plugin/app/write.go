@@ -74,7 +74,7 @@ func (b *builder) checkOutDir(dir string) error {
 	if isInside(b.root, dir) || isInside(b.site.pagePath, dir) || dir == b.path("src") {
 		return fmt.Errorf("the output folder %s holds the project's sources", emit.Relative(b.root, dir))
 	}
-	if b.settings.PublicDir != "" && (isInside(dir, public) || isInside(public, dir)) {
+	if isInside(dir, public) || isInside(public, dir) {
 		return fmt.Errorf(`the output folder %s overlaps the public folder; change "outDir", or set "publicDir" to ""`, emit.Relative(b.root, dir))
 	}
 	return nil
@@ -84,7 +84,7 @@ func (b *builder) checkOutDir(dir string) error {
 func (b *builder) readPublic(prefix string, above []fs.FileInfo) ([]File, error) {
 	dir := filepath.Join(b.path(b.settings.PublicDir), prefix)
 	self, err := os.Stat(dir)
-	if b.settings.PublicDir == "" || errors.Is(err, fs.ErrNotExist) || slices.ContainsFunc(above, func(other fs.FileInfo) bool { return os.SameFile(self, other) }) {
+	if errors.Is(err, fs.ErrNotExist) || slices.ContainsFunc(above, func(other fs.FileInfo) bool { return os.SameFile(self, other) }) {
 		return nil, nil
 	}
 	b.inputs.Store(dir, true)

@@ -41,6 +41,20 @@ func (m *metafile) chunks() map[string]string {
 	return chunks
 }
 
+// outsideImports returns the requests of the import statements that the outputs still hold.
+func (m *metafile) outsideImports() []string {
+	var requests []string
+	for _, output := range m.Outputs {
+		for _, e := range output.Imports {
+			if e.External && e.Kind == "import-statement" {
+				requests = append(requests, e.Path)
+			}
+		}
+	}
+	slices.Sort(requests)
+	return requests
+}
+
 // sharedChunks returns the scripts that a script imports, directly or not.
 func (m *metafile) sharedChunks(script string) []string {
 	found, seen := []string{script}, map[string]bool{script: true}

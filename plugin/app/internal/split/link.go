@@ -29,6 +29,9 @@ func (s *Splitter) finish(result *api.BuildResult) error {
 	if err := json.Unmarshal([]byte(result.Metafile), &meta); err != nil {
 		return fmt.Errorf("reading esbuild's metafile: %w", err)
 	}
+	if outside := meta.outsideImports(); len(outside) > 0 {
+		return fmt.Errorf("the page's scripts are not modules, so they cannot import the external %q. %s", outside[0], outsideHint)
+	}
 	chunks := meta.chunks()
 	main, unused := chunks[entryFile], ""
 	callsNothing := func(file api.OutputFile) bool {

@@ -88,6 +88,9 @@ func (s *Splitter) setup(build api.PluginBuild) {
 		if args.Path == EntryRequest {
 			return api.OnResolveResult{Path: filepath.Join(s.Root, entryFile)}, nil
 		}
+		if args.Kind == api.ResolveJSImportStatement && isWebURL(args.Path) {
+			return api.OnResolveResult{Errors: []api.Message{{Text: "an import statement cannot load a URL", Notes: []api.Note{{Text: outsideHint}}}}}, nil
+		}
 		if args.Kind != api.ResolveJSDynamicImport || !s.options.Splitting {
 			return api.OnResolveResult{}, nil
 		}
@@ -103,21 +106,34 @@ func (s *Splitter) setup(build api.PluginBuild) {
 	}))
 }
 
+const outsideHint = `Use import(), or load it with a script tag and name its global variable under "externals" in esvue.json.`
+
+func isWebURL(request string) bool {
+	return strings.HasPrefix(request, "https://") || strings.HasPrefix(request, "http://") || strings.HasPrefix(request, "//")
+}
+
 func (s *Splitter) resolveLazy(build api.PluginBuild, args api.OnResolveArgs) api.OnResolveResult {
 	path := s.Locate(args.Path, args.ResolveDir)
 	if info, err := os.Stat(path); err == nil && !info.IsDir() {
 		return api.OnResolveResult{Path: path, Suffix: lazySuffix}
 	}
 	found := build.Resolve(args.Path, api.ResolveOptions{Importer: args.Importer, ResolveDir: args.ResolveDir, Kind: api.ResolveJSImportStatement})
-	if len(found.Errors) > 0 || found.External || found.Namespace != "file" {
+	if len(found.Errors) > 0 || found.External {
 		return api.OnResolveResult{}
+	}
+	if found.Namespace != "file" { // only its request names it
+		return api.OnResolveResult{Path: filepath.Join(args.ResolveDir, "module"), Suffix: lazySuffix + "=" + args.Path}
 	}
 	return api.OnResolveResult{Path: found.Path, Suffix: lazySuffix + found.Suffix}
 }
 
 func (s *Splitter) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if suffix, ok := strings.CutPrefix(args.Suffix, lazySuffix); ok {
-		code := "import " + source.Quote(EntryRequest) + "\nimport * as lazy from " + source.Quote("./"+filepath.Base(args.Path)+suffix) + "\nexport { lazy as $lazy }\n"
+		request, isVirtual := strings.CutPrefix(suffix, "=")
+		if !isVirtual {
+			request = "./" + filepath.Base(args.Path) + suffix
+		}
+		code := "import " + source.Quote(EntryRequest) + "\nimport * as lazy from " + source.Quote(request) + "\nexport { lazy as $lazy }\n"
 		return api.OnLoadResult{Contents: &code, Loader: api.LoaderJS, ResolveDir: filepath.Dir(args.Path)}, nil
 	}
 	if strings.HasSuffix(args.Path, ".entry") && emit.Relative(s.Root, args.Path) == entryFile {
