@@ -36,7 +36,7 @@ $(GOLANGCI_LINT):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
 
 lint: $(GOLANGCI_LINT) $(PACKAGES) ## Check the formatting, lint Go and JavaScript, and check JavaScript's types
-	$(GOLANGCI_LINT) run --allow-parallel-runners
+	$(GOLANGCI_LINT) run --allow-parallel-runners ./... ./testdata/conform/drivers/...
 	$(NPM_BIN)/oxlint --deny-warnings
 	$(NPM_BIN)/tsc --project .ci/tsconfig.json
 
