@@ -164,7 +164,7 @@ func (r *routes) serveErrors(errors []string) *served {
 }
 
 func (r *routes) withClient(boot live.Boot) *served {
-	boot.Socket = socketName + "?build=" + boot.Build
+	boot.Socket = socketName
 	name := r.own("client-" + cmp.Or(boot.Build, "errors") + ".js")
 	return &served{name: boot.Build, files: map[string][]byte{name: boot.Script()}, entry: Entry{Scripts: []string{r.publicPath + split.URL(name)}}}
 }

@@ -18,8 +18,10 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/hot"
 )
 
-// backlog is how many messages a page may fall behind before it is cut off.
-const backlog = 256
+const (
+	backlog  = 256 // how many messages a page may fall behind before it is cut off
+	replayed = 16  // how many are kept for a page that was still loading
+)
 
 // A Hub sends messages to all pages. It is safe for concurrent use.
 type Hub struct {
@@ -32,7 +34,14 @@ type Hub struct {
 	sent     int
 	revision string
 	errors   []string
+	recent   []change
 	pages    map[*page]bool
+}
+
+// A change is a message that has advanced the revision from base.
+type change struct {
+	base    string
+	encoded []byte
 }
 
 type page struct {
@@ -106,6 +115,9 @@ func (h *Hub) send(m message) {
 	m.Base, h.revision = h.revision, h.revisionAfter(m)
 	h.sent++
 	encoded := h.encode(m)
+	if m.Base != h.revision {
+		h.recent = append(slices.Delete(h.recent, 0, max(len(h.recent)+1-replayed, 0)), change{m.Base, encoded})
+	}
 	for p := range h.pages {
 		select {
 		case p.messages <- encoded:
@@ -135,10 +147,14 @@ func (h *Hub) Builds() (builds []string) {
 
 // ServeHTTP serves the socket of a page, whose origin the caller has checked.
 func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Header.Get("Upgrade") == "" && h.closed.Err() == nil {
+		w.WriteHeader(http.StatusNoContent) // to a page that waits for the server to come back
+		return
+	}
 	ctx, cutOff := context.WithCancel(h.closed)
 	defer cutOff()
 	p := &page{build: r.URL.Query().Get("build"), messages: make(chan []byte, backlog), cutOff: cutOff}
-	if !h.join(p) {
+	if !h.join(p, r.URL.Query().Get("revision")) {
 		http.Error(w, "The development server has stopped.", http.StatusServiceUnavailable)
 		return
 	}
@@ -158,7 +174,7 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (h *Hub) join(p *page) bool {
+func (h *Hub) join(p *page, revision string) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.closed.Err() != nil {
@@ -166,6 +182,11 @@ func (h *Hub) join(p *page) bool {
 	}
 	h.serving.Add(1)
 	h.pages[p] = true
+	if at := slices.IndexFunc(h.recent, func(c change) bool { return c.base == revision }); at >= 0 {
+		for _, missed := range h.recent[at:] {
+			p.messages <- missed.encoded
+		}
+	}
 	p.messages <- h.encode(message{Base: h.revision})
 	return true
 }

@@ -7,7 +7,7 @@ import * as styles from './styles.js'
 
 /** @import { Boot, Message } from './types.js' */
 
-const retryDelay = 250
+const retryDelay = 500
 
 /** @param {Boot} boot */
 export function start(boot) {
@@ -32,11 +32,18 @@ export function start(boot) {
   }
 
   function connect() {
-    const socket = new WebSocket(new URL(boot.socket, script.src).href.replace(/^http/, 'ws'))
+    const socket = new WebSocket(new URL(`${boot.socket}?build=${boot.build}&revision=${revision}`, script.src).href.replace(/^http/, 'ws'))
     socket.addEventListener('message', event => {
       work = work.then(() => receive(JSON.parse(event.data))).catch(reload)
     })
-    socket.addEventListener('close', () => setTimeout(connect, retryDelay))
+    socket.addEventListener('close', () => setTimeout(reconnect, retryDelay))
+  }
+
+  // Browsers slow down a page whose sockets fail, so a request first finds out if the server is back.
+  async function reconnect() {
+    const response = await fetch(new URL(boot.socket, script.src)).catch(() => undefined)
+    if (response?.ok) connect()
+    else setTimeout(reconnect, retryDelay)
   }
 
   styles.start(boot.styles, script)
@@ -58,12 +65,13 @@ export function start(boot) {
 function reloadUnlessCached(build) {
   const key = 'esvue-left-build'
   try {
-    const [last, times] = JSON.parse(sessionStorage.getItem(key) ?? '[]')
-    if (build && last === build && times >= 3) {
+    const [last, leftAt] = JSON.parse(sessionStorage.getItem(key) ?? '[]')
+    const loadedAfter = performance.timeOrigin - leftAt
+    if (build && last === build && loadedAfter > -1 && loadedAfter < 1000) {
       showErrors(['The page loads an outdated build even after a reload. Call Server.Entry for each page that you render.'])
       return
     }
-    sessionStorage.setItem(key, JSON.stringify([build, last === build ? times + 1 : 1]))
+    sessionStorage.setItem(key, JSON.stringify([build, performance.timeOrigin + performance.now()]))
   } catch {
     // The page may have no storage.
   }

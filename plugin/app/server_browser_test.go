@@ -1,0 +1,393 @@
+//go:build integration
+
+package app_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/esvue/esvue/internal/testkit"
+	"github.com/esvue/esvue/plugin/app"
+)
+
+// An editor edits a running project while a tab shows it.
+type editor struct {
+	*running
+	tab *testkit.Tab
+}
+
+// pageTools runs before the application. describe lists a page's elements, with their attributes
+// in order and the styles that the tests set. fresh describes a new load of the page.
+const pageTools = `
+window.$ = selector => document.querySelector(selector)
+window.css = (selector, property) => getComputedStyle($(selector)).getPropertyValue(property)
+window.made = {}
+window.describe = (element = $('#app')) => {
+  const style = getComputedStyle(element)
+  const attributes = [...element.attributes].map(a => a.name + '=' + a.value.split(/(?<=;) /).sort().join(' ')).sort()
+  const children = [...element.childNodes].map(node => node.nodeType === 1 ? describe(node) : node.nodeType === 3 ? node.data : '')
+  return '\n<' + [element.localName, ...attributes, style.order, style.zIndex, style.backgroundImage].join(' ') + '>' + children.join('') + '</>'
+}
+window.fresh = () => new Promise(resolve => {
+  const frame = Object.assign(document.createElement('iframe'), { src: location.href.replace(/(\?.*)?(#|$)/, '?fresh$2') })
+  frame.onload = async () => {
+    await frame.contentWindow.ready
+    const description = frame.contentWindow.describe()
+    frame.remove()
+    resolve(description)
+  }
+  document.body.append(frame)
+})
+`
+
+const hotMain = `
+import './tools'
+import Vue from 'vue'
+import App from './App.vue'
+Vue.mixin({ created() { const name = this.$options.__file; made[name] = (made[name] || 0) + 1 } })
+new Vue({ render: h => h(App) }).$mount('#app')
+`
+
+func openEditor(t *testing.T, archive string) *editor {
+	t.Helper()
+	t.Parallel()
+	files := merge(testkit.Files{"package.json": "{}", "src/tools.js": pageTools, "src/main.js": hotMain}, testkit.Txtar(archive))
+	p := testkit.NewProject(t, files)
+	p.LinkPackages()
+	r := runServer(t, p)
+	e := &editor{r, testkit.Open(t, r.url)}
+	e.tab.Eval("window.samePage = true")
+	return e
+}
+
+func merge(files, more testkit.Files) testkit.Files {
+	for name, content := range more {
+		files[name] = content
+	}
+	return files
+}
+
+// change makes an edit, and waits for an expression to have a value in the page.
+// It returns the components that were created meanwhile, or "reload".
+func (e *editor) change(name, from, to, expression, want string) string {
+	e.t.Helper()
+	e.tab.Eval("window.samePage = true, window.made = {}")
+	e.edit(name, from, to)
+	e.tab.Wait(expression, want)
+	e.server.Entry() // the build must not undo it
+	e.tab.Wait(expression, want)
+	return e.tab.Eval(`window.samePage ? Object.keys(made).map(name => name.slice(4, -4)).filter(name => name !== 'f').sort().join(' ') : 'reload'`)
+}
+
+// expect is change with its outcome, after which the page must be as after a fresh load.
+func (e *editor) expect(outcome, name, from, to, expression, want string) {
+	e.t.Helper()
+	if got := e.change(name, from, to, expression, want); got != outcome {
+		e.t.Fatalf("after %q became %q in %s: got %q, want %q", from, to, name, got, outcome)
+	}
+	e.expectFresh()
+}
+
+func (e *editor) expectFresh() {
+	e.t.Helper()
+	want := e.tab.Eval("fresh()")
+	defer func() {
+		if e.t.Failed() {
+			e.t.Log(cmp.Diff(want, e.tab.Eval("describe()")))
+		}
+	}()
+	e.tab.Wait("describe()", want)
+}
+
+const text = "$('#app').textContent.replace(/\\s+/g, ' ').trim()"
+
+func TestHotTemplates(t *testing.T) {
+	e := openEditor(t, `
+-- src/App.vue --
+<template><div id="app">
+  <h1><b>static</b></h1> <i v-once>{{ 'once' }}</i> <input> <u class="a" style="top: 0" v-mark="1"></u>
+  <Frame><template #default="{ n }">scoped{{ n }}</template></Frame> <Plain /> <Outer /> <Derived />
+</div></template>
+<script>
+import Frame from './Frame.vue'
+import Plain from './Plain.vue'
+import Outer from './Outer.vue'
+export default {
+  components: { Frame, Plain, Outer, Derived: { extends: Outer } },
+  directives: { mark: { bind(el, { value }) { el.title = value } } },
+}
+</script>
+-- src/Frame.vue --
+<template><Inner><template #default><slot :n="1" /></template></Inner></template>
+<script>export default { components: { Inner: require('./Inner.vue').default } }</script>
+-- src/Inner.vue --
+<template><p><slot /></p></template>
+-- src/Plain.vue --
+<template functional><p :title="1"><b><b>functional</b></b></p></template>
+-- src/Outer.vue --
+<template src="./outer.html"></template>
+-- src/outer.html --
+<p>outer</p>
+`)
+	e.tab.Type("input", "typed")
+	e.expect("", "src/App.vue", ">static", ">still", text, "still once scoped1 functional outer outer")
+	e.expect("", "src/App.vue", "'once'", "'twice'", text, "still twice scoped1 functional outer outer")
+	e.expect("", "src/App.vue", "scoped{{", "slot{{", text, "still twice slot1 functional outer outer")
+	e.expect("", "src/Frame.vue", `"1"`, `"2"`, text, "still twice slot2 functional outer outer")
+	e.expect("", "src/Plain.vue", ">functional", ">plain", text, "still twice slot2 plain outer outer")
+	e.expect("", "src/outer.html", "outer", "file", text, "still twice slot2 plain file file")
+	e.expect("", "src/App.vue", ` class="a" style="top: 0"`, ``, "$('u').className", "")
+	e.expect("", "src/App.vue", `v-mark="1"`, `v-mark="2"`, "$('u').title", "2")
+	e.tab.Wait("$('input').value", "typed")
+
+	e.expect("", "src/Inner.vue", "<slot />", "{{ $attrs.a.b }}", text, "still twice plain file file")
+	if errors := e.tab.TakeErrors(); !strings.Contains(fmt.Sprint(errors), "TypeError") {
+		t.Errorf("the console has %q", errors)
+	}
+	e.expect("", "src/Inner.vue", "{{ $attrs.a.b }}", "<slot />", text, "still twice slot2 plain file file")
+}
+
+func TestHotStyles(t *testing.T) {
+	e := openEditor(t, `
+-- src/App.vue --
+<template><div id="app"><p :class="[$style.a, $style.b]">text</p><Bare /></div></template>
+<script>
+import './first.css'
+import Bare from './Bare.vue'
+export default { components: { Bare }, data: () => ({ one: 11, two: 12 }) }
+</script>
+<style scoped>p { order: 1; background: url(./a.svg) } p::-moz-unknown { order: 0 }</style>
+<style lang="scss">@use './partial'; #app { order: partial.$order }</style>
+<style module>.a { z-index: 1 }</style>
+-- src/Bare.vue --
+<template><b>bare</b></template>
+-- src/first.css --
+@import './imported.css';
+#app { order: 100; z-index: 1 }
+-- src/imported.css --
+b { z-index: 1 }
+-- src/_partial.scss --
+$order: 1;
+-- src/a.svg --
+<svg xmlns="http://www.w3.org/2000/svg"/>
+-- src/b.svg --
+<svg xmlns="http://www.w3.org/2000/svg" id="b"/>
+`)
+	e.expect("", "src/App.vue", "order: 1", "order: 2", "css('p', 'order')", "2")
+	e.expect("", "src/App.vue", "a.svg", "b.svg", "css('p', 'background-image').includes('/b-')", "true")
+	e.expect("", "src/_partial.scss", "1", "3", "css('#app', 'order')", "3")
+	e.expect("", "src/first.css", "z-index: 1", "z-index: 4", "css('#app', 'z-index') + css('#app', 'order')", "43")
+	e.expect("", "src/imported.css", "1", "5", "css('b', 'z-index')", "5")
+	e.expect("", "src/App.vue", ".a {", ".b { z-index: 6 !important } .a {", "css('p', 'z-index')", "6")
+	e.expect("", "src/App.vue", "order: 2", "order: v-bind(one)", "css('p', 'order')", "11")
+	e.expect("", "src/App.vue", "v-bind(one)", "v-bind(two)", "css('p', 'order')", "12")
+	e.tab.Eval("$('#app').__vue__.two = 13")
+	e.tab.WaitStyle("p", "order", "13")
+	e.tab.Eval("$('#app').__vue__.two = 12")
+	e.expect("", "src/Bare.vue", "</template>", "</template><style>b { order: 7 }</style>", "css('b', 'order')", "7")
+	e.expect("Bare", "src/Bare.vue", "<style>b { order: 7", "<style scoped>b { order: 8", "css('b', 'order')", "8")
+	e.expect("Bare", "src/Bare.vue", "<style scoped>b { order: 8 }</style>", "", "css('b', 'order')", "0")
+	e.expect("", "src/App.vue", "import './first.css'", "import './first.css'", "css('#app', 'z-index')", "4")
+	e.expect("App Bare", "src/App.vue", "import './first.css'", "", "css('#app', 'z-index')", "auto")
+}
+
+func TestHotScripts(t *testing.T) {
+	e := openEditor(t, `
+-- tsconfig.json --
+{ "compilerOptions": { "experimentalDecorators": true, "useDefineForClassFields": false } }
+-- esvue.json --
+{ "provide": { "shout": "./src/words#upper" } }
+-- .env --
+VUE_APP_WORD=env
+-- src/words.ts --
+export interface Word { text: string }
+export const upper = (text: string) => text.toUpperCase()
+export const twice = (text: string) => text + text
+-- src/types.d.ts --
+export interface Declared { n: number }
+-- src/App.vue --
+<template><div id="app"><Box><Options /></Box> <Setup /> <Classy /> <Jsx /> <Base /> <Sub /></div></template>
+<script>
+import Options from './Options.vue'
+import Setup from './Setup.vue'
+import Classy from './Classy.vue'
+import Jsx from './Jsx.vue'
+import Base from './Base.vue'
+const Box = { render(h) { return h('div', this.$slots.default) } }
+export default { components: { Box, Options, Setup, Classy, Jsx, Base, Sub: { extends: Base } } }
+</script>
+-- src/Options.vue --
+<template><p>{{ word }}</p></template>
+<script>
+import { upper } from './words'
+if (process.env.NODE_ENV === 'production') require('./not-there')
+export default { computed: { word: () => upper('a') + shout(process.env.VUE_APP_WORD) + (process.env.OTHER || '') } }
+</script>
+-- src/Setup.vue --
+<script setup lang="ts">
+import { ref } from 'vue'
+import { Word, upper } from './words'
+import { Declared } from './types'
+const word = ref<Word | Declared>({ text: upper('b') })
+</script>
+<template><p>{{ word.text }}</p></template>
+-- src/Classy.vue --
+<template><p>{{ word }}</p></template>
+<script lang="ts">
+import Vue from 'vue'
+import Component from 'vue-class-component'
+@Component
+export default class Classy extends Vue {
+  word = 'c'
+}
+</script>
+-- src/Jsx.vue --
+<script>export default { functional: true, render: h => <p>d</p> }</script>
+-- src/Base.vue --
+<template><p>{{ word }}</p></template>
+<script>export default { data: () => ({ word: 'e' }) }</script>
+`)
+	e.tab.Wait(text, "AENV B c d e e")
+	e.expect("reload", "src/Options.vue", "if (process.env.NODE_ENV === 'production') require", "const unused = process.env.NODE_ENV === 'production' && require", "!window.samePage && !!$('p')", "true")
+	e.expect("Options", "src/Options.vue", "'a'", "'f'", text, "FENV B c d e e")
+	e.expect("Options", "src/Options.vue", "{ upper }", "{ twice as upper }", text, "ffENV B c d e e")
+	e.expect("Setup", "src/Setup.vue", "'b'", "'g'", text, "ffENV G c d e e")
+	e.expect("Setup", "src/Setup.vue", "{ ref }", "{ shallowRef as ref }", "made['src/Setup.vue']", "1")
+	e.expect("", "src/Setup.vue", "<p>", "\n\n<p>+", text, "ffENV +G c d e e")
+	e.expect("Classy", "src/Classy.vue", "'c'", "'h'", text, "ffENV +G h d e e")
+	e.expect("Classy", "src/Classy.vue", "'h'", "'i'", text, "ffENV +G i d e e")
+	e.expect("", "src/Classy.vue", "<p>", "<p>+", text, "ffENV +G +i d e e")
+	e.expect("", "src/Jsx.vue", ">d<", ">j<", text, "ffENV +G +i j e e")
+
+	e.expect("reload", "src/Base.vue", "'e'", "'k'", text, "ffENV +G +i j k k")
+	e.expect("reload", "src/words.ts", "text + text", "text + '!'", text, "f!ENV +G +i j k k")
+	e.expect("reload", ".env", "=env", "=new", text, "f!NEW +G +i j k k")
+	e.Write("src/more.js", "export default 'more'")
+	e.expect("reload", "src/Jsx.vue", "export default { functional: true, render: h => <p>j", "import more from './more'\nexport default { functional: true, render: h => <p>{more}", text, "f!NEW +G +i more k k")
+	e.expect("reload", "src/Jsx.vue", "export default", "export const named = 1\nexport default", "!window.samePage && !!$('p')", "true")
+}
+
+func TestHotRoutes(t *testing.T) {
+	e := openEditor(t, `
+-- src/main.js --
+import './tools'
+import Vue from 'vue'
+import Router from 'vue-router'
+import Home from './Home.vue'
+Vue.use(Router).mixin({ created() { const name = this.$options.__file; made[name] = (made[name] || 0) + 1 } })
+const routes = [{ path: '/', component: Home }, { path: '/lazy', component: () => import('./Lazy.vue') }]
+window.router = new Router({ mode: 'history', routes })
+window.ready = new Promise(resolve => router.onReady(() => Vue.nextTick(resolve)))
+new Vue({ router, render: h => h('div', { attrs: { id: 'app' } }, [h('keep-alive', [h('router-view', { key: router.currentRoute.path })])]) }).$mount('#app')
+-- src/Home.vue --
+<template><p>home {{ word }}</p></template>
+<script>export default { data: () => ({ word: 'a' }) }</script>
+<style>p { order: 1; z-index: 1 }</style>
+-- src/Lazy.vue --
+<template><p>lazy {{ word }}</p></template>
+<script>export default { data: () => ({ word: 'a' }) }</script>
+<style>p { order: 2 }</style>
+`)
+	visit := func(path, want string) {
+		t.Helper()
+		e.tab.Eval(fmt.Sprintf("router.push(%q).then(() => 0)", path))
+		e.tab.Wait(text+" + css('p', 'order') + window.samePage", want+"true")
+	}
+	// The page's build has the chunk as it was, and many builds follow.
+	for _, edit := range [][2]string{{"'a'", "'b'"}, {"lazy", "late"}, {"2", "3"}, {"3", "4"}} {
+		e.edit("src/Lazy.vue", edit[0], edit[1])
+		e.server.Entry()
+	}
+	e.edit("src/Lazy.vue", "4", "5")
+	visit("/lazy", "late b5")
+	e.expectFresh()
+	e.expect("Lazy", "src/Lazy.vue", "'b'", "'c'", text, "late c")
+	e.expect("", "src/Home.vue", "order: 1; z-index: 1", "order: 6; z-index: 7", "css('p', 'order') + css('p', 'z-index')", "57")
+
+	// These meet an instance that keep-alive has put away.
+	e.expect("", "src/Home.vue", "home", "house", text, "late c")
+	visit("/", "house a5")
+	visit("/lazy", "late c5")
+	e.expect("", "src/Home.vue", "'a'", "'d'", text, "late c")
+	visit("/", "house d5")
+}
+
+const counterApp = `
+-- src/App.vue --
+<template><button id="app" @click="n++">one {{ n }}</button></template>
+<script>
+import './other'
+export default { data: () => ({ n: 0 }) }
+</script>
+-- src/other.js --
+console.debug(1)
+`
+
+func TestErrorOverlay(t *testing.T) {
+	e := openEditor(t, counterApp)
+	const overlay = "$('esvue-overlay')?.textContent ?? 'none'"
+	shows := func(parts ...string) string {
+		return fmt.Sprintf("%q.split('|').every(part => (%s).includes(part)) && !$('img')", strings.Join(parts, "|"), overlay)
+	}
+	e.tab.Click("#app")
+	e.change("src/App.vue", "one", `<img :src="1 +">`, shows("src/App.vue:1:", `<img :src="1 +">`), "true")
+	e.change("src/App.vue", `<img :src="1 +">`, "two", overlay+" ", "none")
+	e.tab.WaitText("#app", "two 1")
+	e.change("src/other.js", "(1)", "(1", shows("src/other.js:2:"), "true")
+	e.change("src/other.js", "(1", "(1)", overlay, "none")
+	e.tab.WaitText("#app", "two 1")
+
+	// A page that is loaded meanwhile has only the errors, until they are fixed.
+	e.check(os.Remove(e.Path("src/other.js")))
+	e.tab.Goto(e.url)
+	e.tab.Wait("document.querySelector('esvue-overlay').textContent.includes('src/App.vue:3:')", "true")
+	e.Write("src/other.js", "console.debug(2)")
+	e.tab.WaitText("#app", "two 0")
+	e.tab.TakeErrors() // the status of that page
+}
+
+func TestOwnHTMLSeveralTabsAndRestart(t *testing.T) {
+	t.Parallel()
+	p := testkit.NewProject(t, merge(testkit.Files{"src/tools.js": pageTools, "src/main.js": hotMain}, testkit.Txtar(counterApp)))
+	p.LinkPackages()
+	var server atomic.Pointer[app.Server]
+	restart := func() {
+		next, err := app.NewServer(app.Options{Dir: p.Dir, Configure: func(s *app.Settings) { s.PublicPath, s.NoPage = "/static/", true }}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(next.Close)
+		server.Store(next)
+	}
+	restart()
+	mux := http.NewServeMux()
+	mux.HandleFunc("/static/", func(w http.ResponseWriter, r *http.Request) { server.Load().ServeHTTP(w, r) })
+	mux.HandleFunc("/page", func(w http.ResponseWriter, _ *http.Request) {
+		w.Write([]byte(`<!DOCTYPE html>` + server.Load().Entry().Tags() + `<div id="app"></div>`))
+	})
+	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
+		w.Write([]byte("<!DOCTYPE html>" + strings.Repeat(`<iframe src="/page"></iframe>`, 7))) // more than HTTP/1 has connections
+	})
+	web := httptest.NewServer(mux)
+	t.Cleanup(web.Close)
+
+	tab := testkit.Open(t, web.URL)
+	const pages = "Array.from({ length: 7 }, (_, i) => frames[i].$('#app'))"
+	const texts = "[...new Set(" + pages + ".map(button => button.textContent))].join()"
+	tab.Eval(pages + ".forEach(button => button.click())")
+	p.Write("src/App.vue", strings.Replace(p.Read("src/App.vue"), "one", "two", 1))
+	tab.Wait(texts, "two 1")
+
+	server.Load().Close()
+	p.Write("src/App.vue", strings.Replace(p.Read("src/App.vue"), "two", "three", 1))
+	restart()
+	tab.Wait(texts, "three 0")
+	tab.TakeErrors() // failed attempts to connect
+}

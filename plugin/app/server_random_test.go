@@ -1,0 +1,143 @@
+//go:build integration
+
+package app_test
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var (
+	editSeed   = flag.Uint64("edit-seed", 1, "the seed of TestRandomEdits")
+	editRounds = flag.Int("edit-rounds", 25, "how often TestRandomEdits compares the page with a fresh load")
+)
+
+// A sketch is a component that can be written out, and changed at random.
+type sketch struct {
+	*rand.Rand
+	index, last int // it uses the components after its own index
+
+	form, root string
+	value      int
+	nodes      []string
+	styles     []string
+}
+
+func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
+
+func (s *sketch) node(depth int) string {
+	n, tag := s.IntN(9)+1, pick(s.Rand, "p", "b")
+	inner := func() string {
+		if depth > 1 {
+			return fmt.Sprint(n)
+		}
+		return s.node(depth + 1)
+	}
+	if s.index < s.last && s.IntN(3) == 0 {
+		child := fmt.Sprint("C", s.index+1+s.IntN(s.last-s.index))
+		return fmt.Sprintf(pick(s.Rand,
+			`<%[1]s>%[2]s</%[1]s>`,
+			`<%[1]s class="c1"><template #named="{ n }">%[2]s{{ n }}</template></%[1]s>`,
+			`<%[1]s><template #default>%[2]s</template></%[1]s>`,
+			`<keep-alive><%[1]s :title="value">%[2]s</%[1]s></keep-alive>`,
+			`<%[1]s v-once />%.0[2]s`,
+		), child, inner())
+	}
+	attribute := fmt.Sprintf(pick(s.Rand, `%.0s`, `class="c%s"`, `style="order: %s"`, `v-show="value > %s"`, `v-if="value > %s"`,
+		`:class="$style && $style.m%s"`, `v-mark="%s"`, `:title="value + %s"`, `v-once%.0s`), fmt.Sprint(n%3))
+	return pick(s.Rand, "<slot />", fmt.Sprintf(`<slot name="named" :n="%d" />`, n), "{{ value }}", fmt.Sprintf("<%s><i>%d</i></%[1]s>", tag, n),
+		fmt.Sprintf("<%s %s>%s</%[1]s>", tag, attribute, inner()), fmt.Sprintf("<%s %s>%s</%[1]s>", tag, attribute, inner()))
+}
+
+func (s *sketch) style() string {
+	rule := fmt.Sprintf("%s { %s: %d }", pick(s.Rand, "p", "b", "i", ".c1", ".c2", "div > *"), pick(s.Rand, "order", "z-index"), s.IntN(99))
+	return pick(s.Rand, "<style>"+rule, "<style scoped>"+rule, "<style scoped>"+rule+" b { z-index: v-bind(value) }",
+		fmt.Sprintf("<style module>.m%d { order: %d }", s.IntN(3), s.IntN(99))) + "</style>"
+}
+
+// mutate replaces, adds or removes an item.
+func mutate(r *rand.Rand, list []string, item string) []string {
+	switch at := r.IntN(len(list) + 1); {
+	case at == len(list) || len(list) < 3 && r.IntN(2) == 0:
+		return slices.Insert(list, at, item)
+	case r.IntN(4) == 0:
+		return slices.Delete(list, at, at+1)
+	default:
+		return slices.Replace(list, at, at+1, item)
+	}
+}
+
+func (s *sketch) change() {
+	switch s.IntN(10) {
+	case 0, 1:
+		s.value = s.IntN(5)
+	case 2:
+		s.form, s.root = pick(s.Rand, "options", "setup"), pick(s.Rand, "div", "section")
+	case 3, 4, 5:
+		s.styles = mutate(s.Rand, s.styles, s.style())
+	default:
+		s.nodes = mutate(s.Rand, s.nodes, s.node(0))
+	}
+}
+
+func (s *sketch) String() string {
+	var imports, names string
+	for i := s.index + 1; i <= s.last; i++ {
+		imports, names = imports+fmt.Sprintf("import C%d from './C%[1]d.vue'\n", i), names+fmt.Sprintf("C%d, ", i)
+	}
+	script := fmt.Sprintf("<script>\n%sexport default { components: { %s }, data: () => ({ value: %d }) }", imports, names, s.value)
+	if s.form == "setup" {
+		script = fmt.Sprintf("<script setup>\n%sconst value = %d", imports, s.value)
+	}
+	return fmt.Sprintf("<template><%s>\n%s\n</%[1]s></template>\n%[3]s\n</script>\n%s\n", s.root, strings.Join(s.nodes, "\n"), script, strings.Join(s.styles, "\n"))
+}
+
+func TestRandomEdits(t *testing.T) {
+	const last = 3
+	r := rand.New(rand.NewPCG(*editSeed, 0))
+	archive := `
+-- src/App.vue --
+<template><main id="app"><C0 /><C1>slot</C1><C2 /></main></template>
+<script>
+import Vue from 'vue'
+import C0 from './C0.vue'
+import C1 from './C1.vue'
+import C2 from './C2.vue'
+Vue.prototype.$style = null
+Vue.directive('mark', { bind(el, { value }) { el.dataset.mark = value } })
+export default { components: { C0, C1, C2 } }
+</script>
+`
+	var sketches []*sketch
+	for i := range last + 1 {
+		s := &sketch{Rand: r, index: i, last: last, form: "options", root: "div"}
+		for range 10 {
+			s.change()
+		}
+		sketches, archive = append(sketches, s), archive+fmt.Sprintf("-- src/C%d.vue --\n%s", i, s)
+	}
+	e := openEditor(t, archive)
+	for round := range *editRounds {
+		for range 1 + r.IntN(3) {
+			s := pick(r, sketches...)
+			before := s.String()
+			s.change()
+			t.Logf("round %d, C%d:\n%sbecomes\n%s", round, s.index, before, s)
+			e.Write(fmt.Sprintf("src/C%d.vue", s.index), s.String())
+		}
+		e.expectFresh()
+		if e.tab.Eval("window.samePage") != "true" {
+			t.Fatal("the page has reloaded")
+		}
+		// A slot that is shown twice repeats its keys, after a fresh load too.
+		for _, message := range e.tab.TakeErrors() {
+			if !strings.Contains(message, "Duplicate keys") {
+				t.Fatal(message)
+			}
+		}
+	}
+}
