@@ -26,7 +26,7 @@ func TestCommentsAndCommas(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\n  \"label\": 1}":                 `a.json:2:2: unknown key "label"`,
+		"{\n  \"label\": 1}":                `a.json:2:2: unknown key "label"`,
 		`{"Name": "a"}`:                     `a.json:1:1: unknown key "Name"`,
 		`{"table": {"a": {"x": 1}}}`:        `a.json:1:17: unknown key "x"`,
 		`{"items": [{}, {"size": "big"}]}`:  `a.json:1:24: expected a number but found a JSON string`,
