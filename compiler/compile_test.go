@@ -56,7 +56,7 @@ func TestSetupBindings(t *testing.T) {
 			t.Errorf("got %s (%v)\nwant %s", result.Render, err, want)
 		}
 	}
-	if used := result.SetupNames; len(used) != 4 || !used["MyBox"] || !used["Kit"] || !used["Map"] || !used["vFocus"] {
+	if used := result.Names; len(used) != 4 || !used["MyBox"] || !used["Kit"] || !used["Map"] || !used["vFocus"] {
 		t.Errorf("the used names are %v", used)
 	}
 }

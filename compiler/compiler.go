@@ -21,8 +21,8 @@ type Result struct {
 
 	// Mappings ties the module form to the template: one list for Render, then one for each of StaticRenderFns.
 	Mappings [][]Mapping
-	// SetupNames holds the names of Options.Setup that the code uses.
-	SetupNames map[string]bool
+	// Names holds what the module form reads from outside the instance: globals, and names of Options.Setup.
+	Names map[string]bool
 }
 
 // A Mapping says that Length bytes at Generated were copied from Original in the template.

@@ -28,7 +28,7 @@ type generator struct {
 
 	out        []byte
 	mappings   []Mapping
-	setupNames map[string]bool
+	names map[string]bool
 	locals     map[string]int
 	callbacks  int // how many functions of v-for and slots enclose the code, within this render function
 
@@ -63,7 +63,7 @@ func (g *generator) release() {
 
 func (g *generator) result() (Result, error) {
 	render := g.cut(0)
-	result := Result{Render: render.code, AST: g.template, Warnings: g.template.Warnings, SetupNames: g.setupNames}
+	result := Result{Render: render.code, AST: g.template, Warnings: g.template.Warnings, Names: g.names}
 	if g.options.Module {
 		result.Mappings = append(result.Mappings, render.mappings)
 	}
@@ -282,7 +282,7 @@ func (g *generator) setupComponent(tag string) bool {
 			if g.setupBinding(name) != wanted || isBuiltin && wanted == SetupLocal {
 				continue
 			}
-			g.useSetup(name)
+			g.useName(name)
 			g.write("_setup." + name)
 			for member := range strings.SplitSeq(members, ".") {
 				if dotted {

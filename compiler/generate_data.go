@@ -243,7 +243,7 @@ func (g *generator) directive(d *Directive) {
 	if g.hasSetup {
 		for _, name := range []string{camelize("v-" + d.Name), pascalize("v-" + d.Name)} {
 			if g.setupBinding(name) != SetupNone {
-				g.useSetup(name)
+				g.useName(name)
 			}
 		}
 	}

@@ -105,6 +105,7 @@ func (g *generator) modelProperty(el *Element, d *Directive) {
 		g.inputValue(el, d.has("number"))
 		g.write(")")
 	case modelCheckbox:
+		g.useName("Array")
 		g.write("Array.isArray")
 		g.grouped(d.Value)
 		g.write("?")
@@ -143,6 +144,7 @@ func (g *generator) modelHandler(el *Element, d *Directive) {
 		g.returnIfPlain(d.model, !d.has("number") && (value == nil || len(value.Filters) == 0 && !strings.Contains(value.Code, ")")))
 		g.assign(d.model, func() { g.inputValue(el, d.has("number")) })
 	case modelSelect:
+		g.useName("Array")
 		g.write(`var $$selectedVal = Array.prototype.filter.call($event.target.options,function(o){return o.selected})` +
 			`.map(function(o){var val = "_value" in o ? o._value : o.value;return ` + g.toNumber(d, "val") + "}); ")
 		g.assignCode(d.model, "$event.target.multiple ? $$selectedVal : $$selectedVal[0]")

@@ -220,9 +220,10 @@ func (g *generator) owner(name string) string {
 	case !g.options.Module, g.locals[name] > 0:
 		return ""
 	case g.setupBinding(name) != SetupNone:
-		g.useSetup(name)
+		g.useName(name)
 		return "_setup."
 	case isGlobal(name):
+		g.useName(name)
 		return ""
 	}
 	return "_vm."
@@ -235,11 +236,14 @@ func (g *generator) setupBinding(name string) SetupBinding {
 	return g.options.Setup(name)
 }
 
-func (g *generator) useSetup(name string) {
-	if g.setupNames == nil {
-		g.setupNames = map[string]bool{}
+func (g *generator) useName(name string) {
+	if !g.options.Module {
+		return
 	}
-	g.setupNames[name] = true
+	if g.names == nil {
+		g.names = map[string]bool{}
+	}
+	g.names[name] = true
 }
 
 // declare adds delta to the number of enclosing functions that have each name as a parameter.

@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/component"
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/stylesheet"
 )
@@ -17,6 +20,8 @@ type compiled struct {
 	*component.Component
 	inputs    *inputs
 	checkedIn *buildState // the last build that found it current
+
+	stylesReached atomic.Bool // that build has asked for one of its style blocks
 }
 
 // component returns the component at path as it is in this build.
@@ -71,6 +76,7 @@ func (s *session) loadComponent(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	case part == "?template":
 		return s.loadGenerated(args, c.Template), nil
 	case part == "?style" && index >= 0 && index < len(c.Styles):
+		c.stylesReached.Store(true)
 		return s.styles.Load(args, styleBlock(c.Component, index)), nil
 	case part == "?block" && index >= 0 && index < len(c.Blocks):
 		return s.loadCustomBlock(args, c.Component, c.Blocks[index]), nil
@@ -78,7 +84,11 @@ func (s *session) loadComponent(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		return api.OnLoadResult{}, fmt.Errorf("the component has no part %s", args.Suffix)
 	}
 	s.announceHot(c.Component)
-	result := s.loadGenerated(args, component.Module{Code: c.Main, Path: args.Path})
+	load := s.loadGenerated
+	if c.MainHoldsScript {
+		load = s.loadScript
+	}
+	result := load(args, component.Module{Code: c.Main, Path: args.Path, Dialect: js.DialectOf("js")})
 	result.Warnings = emit.Messages(s.emitter.Root, append(c.Warnings[:len(c.Warnings):len(c.Warnings)], c.inputs.warnings...).Err())
 	if isInPackage(args.Path) {
 		result.Warnings = nil // advice that the user cannot act on
@@ -86,6 +96,19 @@ func (s *session) loadComponent(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	result.WatchFiles = append(result.WatchFiles, c.inputs.watchFiles...)
 	result.WatchDirs = append(result.WatchDirs, c.inputs.watchDirs...)
 	return result, nil
+}
+
+// unreachedStyleErrors returns the errors of the style blocks that a fault in the script has kept
+// esbuild from importing, so that one run reports those of every block.
+func (s *session) unreachedStyleErrors(c *compiled) error {
+	var faults source.Diagnostics
+	for i, style := range c.Styles {
+		if c.MainHoldsScript && !c.stylesReached.Load() && style.Path == c.File.Path {
+			_, err := s.styles.Compile(styleBlock(c.Component, i), i)
+			faults.Add(err)
+		}
+	}
+	return faults.Err()
 }
 
 func styleBlock(c *component.Component, index int) stylesheet.Block {

@@ -86,5 +86,5 @@ func (h hotCompiler) Stylesheet(path string) (css string, hasExports bool, err e
 }
 
 func (h hotCompiler) WithSourceMap(code source.Text, dir string) string {
-	return h.emitter.WithSourceMap(code, dir, false)
+	return emit.WithSourceMap(code, dir)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/esvue/esvue/internal/component"
 	"github.com/esvue/esvue/internal/preprocess"
 	"github.com/esvue/esvue/internal/script"
+	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/host"
 	"github.com/esvue/esvue/plugin/internal/stylesheet"
@@ -77,7 +78,7 @@ func newSession(build api.PluginBuild, options Options) *session {
 	})
 	s.connectHot()
 	build.OnStart(s.start)
-	build.OnEnd(s.end)
+	build.OnEnd(emit.Guard(s.end))
 	build.OnDispose(s.runner.Close)
 
 	// esbuild tries callbacks in order, so those that most modules need come first.
@@ -106,16 +107,19 @@ func (s *session) start() (api.OnStartResult, error) {
 	return api.OnStartResult{Errors: emit.Messages(s.emitter.Root, s.current.unusable)}, nil
 }
 
-// end forgets the components that a successful build no longer used.
+// end forgets the components that a successful build no longer used, and completes the errors of a failed one.
 func (s *session) end(result *api.BuildResult) (api.OnEndResult, error) {
-	if len(result.Errors) == 0 {
-		s.components.Range(func(path, entry any) bool {
-			if entry.(*compiled).checkedIn != s.current {
-				s.components.Delete(path)
-			}
-			return true
-		})
-	}
+	var unreported source.Diagnostics
+	s.components.Range(func(path, entry any) bool {
+		switch c := entry.(*compiled); {
+		case c.checkedIn == s.current && len(result.Errors) > 0:
+			unreported.Add(s.unreachedStyleErrors(c))
+		case c.checkedIn != s.current && len(result.Errors) == 0:
+			s.components.Delete(path)
+		}
+		return true
+	})
+	result.Errors = append(result.Errors, emit.Messages(s.emitter.Root, unreported.Err())...)
 	return api.OnEndResult{}, nil
 }
 

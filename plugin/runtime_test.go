@@ -94,6 +94,25 @@ export default { props: ['depth'], beforeCreate() { this.$options.components.Tre
 		"<div><i>extend</i><i>class prop</i><i>bare</i><i>script</i><i>none</i><i>commonjs</i><i>src</i><b><b><b><!----></b></b></b><u><b><i>fixed</i></b>1</u>named</div>")
 }
 
+func TestAScriptsNamesStayOutOfItsTemplate(t *testing.T) {
+	t.Parallel()
+	p := testkit.NewProject(t, testkit.Txtar(`
+-- A.vue --
+<template><p>{{ new Map([[1, 2]]).size }}<B/></p></template>
+<script>
+import B from './B.vue'
+const Map = 'not the global'
+export default { components: { B }, name: Map.slice(0, 3) }
+</script>
+-- B.vue --
+<template><b>{{ a }}</b></template>
+<script>
+const __runtime = 'own'
+export default { data: () => ({ a: __runtime }) } // the end</script>
+`))
+	wantEqual(t, p.Component("A.vue", entryBuild("", plugin.Options{})).Render(), "<p>1<b>own</b></p>")
+}
+
 func TestBindingsInStylesSurviveANewRoot(t *testing.T) {
 	t.Parallel()
 	p := testkit.NewProject(t, testkit.Files{"A.vue": `<template><p v-if="first"/><b v-else/></template>

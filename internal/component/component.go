@@ -65,8 +65,10 @@ type Component struct {
 	File       *source.File
 	Descriptor *sfc.Descriptor
 
-	Main     source.Text
-	Script   Module
+	Main            source.Text
+	MainHoldsScript bool
+
+	Script   Module // unless Main holds it
 	Template Module // only for a template with src; any other is part of Main
 	Styles   []Style
 	Blocks   []Block // the custom blocks that have a handler
@@ -113,13 +115,14 @@ type builder struct {
 	files  Files
 
 	setup     *script.Setup
-	usedNames map[string]bool // the setup bindings that the template and the styles use
+	usedNames map[string]bool // the globals and the setup bindings that the template and the styles use
 	template  *compiledTemplate
 	variables source.Text // the fields of the object that gives v-bind() its values
 }
 
 func build(file *source.File, name string, config *Config, files Files) *builder {
 	b := &builder{Component: &Component{File: file, ID: identify(file, name, config)}, name: name, config: config, files: files}
+	b.usedNames = map[string]bool{}
 	var err error
 	b.Descriptor, err = sfc.Parse(file.Content)
 	b.report(&b.Errors, file.Text(), err)

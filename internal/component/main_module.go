@@ -38,7 +38,8 @@ func stepWith(function, arguments string) step {
 func (b *builder) mainModule() source.Text {
 	var out source.Buffer
 	if b.template != nil {
-		out.Grow(len(b.template.Render) + 512)
+		out.Grow(len(b.Script.Code.Code) + len(b.template.Render) + 512)
+		out.GrowSpans(len(b.template.Mappings[0]) * 7 / 4)
 	}
 	if len(b.Errors) > 0 {
 		out.Write("import ", self("?errors"), ";\n")
@@ -71,6 +72,9 @@ func (b *builder) mainModule() source.Text {
 
 // importScript returns the expression for what the script exports as the component.
 func (b *builder) importScript(out *source.Buffer, exports scriptExports) string {
+	if b.joinScript(out, exports) {
+		return ScriptName
+	}
 	block := b.Descriptor.Script
 	specifier, at := self("?script"), 0
 	switch name := filepath.Base(b.File.Path); {
@@ -84,13 +88,13 @@ func (b *builder) importScript(out *source.Buffer, exports scriptExports) string
 	}
 	statement := "import " + specifier + ";\n"
 	if exports.hasDefault {
-		statement = "import __script from " + specifier + ";\n"
+		statement = "import " + ScriptName + " from " + specifier + ";\n"
 	}
 	if exports.hasNamed {
 		statement += "export * from " + specifier + ";\n"
 	}
 	if out.WriteFor(b.File.Text(), at, statement); exports.hasDefault {
-		return "__script"
+		return ScriptName
 	}
 	return "{}"
 }

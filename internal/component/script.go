@@ -3,6 +3,8 @@ package component
 import (
 	"cmp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/internal/js"
@@ -43,7 +45,7 @@ func (b *builder) readScript() {
 	}
 	parsed, err := script.ParseSetup(input)
 	if b.Errors.Add(err); err == nil {
-		b.setup, b.usedNames = parsed, map[string]bool{}
+		b.setup = parsed
 		b.Warnings.Add(parsed.Warnings.Err())
 	}
 }
@@ -104,6 +106,44 @@ func (b *builder) scriptExports() scriptExports {
 		hasDefault: ownDefault || b.setup != nil,
 		hasNamed:   !found || strings.Count(plain.Content, "export") > 1 || !ownDefault,
 		private:    !ownDefault || isFresh && !strings.Contains(value, "export default"),
+	}
+}
+
+// joinScript starts the main module with the script itself where that is plainly safe, as it is for
+// most components. Each module that esbuild need not load saves more than its template takes to compile.
+func (b *builder) joinScript(out *source.Buffer, exports scriptExports) bool {
+	code := b.Script.Code.Code
+	if b.setup != nil || b.Script.Dialect&js.TS != 0 || !exports.private || b.config.Hot != "" || len(b.Errors) > 0 {
+		return false
+	}
+	at := script.PlainDefaultExport(code, b.Script.Dialect)
+	if at < 0 || hasReservedName(code) {
+		return false
+	}
+	for global := range b.usedNames {
+		if global != "undefined" && strings.Contains(code, global) { // the script may declare its own
+			return false
+		}
+	}
+	out.Copy(b.Script.Code, 0, at)
+	out.WriteFor(b.Script.Code, at, "var "+ScriptName+" = ")
+	out.Copy(b.Script.Code, at+len("export default "), len(code))
+	out.Write("\n;")
+	b.Script, b.MainHoldsScript = Module{}, true
+	return true
+}
+
+// hasReservedName reports whether a word of code starts with "__", as the main module's own names do.
+func hasReservedName(code string) bool {
+	for {
+		before, after, found := strings.Cut(code, "__")
+		if !found {
+			return false
+		}
+		if last, _ := utf8.DecodeLastRuneInString(before); !unicode.IsLetter(last) && !unicode.IsDigit(last) {
+			return true
+		}
+		code = after
 	}
 }
 

@@ -85,7 +85,7 @@ func (b *builder) writeVariable(out *source.Buffer, binding style.Binding) {
 	if b.report(&b.Errors, text, err); err != nil {
 		return
 	}
-	maps.Copy(b.usedNames, result.SetupNames)
+	maps.Copy(b.usedNames, result.Names)
 	out.Write(source.Quote("--"+binding.Property), ":")
 	mapped(out, result.Render, result.Mappings[0], text)
 	out.Write(",")

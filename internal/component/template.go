@@ -57,7 +57,7 @@ func (b *builder) compileTemplate() {
 		return
 	}
 	b.template = &compiledTemplate{Result: result, html: text}
-	maps.Copy(b.usedNames, result.SetupNames)
+	maps.Copy(b.usedNames, result.Names)
 	if b.config.AutoImport != nil {
 		b.template.imports = b.config.AutoImport(slices.Sorted(maps.Keys(names.tags)), slices.Sorted(maps.Keys(names.directives)))
 	}

@@ -16,7 +16,7 @@ func HasDefaultExport(script string, dialect js.Dialect) bool {
 	if !strings.Contains(script, "export") {
 		return false
 	}
-	if plainlyExportsDefault(script, dialect) {
+	if PlainDefaultExport(script, dialect) >= 0 {
 		return true
 	}
 	c, err := scan(source.Text{Code: script}, dialect)
@@ -33,21 +33,25 @@ func HasDefaultExport(script string, dialect js.Dialect) bool {
 	return !isModule && c.usesCommonJSExports()
 }
 
-// plainlyExportsDefault reports whether a line starts with "export default" and nothing before
-// it could have opened a comment, a string, an element or a declaration that is still open.
-func plainlyExportsDefault(script string, dialect js.Dialect) bool {
+// PlainDefaultExport returns the offset of an "export default " that starts a line, if nothing before
+// it could have opened a comment, a string, an element or a declaration that is still open, or else -1.
+func PlainDefaultExport(script string, dialect js.Dialect) int {
 	before, after, found := strings.Cut(script, "export default ")
 	if !found || strings.HasPrefix(strings.TrimSpace(after), "interface") {
-		return false
+		return -1
 	}
+	at := len(before)
 	before = strings.TrimRight(before, " \t")
 	if before != "" && !strings.HasSuffix(before, "\n") || strings.HasSuffix(strings.TrimRight(before, "\r\n"), `\`) {
-		return false
+		return -1
 	}
 	if comment := strings.LastIndex(before, "/*"); comment >= 0 && !strings.Contains(before[comment+2:], "*/") {
-		return false
+		return -1
 	}
-	return !strings.Contains(before, "`") && !mayOpenElement(before) && (dialect&js.TS == 0 || !strings.Contains(before, "declare "))
+	if strings.Contains(before, "`") || mayOpenElement(before) || dialect&js.TS != 0 && strings.Contains(before, "declare ") {
+		return -1
+	}
+	return at
 }
 
 func (s *statement) exportsDefault() bool {

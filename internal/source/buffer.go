@@ -1,6 +1,9 @@
 package source
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Buffer builds a Text by appending. The zero value is ready to use.
 type Buffer struct {
@@ -10,6 +13,9 @@ type Buffer struct {
 
 // Grow makes room for n more bytes.
 func (b *Buffer) Grow(n int) { b.code.Grow(n) }
+
+// GrowSpans makes room for n more changes of origin.
+func (b *Buffer) GrowSpans(n int) { b.spans = slices.Grow(b.spans, n) }
 
 // Len returns the number of bytes written.
 func (b *Buffer) Len() int { return b.code.Len() }

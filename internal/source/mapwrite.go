@@ -10,7 +10,7 @@ import (
 // "sources". Copied code gets a mapping for every token, as esbuild composes maps by
 // taking the nearest mapping and adds no column difference.
 func (t Text) SourceMap(name func(*File) string, withContent bool) []byte {
-	w := mapWriter{generated: cursor{text: t.Code}, out: make([]byte, 0, 2*len(t.Code))}
+	w := mapWriter{generated: cursor{text: t.Code}, out: make([]byte, 0, len(t.Code)+128)}
 	w.out = append(w.out, `{"version":3,"mappings":"`...)
 	for i, s := range t.spans {
 		end := len(t.Code)
@@ -61,13 +61,16 @@ func (w *mapWriter) span(s span, end int) {
 	previous := byte('\n')
 	for at := int(s.at); at < end; at++ {
 		c := code[at]
-		startsToken := c > ' ' && (!isWordByte(c) || !isWordByte(previous))
+		startsToken := c > ' ' && (!isWordByte(c) || !isWordByte(previous)) && (previous <= ' ' && c == '.' || !joins(c))
 		if s.verbatim && startsToken || !s.verbatim && previous == '\n' && c != '\n' {
 			w.segment(at, index, s.originAt(at))
 		}
 		previous = c
 	}
 }
+
+// joins reports whether c only stands between tokens that have mappings, so that nothing looks it up.
+func joins(c byte) bool { return c == ',' || c == ';' || c == '=' || c == '.' }
 
 func isWordByte(c byte) bool {
 	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_' || c == '$' || c >= utf8.RuneSelf

@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+	"unsafe"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -23,17 +24,15 @@ type Emitter struct {
 	Root       string // the build's working directory
 	SourceMaps bool
 
-	withContent bool
-	emitted     sync.Map // module path with its suffix → source.Text
+	emitted sync.Map // module path with its suffix → source.Text
 }
 
 // New returns the emitter for a build.
 func New(build api.PluginBuild) *Emitter {
 	options := build.InitialOptions
 	e := &Emitter{
-		Root:        options.AbsWorkingDir,
-		SourceMaps:  options.Sourcemap != api.SourceMapNone,
-		withContent: options.SourcesContent == api.SourcesContentInclude,
+		Root:       options.AbsWorkingDir,
+		SourceMaps: options.Sourcemap != api.SourceMapNone,
 	}
 	if e.Root == "" {
 		e.Root, _ = os.Getwd() // esbuild reports a working directory that cannot be read
@@ -72,7 +71,7 @@ func ReadFile(path string) (*source.File, error) {
 	if err != nil && err != io.EOF && err != io.ErrUnexpectedEOF { //nolint:errorlint // documented results, when an editor has just truncated the file
 		return nil, err
 	}
-	return source.NewFile(path, string(content[:n])), nil
+	return source.NewFile(path, adopt(content[:n])), nil
 }
 
 // Result returns code as the content of the module that args names, with a source map if the
@@ -82,21 +81,34 @@ func (e *Emitter) Result(args api.OnLoadArgs, code source.Text, loader api.Loade
 	dir := filepath.Dir(args.Path)
 	contents := code.Code
 	if e.SourceMaps {
-		contents = e.WithSourceMap(code, dir, loader == api.LoaderCSS)
+		// esbuild reads the sources itself, in less time than it would take to decode them.
+		contents = withSourceMap(code, dir, loader == api.LoaderCSS, false)
 	}
 	return api.OnLoadResult{Contents: &contents, Loader: loader, ResolveDir: dir}
 }
 
-// WithSourceMap returns code followed by an inline source map whose sources are relative to dir.
-func (e *Emitter) WithSourceMap(code source.Text, dir string, isCSS bool) string {
+// WithSourceMap returns a script followed by a whole inline source map, whose sources are relative to dir.
+func WithSourceMap(script source.Text, dir string) string {
+	return withSourceMap(script, dir, false, true)
+}
+
+func withSourceMap(code source.Text, dir string, isCSS, withContent bool) string {
 	sourceMap := code.SourceMap(func(f *source.File) string {
 		return (&url.URL{Path: Relative(dir, f.Path)}).String()
-	}, e.withContent)
+	}, withContent)
 	start, end := "\n//", "\n"
 	if isCSS {
 		start, end = "\n/*", " */\n"
 	}
-	return code.Code + start + "# sourceMappingURL=data:application/json;base64," + base64.StdEncoding.EncodeToString(sourceMap) + end
+	const marker = "# sourceMappingURL=data:application/json;base64,"
+	out := make([]byte, 0, len(code.Code)+len(start+marker+end)+base64.StdEncoding.EncodedLen(len(sourceMap)))
+	out = append(append(append(out, code.Code...), start...), marker...)
+	return adopt(append(base64.StdEncoding.AppendEncode(out, sourceMap), end...))
+}
+
+// adopt makes a string of bytes that nothing else refers to, without copying them.
+func adopt(bytes []byte) string {
+	return unsafe.String(unsafe.SliceData(bytes), len(bytes))
 }
 
 // Relative returns path relative to dir with forward slashes, or whole if it has no such form.
