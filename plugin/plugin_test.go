@@ -83,7 +83,7 @@ func TestAllErrorsAreReportedAtOnce(t *testing.T) {
 func TestAFaultyScriptHidesNoOtherError(t *testing.T) {
 	p := testkit.NewProject(t, testkit.Files{"A.vue": "<script>\nexport default { a: 1\n</script>\n<style scoped>\np { top: 0\n</style>"})
 	result := api.Build(p.Options(entryBuild("A.vue", plugin.Options{})))
-	if diff := cmp.Diff([]string{"A.vue:3:0 </script>", "A.vue:5:2 p { top: 0"}, placesOf(result.Errors)); diff != "" {
+	if diff := cmp.Diff([]string{"A.vue:3:0 </script>", "A.vue:5:0 p { top: 0"}, placesOf(result.Errors)); diff != "" {
 		t.Error(diff)
 	}
 }
