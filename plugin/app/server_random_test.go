@@ -93,7 +93,12 @@ func (s *sketch) String() string {
 	if s.form == "setup" {
 		script = fmt.Sprintf("<script setup>\n%sconst value = %d", imports, s.value)
 	}
-	return fmt.Sprintf("<template><%s>\n%s\n</%[1]s></template>\n%[3]s\n</script>\n%s\n", s.root, strings.Join(s.nodes, "\n"), script, strings.Join(s.styles, "\n"))
+	// Vue cannot patch the nodes of a slot that is shown twice.
+	before, after, hasSlot := strings.Cut(strings.Join(s.nodes, "\n"), "<slot />")
+	if hasSlot {
+		before += "<slot />" + strings.ReplaceAll(after, "<slot />", "")
+	}
+	return fmt.Sprintf("<template><%s>\n%s\n</%[1]s></template>\n%[3]s\n</script>\n%s\n", s.root, before, script, strings.Join(s.styles, "\n"))
 }
 
 func TestRandomEdits(t *testing.T) {
@@ -133,7 +138,7 @@ export default { components: { C0, C1, C2 } }
 		if e.tab.Eval("window.samePage") != "true" {
 			t.Fatal("the page has reloaded")
 		}
-		// A slot that is shown twice repeats its keys, after a fresh load too.
+		// Static nodes from two templates can share a key, after a fresh load too.
 		for _, message := range e.tab.TakeErrors() {
 			if !strings.Contains(message, "Duplicate keys") {
 				t.Fatal(message)

@@ -43,6 +43,7 @@ function patchThoroughly(vm, hasChanged) {
       // Without $stable, and with $hasNormal, the child takes its parent's slots anew.
       child.$scopedSlots = Object.defineProperty({ ...child.$scopedSlots }, '$hasNormal', { value: true })
     }
+    const root = vm.$el
     const trees = [vm._vnode, next]
     trees.forEach(tree => walk(tree, sign))
     try {
@@ -51,6 +52,21 @@ function patchThoroughly(vm, hasChanged) {
       trees.forEach(tree => walk(tree, unsign))
     }
     walk(next, dropEmptyAttributes)
+    if (vm.$el !== root) adoptRoot(vm)
+  }
+}
+
+/**
+ * Gives a new root element what it gets only when the components around it are created.
+ * @param {Instance} vm
+ */
+function adoptRoot(vm) {
+  for (let inner = vm; inner.$vnode; inner = inner.$options.parent) {
+    const { $vnode: placeholder, $options: { parent: host } } = inner
+    const scopes = [placeholder.fnScopeId, host !== placeholder.fnContext && host?.$options._scopeId]
+    for (const scope of scopes) if (scope) vm.$el.setAttribute?.(scope, '')
+    if (host?._vnode?.componentInstance !== inner) return
+    host.$forceUpdate() // for its v-bind()
   }
 }
 
