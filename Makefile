@@ -8,7 +8,7 @@ PACKAGES := testdata/node_modules/.package-lock.json
 PEERS := testdata/conform/node_modules/.package-lock.json
 NPM_BIN := testdata/node_modules/.bin
 
-.PHONY: help build demo deps chromium test lint cross fuzz golden peers conform bench clean
+.PHONY: help build demo deps chromium test lint lint-go lint-js lint-types cross fuzz golden peers conform bench clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -29,15 +29,22 @@ chromium:
 	cd $* && npm install --no-save --legacy-peer-deps --ignore-scripts --no-audit --no-fund
 	@touch $@
 
+# Go's test cache cannot see what Node, Chromium or a built command read, hence -count=1.
 test: deps ## Run every test, with the race detector
-	go test -race -tags integration ./...
+	go test -race -count=1 -timeout=30m -tags integration ./...
 
 $(GOLANGCI_LINT):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
 
-lint: $(GOLANGCI_LINT) $(PACKAGES) ## Check the formatting, lint Go and JavaScript, and check JavaScript's types
+lint: lint-go lint-js lint-types ## Check the formatting, lint Go and JavaScript, and check JavaScript's types
+
+lint-go: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run --allow-parallel-runners ./... ./testdata/conform/drivers/...
+
+lint-js: $(PACKAGES)
 	$(NPM_BIN)/oxlint --deny-warnings
+
+lint-types: $(PACKAGES)
 	$(NPM_BIN)/tsc --project .ci/tsconfig.json
 
 cross: ## Check that everything builds for Windows and macOS
