@@ -62,6 +62,7 @@ func TestSetupBindings(t *testing.T) {
 }
 
 func allTemplates(tb testing.TB) (templates []string) {
+	tb.Helper()
 	paths, _ := filepath.Glob("testdata/golden/*.txtar")
 	for _, path := range paths {
 		archive, err := txtar.ParseFile(path)

@@ -26,11 +26,11 @@ type generator struct {
 	options  Options
 	template *Template
 
-	out        []byte
-	mappings   []Mapping
-	names map[string]bool
-	locals     map[string]int
-	callbacks  int // how many functions of v-for and slots enclose the code, within this render function
+	out       []byte
+	mappings  []Mapping
+	names     map[string]bool
+	locals    map[string]int
+	callbacks int // how many functions of v-for and slots enclose the code, within this render function
 
 	// escapeSeparators is set where Vue escapes U+2028 and U+2029: in static text and attributes.
 	escapeSeparators bool

@@ -1,9 +1,6 @@
 package compiler
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // Optimize marks the trees that never change, so that [Generate] hoists them
 // and Vue skips them when it patches.
@@ -112,7 +109,7 @@ func markServer(el *Element, isRoot bool) {
 // needsServerNode reports whether only the renderer can work out el's start tag.
 func needsServerNode(el *Element) bool {
 	isCustom := func(d Directive) bool {
-		return !strings.Contains(" text html show on bind model pre cloak once ", " "+d.Name+" ")
+		return !slices.Contains([]string{"text", "html", "show", "on", "bind", "model", "pre", "cloak", "once"}, d.Name)
 	}
 	return len(el.Data) > 0 || slices.ContainsFunc(el.Directives, isCustom) ||
 		slices.ContainsFunc(el.Bindings, isDynamic) || slices.ContainsFunc(el.Props, isDynamic) ||

@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -186,8 +187,8 @@ func (p *parser) skipNewline() {
 
 func (p *parser) endTag(name string, at Range) {
 	if p.openCount == nil || p.openCount[strings.ToLower(name)] > 0 {
-		for i := len(p.open) - 1; i >= 0; i-- {
-			if written := p.open[i].written; written == name || strings.EqualFold(written, name) {
+		for i, open := range slices.Backward(p.open) {
+			if open.written == name || strings.EqualFold(open.written, name) {
 				p.closeDownTo(i+1, at.Start)
 				p.close(at.End)
 				return

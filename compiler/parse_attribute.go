@@ -31,7 +31,8 @@ func (p *parser) attributes(written []html.Attr) []Attribute {
 		if repeated {
 			p.fail(attr.Range, "duplicate attribute %s", w.Name)
 		}
-		if open := strings.IndexByte(w.Name, '['); open >= 0 && strings.ContainsFunc(w.Name, isForbiddenInName) {
+		if w.HasBrackets && strings.ContainsFunc(w.Name, isForbiddenInName) {
+			open := strings.IndexByte(w.Name, '[')
 			p.failWith("Move the expression to a computed property.", Range{w.Start + open, w.Start + len(w.Name)},
 				"a dynamic argument cannot hold spaces, quotes, <, >, / or =")
 		}
@@ -157,7 +158,7 @@ func (p *parser) classAndStyle(el *Element) {
 }
 
 func (p *parser) refuseInterpolation(attr *Attribute) {
-	if start, _ := p.findInterpolation(attr.Value); start >= 0 {
+	if p.hasInterpolation(attr.Value) {
 		p.failWith("Bind it instead, as in :"+attr.Name+`="value".`, attr.Range, "an attribute cannot hold an interpolation")
 	}
 }

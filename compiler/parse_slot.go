@@ -113,8 +113,8 @@ func (p *parser) wrapChildrenInSlot(el *Element, attr *Attribute) *Element {
 }
 
 func (p *parser) slotName(attr *Attribute) *Expression {
-	name := strings.TrimPrefix(attr.Name, "#")
-	if name == attr.Name {
+	name, isShorthand := strings.CutPrefix(attr.Name, "#")
+	if !isShorthand {
 		_, name, _ = strings.Cut(name, ":")
 	} else if name == "" {
 		p.failWith("Write #default.", attr.Range, "# needs the name of a slot")

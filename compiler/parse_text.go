@@ -40,7 +40,7 @@ func (p *parser) text(at Range) {
 		condenses && strings.ContainsAny(p.template.Source[at.Start:at.End], "\r\n"):
 		return
 	}
-	if start, _ := p.findInterpolation(value); start >= 0 && !parent.verbatim {
+	if !blank && !parent.verbatim && p.hasInterpolation(value) {
 		p.nodes = append(p.nodes, p.interpolation(value, at, condenses))
 		return
 	}
@@ -52,10 +52,17 @@ func (p *parser) text(at Range) {
 	}
 }
 
+func (p *parser) hasInterpolation(text string) bool {
+	start, _ := p.findInterpolation(text)
+	return start >= 0
+}
+
 // findInterpolation returns the bounds of the code in the first interpolation of text, or -1.
 func (p *parser) findInterpolation(text string) (start, end int) {
-	start = strings.Index(text, p.tokenizer.Open)
-	if start < 0 {
+	if strings.IndexByte(text, p.tokenizer.Open[0]) < 0 { // the usual answer, and quicker to find
+		return -1, -1
+	}
+	if start = strings.Index(text, p.tokenizer.Open); start < 0 {
 		return -1, -1
 	}
 	start += len(p.tokenizer.Open)
@@ -106,8 +113,21 @@ func (p *parser) interpolation(text string, at Range, condenses bool) *Interpola
 
 func isHTMLSpace(r rune) bool { return r == ' ' || r == '\n' || r == '\t' || r == '\r' || r == '\f' }
 
+// mayCondense is false for printable ASCII with single spaces, such as most class lists.
+func mayCondense(text string) bool {
+	for i := range len(text) {
+		if c := int8(text[i]); c <= ' ' && (c != ' ' || i > 0 && text[i-1] == ' ') {
+			return true
+		}
+	}
+	return false
+}
+
 // condense turns each run of white space into one space.
 func condense(text string, isSpace func(rune) bool) string {
+	if !mayCondense(text) {
+		return text
+	}
 	var out []byte
 	copied, inRun := 0, false // text[copied:] has not been written yet
 	for i, r := range text {

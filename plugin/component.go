@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -63,7 +64,7 @@ func (s *session) loadComponent(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	}
 	c, err := s.component(args.Path)
 	if err != nil {
-		return s.emitter.Failure(err), nil
+		return s.emitter.Failure(err), nil //nolint:nilerr // as a message, it has a position
 	}
 	number, _, _ := strings.Cut(rest, "&")
 	index, _ := strconv.Atoi(number)
@@ -89,7 +90,7 @@ func (s *session) loadComponent(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		load = s.loadScript
 	}
 	result := load(args, component.Module{Code: c.Main, Path: args.Path, Dialect: js.DialectOf("js")})
-	result.Warnings = emit.Messages(s.emitter.Root, append(c.Warnings[:len(c.Warnings):len(c.Warnings)], c.inputs.warnings...).Err())
+	result.Warnings = emit.Messages(s.emitter.Root, slices.Concat(c.Warnings, c.inputs.warnings).Err())
 	if isInPackage(args.Path) {
 		result.Warnings = nil // advice that the user cannot act on
 	}

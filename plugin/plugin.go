@@ -99,7 +99,7 @@ func (s *session) start() (api.OnStartResult, error) {
 	s.runner.Begin()
 	s.current = &buildState{vue: sync.OnceValue(s.findVue), unusable: s.checkVueVersion()}
 	if mode := s.options.Mode; mode != "" && mode != "production" && mode != "development" {
-		s.current.unusable = errors.New(`Options.Mode must be "production", "development" or empty`) //nolint:staticcheck // names a field
+		s.current.unusable = errors.New(`Options.Mode must be "production", "development" or empty`)
 	}
 	if !s.build.InitialOptions.Bundle {
 		s.current.unusable = errors.New("a component is several modules, so the build needs Bundle: true")

@@ -315,7 +315,8 @@ export default { name: 'é中😀', created() { ten() } }
 	output := p.Build(options)
 	code, sourceMap := output.File(".js"), output.File(".js.map")
 	// The runtime comes before the render function, and its text may hold the words.
-	start := strings.LastIndex(code[:strings.Index(code, "_vm = this")], "\n") + 1
+	before, _, _ := strings.Cut(code, "_vm = this")
+	start := strings.LastIndex(before, "\n") + 1
 	render := strings.Repeat("\n", strings.Count(code[:start], "\n")) + code[start:]
 	check := func(code, generated, token string) {
 		got, want := testkit.Origin(t, code, sourceMap, generated), testkit.Find(t, "src/a b/A.vue", component, token)

@@ -17,7 +17,8 @@ func Parse(text string) (*Descriptor, error) {
 		p.errors.Add(p.file.Errorf(0, 0, "the file is larger than the limit of %d MiB", source.MaxFileSize>>20))
 		return &p.descriptor, p.errors.Err()
 	}
-	for p.next() && !p.errors.Full() {
+	for more := true; more && !p.errors.Full(); {
+		more = p.next()
 	}
 	descriptor := p.descriptor
 	return &descriptor, p.errors.Err()

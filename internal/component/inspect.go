@@ -47,15 +47,15 @@ func describe(out *strings.Builder, node compiler.Node, indent string) {
 	case *compiler.Interpolation:
 		out.WriteString("interpolation")
 		for _, part := range node.Parts {
-			code := part.Code
-			for _, filter := range part.Filters {
-				code += " | " + filter.Name
-			}
 			if part.Literal {
-				fmt.Fprintf(out, " %q", code)
-			} else {
-				fmt.Fprintf(out, " {{ %s }}", code)
+				fmt.Fprintf(out, " %q", part.Code)
+				continue
 			}
+			out.WriteString(" {{ " + part.Code)
+			for _, filter := range part.Filters {
+				out.WriteString(" | " + filter.Name)
+			}
+			out.WriteString(" }}")
 		}
 		out.WriteString("\n")
 	case *compiler.Element:

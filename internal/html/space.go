@@ -24,6 +24,13 @@ func Trim(s string) (trimmed string, cut int) {
 }
 
 func skipSpace(s string, at int) int {
+	if at < len(s) && int8(s[at]) > ' ' { // most often there is none, and this much is inlined
+		return at
+	}
+	return spaceEnd(s, at)
+}
+
+func spaceEnd(s string, at int) int {
 	for at < len(s) {
 		if c := s[at]; c == ' ' || c >= '\t' && c <= '\r' {
 			at++

@@ -33,8 +33,9 @@ func (t *Tokenizer) startTag(token *Token) {
 
 func (t *Tokenizer) attribute(start int) Attr {
 	source := t.Source
-	end := wordEnd(source, t.dynamicArgumentEnd(start), '/')
-	attr := Attr{Name: source[start:end], Start: start, End: end, ValueStart: end}
+	bracketsEnd := t.dynamicArgumentEnd(start)
+	end := wordEnd(source, bracketsEnd, '/')
+	attr := Attr{Name: source[start:end], Start: start, End: end, ValueStart: end, HasBrackets: bracketsEnd > start}
 	at := skipSpace(source, end)
 	if at == len(source) || source[at] != '=' {
 		return attr
@@ -61,7 +62,7 @@ func (t *Tokenizer) dynamicArgumentEnd(start int) int {
 	rest := t.Source[start:]
 	at := 0
 	if strings.HasPrefix(rest, "v-") {
-		for at < len(rest) && rest[at] != '.' && continuesName(rune(rest[at])) {
+		for at < len(rest) && (startsName(rest[at]) || rest[at] == '-' || rest[at]-'0' < 10) {
 			at++
 		}
 	}
@@ -109,10 +110,10 @@ func continuesName(r rune) bool {
 // nameEnd returns the end of a tag name, which may have one namespace prefix.
 func nameEnd(source string, start int) int {
 	prefixed := false
+	for start < len(source) && (source[start]-'a' < 26 || source[start] == '-') {
+		start++
+	}
 	for i, r := range source[start:] {
-		if r >= 'a' && r <= 'z' {
-			continue
-		}
 		if at := start + i; r == ':' && !prefixed && at+1 < len(source) && startsName(source[at+1]) {
 			prefixed = true
 		} else if !continuesName(r) {

@@ -32,6 +32,7 @@ type Token struct {
 type Attr struct {
 	Name, Value            string
 	Start, End, ValueStart int
+	HasBrackets            bool // it is a directive with a dynamic argument
 }
 
 // A Tokenizer reads one source. Set its exported fields and call Next.
@@ -125,7 +126,7 @@ func (t *Tokenizer) textEnd() int {
 
 // interpolationAround returns the end of the interpolation that holds offset at, or -1.
 func (t *Tokenizer) interpolationAround(from, at int) int {
-	for t.IsExpression != nil {
+	for t.IsExpression != nil && strings.IndexByte(t.Source[from:at], t.Open[0]) >= 0 {
 		open := strings.Index(t.Source[from:at], t.Open)
 		if open < 0 {
 			break

@@ -35,7 +35,7 @@ func TestTokens(t *testing.T) {
 	for source, want := range map[string]string{
 		`<My-Box.Part a b = 'c' d=e/f>x</My-Box.Part >`: `open My-Box.Part a="" b="c" d="e/f"|x|close My-Box.Part`,
 		`<a b="c""d="<e>"/>`:                            `open a b="c" d="<e>"`,
-		`<svg:aé :[a b].c="d" #[x]>`:                     `open svg:aé :[a b].c="d" #[x]=""`,
+		`<svg:aé :[a b].c="d" #[x]>`:                    `open svg:aé :[a b].c="d" #[x]=""`,
 		"<a\u00a0b>":                                    `open a b=""`,
 		`1 < 2 </ 3 <4`:                                 `1 < 2 </ 3 <4`,
 		`<!DOCTYPE html><![if x]><!-- <b> -->`:          `ignored|ignored|<!-- <b> -->`,

@@ -72,6 +72,7 @@ func (r *Reader) Read(code string, form Form) (Fragment, error) {
 	if fragment, ok := r.readPlain(code, form); ok {
 		return fragment, nil
 	}
+	code = strings.ToValidUTF8(code, "\uFFFD") // the lexer takes stray bytes for letters
 	fragment, err := r.parse(code, form)
 	// JavaScript reads f<T>(x) as two comparisons.
 	if r.TypeScript && (err != nil || strings.Contains(code, ">(")) {
@@ -135,7 +136,8 @@ func (r *Reader) parse(code string, form Form) (Fragment, error) {
 }
 
 func mayHoldComment(code string) bool {
-	return strings.Contains(code, "//") || strings.Contains(code, "/*") || strings.Contains(code, "<!--") || strings.Contains(code, "-->")
+	return strings.IndexByte(code, '/') >= 0 && (strings.Contains(code, "//") || strings.Contains(code, "/*")) ||
+		strings.IndexByte(code, '-') >= 0 && (strings.Contains(code, "<!--") || strings.Contains(code, "-->"))
 }
 
 // trimmed returns the code without the comments around it and the semicolons that end it.

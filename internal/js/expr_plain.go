@@ -24,6 +24,9 @@ func (r *Reader) readPlain(code string, form Form) (Fragment, bool) {
 	case Arguments:
 		return Fragment{}, false
 	}
+	if strings.HasSuffix(code, ")") { // the commonest way not to be a path
+		return Fragment{}, false
+	}
 	path := strings.TrimPrefix(code, "!")
 	offset := len(code) - len(path)
 	use := func(start, end int) {
@@ -107,11 +110,15 @@ func variableEnd(code string, start int, use func(start, end int)) int {
 }
 
 func identifierEnd(code string, start int) int {
-	for i, r := range code[start:] {
-		letter := r|0x20 >= 'a' && r|0x20 <= 'z' || r == '_' || r == '$' || r >= utf8.RuneSelf && unicode.IsLetter(r)
-		if !letter && (i == 0 || r < '0' || r > '9') {
-			return start + i
+	at := start
+	for at < len(code) {
+		if c := code[at]; c|0x20-'a' < 26 || c == '_' || c == '$' || c-'0' < 10 && at > start {
+			at++
+		} else if r, size := utf8.DecodeRuneInString(code[at:]); c >= utf8.RuneSelf && unicode.IsLetter(r) {
+			at += size
+		} else {
+			break
 		}
 	}
-	return len(code)
+	return at
 }

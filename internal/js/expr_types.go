@@ -1,6 +1,7 @@
 package js
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -32,7 +33,7 @@ func blankTypes(code string, form Form) string {
 			blank(i, i+1)
 		case (text == "as" || text == "satisfies") && follows:
 			// Before a tighter operator, the assertion also acts as parentheses.
-			if end := t.typeEnd(i + 1); end > i+1 && (end == len(t.List) || strings.Contains(") ] } , ;", t.Text(end)) || t.Text(end) == "as") {
+			if end := t.typeEnd(i + 1); end > i+1 && slices.Contains([]string{"", ")", "]", "}", ",", ";", "as"}, t.Text(end)) {
 				blank(i, end)
 				i = end - 1
 			}

@@ -60,8 +60,7 @@ func (list *Diagnostics) Add(err error) {
 	if err == nil || list.Full() {
 		return
 	}
-	var many Diagnostics
-	if errors.As(err, &many) {
+	if many, ok := errors.AsType[Diagnostics](err); ok {
 		*list = append(*list, many[:min(len(many), maxDiagnostics-len(*list))]...)
 		return
 	}

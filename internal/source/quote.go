@@ -20,15 +20,24 @@ func AppendStringified(out []byte, s string) []byte {
 	return append(appendEscaped(append(out, '"'), s, false), '"')
 }
 
+// plainLength returns the length of the ASCII text at the start of s that needs no escape.
+func plainLength(s string) int {
+	for i := range len(s) {
+		if c := s[i]; c-' ' >= utf8.RuneSelf-' ' || c == '"' || c == '\\' {
+			return i
+		}
+	}
+	return len(s)
+}
+
 func appendEscaped(out []byte, s string, separators bool) []byte {
 	const hex = "0123456789abcdef"
 	plain := 0
 	for i := 0; i < len(s); {
-		c := s[i]
-		if c >= ' ' && c < utf8.RuneSelf && c != '"' && c != '\\' {
-			i++
-			continue
+		if i += plainLength(s[i:]); i == len(s) {
+			break
 		}
+		c := s[i]
 		r, size := rune(c), 1
 		if c >= utf8.RuneSelf {
 			if r, size = utf8.DecodeRuneInString(s[i:]); size > 1 && (!separators || r != '\u2028' && r != '\u2029') {
