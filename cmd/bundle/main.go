@@ -64,14 +64,23 @@ func build(f flags, out terminal) error {
 	if f.watch {
 		return watch(f, out)
 	}
-	// The process ends with the build, so collecting garbage would only take time.
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(-1)
-		debug.SetMemoryLimit(memoryLimit)
-	}
+	pauseCollector() // the process ends with the build, so collecting garbage would only take time
 	start := time.Now()
 	result, err := app.Build(f.options())
 	return finish(f, out, app.Report{Result: result, Err: err, Took: time.Since(start)})
+}
+
+// pauseCollector turns the garbage collector off below memoryLimit, unless the user has tuned it.
+func pauseCollector() (resume func()) {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return func() {}
+	}
+	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(memoryLimit)
+	return func() {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
+		debug.FreeOSMemory()
+	}
 }
 
 func watch(f flags, out terminal) error {

@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"reflect"
 	"strconv"
+	"sync"
 	"syscall"
 	"time"
 
@@ -24,7 +25,13 @@ func serve(f flags, out terminal) error {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	server, err := app.NewServer(options, (&reporter{out: out}).report)
+	// The garbage of the first build can wait until the browser has loaded the page.
+	resume, r := pauseCollector(), reporter{out: out}
+	collectSoon := sync.OnceFunc(func() { time.AfterFunc(2*time.Second, resume) })
+	server, err := app.NewServer(options, func(build app.Report) {
+		collectSoon()
+		r.report(build)
+	})
 	if err != nil {
 		return err
 	}

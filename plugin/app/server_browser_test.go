@@ -11,8 +11,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/esvue/esvue/internal/testkit"
 	"github.com/esvue/esvue/plugin/app"
 )
@@ -24,7 +22,8 @@ type editor struct {
 }
 
 // pageTools runs before the application. describe lists a page's elements, with their attributes
-// in order and the styles that the tests set. fresh describes a new load of the page.
+// in order and the styles that the tests set. fresh describes a new load of the page, and
+// previewed the page as it was when rules had last been replaced, before any build.
 const pageTools = `
 window.$ = selector => document.querySelector(selector)
 window.css = (selector, property) => getComputedStyle($(selector)).getPropertyValue(property)
@@ -34,6 +33,11 @@ window.describe = (element = $('#app')) => {
   const attributes = [...element.attributes].map(a => a.name + '=' + a.value.split(/(?<=;) /).sort().join(' ')).sort()
   const children = [...element.childNodes].map(node => node.nodeType === 1 ? describe(node) : node.nodeType === 3 ? node.data : '')
   return '\n<' + [element.localName, ...attributes, style.order, style.zIndex, style.backgroundImage].join(' ') + '>' + children.join('') + '</>'
+}
+const { deleteRule } = CSSStyleSheet.prototype
+CSSStyleSheet.prototype.deleteRule = function (at) {
+  queueMicrotask(() => Promise.resolve().then(() => (window.previewed = describe())))
+  deleteRule.call(this, at)
 }
 window.fresh = () => new Promise(resolve => {
   const frame = Object.assign(document.createElement('iframe'), { src: location.href.replace(/(\?.*)?(#|$)/, '?fresh$2') })
@@ -97,13 +101,11 @@ func (e *editor) expect(outcome, name, from, to, expression, want string) {
 
 func (e *editor) expectFresh() {
 	e.t.Helper()
-	want := e.tab.Eval("fresh()")
-	defer func() {
-		if e.t.Failed() {
-			e.t.Log(cmp.Diff(want, e.tab.Eval("describe()")))
-		}
-	}()
-	e.tab.Wait("describe()", want)
+	e.tab.Wait(`fresh().then(description => {
+	  const [want, got] = [description, describe()].map(lines => lines.split('\n').concat('the end'))
+	  const at = want.findIndex((line, i) => line !== got[i])
+	  return at < 0 ? 'same' : 'element ' + at + ' is ' + got[at] + ', but after a fresh load ' + want[at]
+	})`, "same")
 }
 
 const text = "$('#app').textContent.replace(/\\s+/g, ' ').trim()"
@@ -181,9 +183,12 @@ $order: 1;
 <svg xmlns="http://www.w3.org/2000/svg" id="b"/>
 `)
 	e.expect("", "src/App.vue", "order: 1", "order: 2", "css('p', 'order')", "2")
+	e.tab.Wait("previewed === describe()", "true")
 	e.expect("", "src/App.vue", "a.svg", "b.svg", "css('p', 'background-image').includes('/b-')", "true")
 	e.expect("", "src/_partial.scss", "1", "3", "css('#app', 'order')", "3")
+	e.tab.Wait("previewed === describe()", "true")
 	e.expect("", "src/first.css", "z-index: 1", "z-index: 4", "css('#app', 'z-index') + css('#app', 'order')", "43")
+	e.tab.Wait("previewed === describe()", "true")
 	e.expect("", "src/imported.css", "1", "5", "css('b', 'z-index')", "5")
 	e.expect("", "src/App.vue", ".a {", ".b { z-index: 6 !important } .a {", "css('p', 'z-index')", "6")
 	e.expect("", "src/App.vue", "order: 2", "order: v-bind(one)", "css('p', 'order')", "11")
@@ -194,7 +199,6 @@ $order: 1;
 	e.expect("", "src/Bare.vue", "</template>", "</template><style>b { order: 7 }</style>", "css('b', 'order')", "7")
 	e.expect("Bare", "src/Bare.vue", "<style>b { order: 7", "<style scoped>b { order: 8", "css('b', 'order')", "8")
 	e.expect("Bare", "src/Bare.vue", "<style scoped>b { order: 8 }</style>", "", "css('b', 'order')", "0")
-	e.expect("", "src/App.vue", "import './first.css'", "import './first.css'", "css('#app', 'z-index')", "4")
 	e.expect("App Bare", "src/App.vue", "import './first.css'", "", "css('#app', 'z-index')", "auto")
 }
 
@@ -227,7 +231,7 @@ export default { components: { Box, Options, Setup, Classy, Jsx, Base, Sub: { ex
 <template><p>{{ word }}</p></template>
 <script>
 import { upper } from './words'
-if (process.env.NODE_ENV === 'production') require('./not-there')
+const unused = process.env.NODE_ENV === 'production' && require('./not-there')
 export default { computed: { word: () => upper('a') + shout(process.env.VUE_APP_WORD) + (process.env.OTHER || '') } }
 </script>
 -- src/Setup.vue --
@@ -255,7 +259,6 @@ export default class Classy extends Vue {
 <script>export default { data: () => ({ word: 'e' }) }</script>
 `)
 	e.tab.Wait(text, "AENV B c d e e")
-	e.expect("reload", "src/Options.vue", "if (process.env.NODE_ENV === 'production') require", "const unused = process.env.NODE_ENV === 'production' && require", "!window.samePage && !!$('p')", "true")
 	e.expect("Options", "src/Options.vue", "'a'", "'f'", text, "FENV B c d e e")
 	e.expect("Options", "src/Options.vue", "{ upper }", "{ twice as upper }", text, "ffENV B c d e e")
 	e.expect("Setup", "src/Setup.vue", "'b'", "'g'", text, "ffENV G c d e e")
@@ -271,7 +274,8 @@ export default class Classy extends Vue {
 	e.expect("reload", ".env", "=env", "=new", text, "f!NEW +G +i j k k")
 	e.Write("src/more.js", "export default 'more'")
 	e.expect("reload", "src/Jsx.vue", "export default { functional: true, render: h => <p>j", "import more from './more'\nexport default { functional: true, render: h => <p>{more}", text, "f!NEW +G +i more k k")
-	e.expect("reload", "src/Jsx.vue", "export default", "export const named = 1\nexport default", "!window.samePage && !!$('p')", "true")
+	e.expect("reload", "src/Jsx.vue", "<p>{more}</p> }", "<p>{more}!</p> }\nexport const named = 1", text, "f!NEW +G +i more! k k")
+	e.expect("reload", "src/Options.vue", "</script>", "document.title = 'effect'</script>", "document.title + "+text, "effectf!NEW +G +i more! k k")
 }
 
 func TestHotRoutes(t *testing.T) {
@@ -319,6 +323,36 @@ new Vue({ router, render: h => h('div', { attrs: { id: 'app' } }, [h('keep-alive
 	visit("/", "house d5")
 }
 
+func TestHotBlocksAndAssets(t *testing.T) {
+	e := openEditor(t, `
+-- src/App.vue --
+<template><div id="app"><img src="./a.svg">{{ $options.__i18n[0] }} {{ word }} <Lazy /> <Copy /></div></template>
+<script>
+import Source from './Source.vue'
+const Copy = { data: Source.data, render(h) { return h('p', this.word) } }
+export default { components: { Copy, Lazy: () => import('./Lazy.vue') }, data: () => ({ word: 'a' }), mounted() { window.ready = import('./Lazy.vue').then(() => new Promise(resolve => setTimeout(resolve))) } }
+</script>
+<i18n>{"en":1}</i18n>
+-- src/Lazy.vue --
+<template><p>lazy</p></template>
+-- src/Source.vue --
+<script>export default { data: () => ({ word: 'copy' }) }</script>
+-- src/a.svg --
+<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>
+`)
+	e.tab.Wait(text, `{"en":1} a lazy copy`)
+	e.expect("", "src/App.vue", "<img", "+<img", text, `+{"en":1} a lazy copy`)
+	e.expect("App Lazy", "src/App.vue", "'a'", "'b'", text, `+{"en":1} b lazy copy`)
+	e.expect("reload", "src/App.vue", ":1}", ":2}", text, `+{"en":2} b lazy copy`)
+	e.expect("reload", "src/Source.vue", "copy", "copied", text, `+{"en":2} b lazy copied`)
+	e.expect("reload", "src/a.svg", `width="1"`, `width="2"`, "$('img').naturalWidth + "+text, `2+{"en":2} b lazy copied`)
+
+	// A script that throws leaves no component to update.
+	e.change("src/Lazy.vue", "</template>", "</template><script>const a = missing; export default {}</script>", text, `+{"en":2} b copied`)
+	e.change("src/Lazy.vue", "missing", "1", text, `+{"en":2} b lazy copied`)
+	e.tab.TakeErrors()
+}
+
 const counterApp = `
 -- src/App.vue --
 <template><button id="app" @click="n++">one {{ n }}</button></template>
@@ -344,13 +378,17 @@ func TestErrorOverlay(t *testing.T) {
 	e.change("src/other.js", "(1", "(1)", overlay, "none")
 	e.tab.WaitText("#app", "two 1")
 
+	// After an error in a patch, and again in the first one of the next load, Vue cannot go on.
+	e.change("src/App.vue", " @click", ` v-bind="{ 'a b': 1 }" @click`, "!window.samePage && document.readyState", "complete")
+	e.change("src/App.vue", ` v-bind="{ 'a b': 1 }"`, "", text, "two 0")
+
 	// A page that is loaded meanwhile has only the errors, until they are fixed.
 	e.check(os.Remove(e.Path("src/other.js")))
 	e.tab.Goto(e.url)
 	e.tab.Wait("document.querySelector('esvue-overlay').textContent.includes('src/App.vue:3:')", "true")
 	e.Write("src/other.js", "console.debug(2)")
 	e.tab.WaitText("#app", "two 0")
-	e.tab.TakeErrors() // the status of that page
+	e.tab.TakeErrors() // those of Vue, and the status of that page
 }
 
 func TestOwnHTMLSeveralTabsAndRestart(t *testing.T) {

@@ -20,6 +20,7 @@ import (
 const (
 	burstPause = 15 * time.Millisecond  // when someone waits for it
 	savePause  = 400 * time.Millisecond // when a file looks half saved
+	emptyPause = 2 * time.Second        // when an input is empty, which is hardly ever meant
 	idlePause  = time.Second            // when the pages already show the changes
 	maxPause   = 2 * time.Second        // from the first change that someone waits for, should they never rest
 )
@@ -50,9 +51,9 @@ type developer struct {
 
 // A backlog is what has happened since a build started.
 type backlog struct {
-	changedAt   time.Time // of the last change; zero if there is none
-	urgentSince time.Time // zero unless a page or a request waits for the build
-	unfinished  map[string]bool
+	changedAt   time.Time            // of the last change; zero if there is none
+	urgentSince time.Time            // zero unless a page or a request waits for the build
+	unfinished  map[string]time.Time // until when to wait for the rest of each file
 	reconfigure bool
 	reload      bool
 	requests    []chan *served
@@ -81,7 +82,10 @@ func newDeveloper(server *Server, options Options, report func(Report)) (*develo
 		b.close()
 		return nil, err
 	}
-	if err := d.watcher.AddTree(b.root); err != nil {
+	if err = d.watcher.AddTree(b.root); err == nil && b.routes.publicDir != "" && !isInside(b.routes.publicDir, b.root) {
+		err = d.watcher.AddTree(b.routes.publicDir)
+	}
+	if err != nil {
 		d.close()
 		return nil, err
 	}
@@ -132,7 +136,7 @@ func (b *backlog) startTime() time.Time {
 	case !b.urgentSince.IsZero() && b.changedAt.Sub(b.urgentSince) > maxPause:
 		return b.changedAt
 	case len(b.unfinished) > 0:
-		return b.changedAt.Add(savePause)
+		return slices.MaxFunc(append(slices.Collect(maps.Values(b.unfinished)), b.changedAt.Add(burstPause)), time.Time.Compare)
 	case b.urgentSince.IsZero():
 		return b.changedAt.Add(idlePause)
 	}
@@ -168,7 +172,7 @@ func (d *developer) notice(changes []watch.Change) {
 		}
 		d.due.changedAt = time.Now()
 		if delete(d.due.unfinished, change.Path); outcome == hot.Unfinished {
-			d.due.unfinished = merged(map[string]bool{change.Path: true}, d.due.unfinished)
+			d.awaitRest(change.Path)
 		}
 		if outcome == hot.NeedsBuild || d.failing {
 			d.due.hurry()
@@ -176,18 +180,37 @@ func (d *developer) notice(changes []watch.Change) {
 	}
 }
 
+func (d *developer) awaitRest(path string) {
+	pause := savePause
+	if _, isInput := d.builder.inputs.Load(path); isInput && isEmptyFile(os.Stat(path)) {
+		pause = emptyPause
+	}
+	if d.due.unfinished == nil {
+		d.due.unfinished = map[string]time.Time{}
+	}
+	d.due.unfinished[path] = time.Now().Add(pause)
+}
+
+func isEmptyFile(info os.FileInfo, err error) bool {
+	return err == nil && info.Mode().IsRegular() && info.Size() == 0
+}
+
 // weigh previews a change if it may, and reports whether a build must follow.
 func (d *developer) weigh(change watch.Change, mayPreview bool) (outcome hot.Outcome, matters bool) {
 	b := d.builder
+	info, err := os.Stat(change.Path)
+	isMissing := change.Path != "" && err != nil
+	if outcome = hot.NeedsBuild; isMissing || isEmptyFile(info, err) {
+		outcome = hot.Unfinished
+	}
 	isFolder, isKnown := b.inputs.Load(change.Path)
-	publicDir := d.server.routes.Load().publicDir
 	switch {
 	case b.isReconfiguredBy(change):
 		d.due.reconfigure = true
 		d.overrun()
-		return hot.NeedsBuild, true
+		return outcome, true
 	case isKnown && !isFolder.(bool):
-		if outcome = hot.NeedsBuild; mayPreview && b.routes != nil && !d.due.reconfigure {
+		if outcome != hot.Unfinished && mayPreview && b.routes != nil && !d.due.reconfigure {
 			outcome = b.tracker.Preview(change.Path, d.preview)
 		}
 		d.overrun()
@@ -195,19 +218,17 @@ func (d *developer) weigh(change watch.Change, mayPreview bool) (outcome hot.Out
 	case d.running != nil:
 		d.running.touched[change.Path] = true
 	}
-	if guard.IsHidden(filepath.Base(change.Path)) || strings.HasSuffix(change.Path, "~") {
+	switch publicDir := d.server.routes.Load().publicDir; {
+	case guard.IsHidden(filepath.Base(change.Path)) || strings.HasSuffix(change.Path, "~"):
 		return hot.Shown, false
-	}
-	_, err := os.Lstat(change.Path)
-	if publicDir != "" && isInside(change.Path, publicDir) && !isInside(b.root, publicDir) {
+	case publicDir != "" && isInside(change.Path, publicDir) && !isInside(b.root, publicDir):
 		d.due.reload = true
-		return hot.NeedsBuild, true
-	}
-	// A new file may be what an import meant. One that has gone again was an editor's.
-	if err != nil && !d.holdsInputs(change.Path) {
+		return outcome, true
+	case isMissing && !d.holdsInputs(change.Path): // most likely an editor's
 		return hot.Shown, change.Listing
 	}
-	return hot.NeedsBuild, change.Listing || d.failing && b.isAffectedBy(change)
+	// A new file may be what an import meant.
+	return outcome, change.Listing || !d.due.unfinished[change.Path].IsZero() || d.failing && b.isAffectedBy(change)
 }
 
 func (d *developer) holdsInputs(dir string) (holds bool) {

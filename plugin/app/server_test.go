@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -411,6 +412,26 @@ func TestSavesAsEditorsMakeThem(t *testing.T) {
 	r.edit("public/robots.txt", "robots", "changed")
 	if n, text := next(); !n.Reload {
 		t.Errorf("the page got %s", text)
+	}
+}
+
+func TestUpdatesHaveSourceMaps(t *testing.T) {
+	t.Parallel()
+	r := runSmallApp(t, `{}`)
+	next := r.listen()
+	for _, lang := range []string{"js", "ts"} {
+		content := "<template><p>text0</p></template>\n<script lang=\"" + lang + "\">\nexport default { data: () => ({ n: marker }) }</script><style scoped>p {}</style>"
+		r.Write("src/App.vue", content)
+		n, _ := next()
+		var update struct{ Script struct{ Code string } }
+		r.check(json.Unmarshal(n.Components[0], &update))
+		code, encoded, _ := strings.Cut(update.Script.Code, "//# sourceMappingURL=data:application/json;base64,")
+		sourceMap, err := base64.StdEncoding.DecodeString(strings.TrimSpace(encoded))
+		r.check(err)
+		got, want := testkit.Origin(t, code, string(sourceMap), "marker"), testkit.Find(t, "src/App.vue", content, "marker")
+		if got.File = strings.TrimPrefix(got.File, "/"); got != want || !strings.Contains(string(sourceMap), "text0") {
+			t.Errorf("got %v, want %v, from %s", got, want, sourceMap)
+		}
 	}
 }
 

@@ -15,7 +15,6 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/internal/style"
 	"github.com/esvue/esvue/plugin/app/internal/tap"
-	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/host"
 	"github.com/esvue/esvue/sfc"
 )
@@ -23,6 +22,8 @@ import (
 // A ComponentUpdate is the new code of a component.
 type ComponentUpdate struct {
 	ID string `json:"id"`
+	// Started is a key that tells a component whose script has failed from one that is not loaded.
+	Started string `json:"started"`
 	// Recreate says that instances must be made anew. Otherwise they only render again.
 	Recreate bool    `json:"recreate"`
 	Main     *Module `json:"main"`
@@ -59,7 +60,7 @@ func (t *Tracker) compare(shown, next *host.Component) (update *ComponentUpdate,
 		return nil, true
 	}
 
-	update = &ComponentUpdate{ID: next.ID, Recreate: recreate, Classes: map[string]style.Exports{}}
+	update = &ComponentUpdate{ID: next.ID, Started: t.linker.startedKey(next.File.Path), Recreate: recreate, Classes: map[string]style.Exports{}}
 	for index, classes := range next.Classes {
 		update.Classes[component.SelfPrefix+"?style="+strconv.Itoa(index)] = classes
 	}
@@ -130,11 +131,7 @@ func (t *Tracker) compile(script host.Script, generated bool, c *host.Component)
 		m.Needs = append(m.Needs, key)
 		edits = append(edits, source.Edit{Start: call.start, End: call.end, Text: "__hotLink(" + source.Quote(key) + ")"})
 	}
-	// Definitions take time to set up, and a template can name no global.
-	define, variables := map[string]string{}, ""
-	if !generated {
-		maps.Copy(define, t.options.Define)
-	}
+	define, variables := t.linker.definitionsFor(script.Code.Code), ""
 	for i, name := range found.globals {
 		define[name] = "__hotGlobal" + strconv.Itoa(i)
 		m.Needs = append(m.Needs, "global:"+name)
@@ -146,27 +143,30 @@ func (t *Tracker) compile(script host.Script, generated bool, c *host.Component)
 	return m, ok && !found.broken
 }
 
-// toFunction has esbuild compile a module as the build does, but to the body of a function.
+// toFunction has esbuild compile a module as the build does, but to a function.
 func (t *Tracker) toFunction(script host.Script, path string, define map[string]string, variables string) (string, bool) {
-	code := t.hooks.Compiler.WithSourceMap(script.Code, filepath.Dir(path))
-	options := api.BuildOptions{
-		AbsWorkingDir: t.root, Outdir: t.root, Format: api.FormatCommonJS, Define: define, Drop: t.options.Drop, KeepNames: t.options.KeepNames,
-		Target: t.options.Target, Engines: t.options.Engines, Supported: t.options.Supported, Charset: api.CharsetUTF8,
-		Sourcemap: api.SourceMapInline, SourcesContent: api.SourcesContentInclude, SourceRoot: "/", TreeShaking: api.TreeShakingFalse,
-		Banner: map[string]string{"js": "(function(require,module,__hotLink){" + variables}, Footer: map[string]string{"js": "})"},
-		Stdin: &api.StdinOptions{Contents: code, Sourcefile: emit.Relative(t.root, path), Loader: loaderOf(script)},
+	o := t.options
+	start, end := "(function(require,module,__hotLink){"+variables, "})"
+	if script.Dialect&js.TS == 0 {
+		result := api.Transform(t.hooks.Compiler.WithSourceMap(script.Code, t.root), api.TransformOptions{
+			Format: api.FormatCommonJS, Banner: start, Footer: end, Define: define, Drop: o.Drop, KeepNames: o.KeepNames,
+			Target: o.Target, Engines: o.Engines, Supported: o.Supported, Sourcemap: api.SourceMapInline, SourceRoot: "/",
+		})
+		return string(result.Code), len(result.Errors) == 0
 	}
-	if script.Dialect&js.TS != 0 {
-		// Only a path that esbuild resolves itself gets the settings of tsconfig.json.
-		options.Stdin, options.EntryPoints = nil, []string{path}
-		options.Tsconfig, options.TsconfigRaw = t.options.Tsconfig, t.options.TsconfigRaw
-		options.Plugins = []api.Plugin{{Name: "esvue-hot", Setup: func(build api.PluginBuild) {
+	// Only a path that esbuild resolves itself gets the settings of tsconfig.json.
+	code := t.hooks.Compiler.WithSourceMap(script.Code, filepath.Dir(path))
+	result := api.Build(api.BuildOptions{
+		AbsWorkingDir: t.root, EntryPoints: []string{path}, Outfile: "update.js", Tsconfig: o.Tsconfig, TsconfigRaw: o.TsconfigRaw,
+		Format: api.FormatCommonJS, Banner: map[string]string{"js": start}, Footer: map[string]string{"js": end},
+		Define: define, Drop: o.Drop, KeepNames: o.KeepNames,
+		Target: o.Target, Engines: o.Engines, Supported: o.Supported, Sourcemap: api.SourceMapInline, SourceRoot: "/",
+		Plugins: []api.Plugin{{Name: "esvue-hot", Setup: func(build api.PluginBuild) {
 			build.OnLoad(api.OnLoadOptions{Filter: tap.Everything}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
 				return api.OnLoadResult{Contents: &code, Loader: loaderOf(script)}, nil
 			})
-		}}}
-	}
-	result := api.Build(options)
+		}}},
+	})
 	if len(result.Errors) > 0 || len(result.OutputFiles) != 1 {
 		return "", false
 	}

@@ -2,6 +2,7 @@ package hot
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -63,7 +64,7 @@ func (l *linker) read(script host.Script, generated bool) *links {
 // To register one would bring a module into the bundle that does not belong there.
 func (l *linker) dropUnused(found *links, script host.Script) {
 	result := api.Transform(script.Code.Code, api.TransformOptions{
-		Loader: loaderOf(script), Define: l.define, MinifySyntax: true,
+		Loader: loaderOf(script), Define: l.definitionsFor(script.Code.Code), MinifySyntax: true,
 		TsconfigRaw: `{"compilerOptions": {"experimentalDecorators": true}}`,
 	})
 	tokens, err := js.Scan(string(result.Code), 0)
@@ -77,6 +78,14 @@ func (l *linker) dropUnused(found *links, script host.Script) {
 	if script.Dialect&js.TS != 0 {
 		found.declarations = declarations
 	}
+}
+
+// definitionsFor returns the build's definitions that code may use. With any at all,
+// esbuild takes longer to start than to compile a component.
+func (l *linker) definitionsFor(code string) map[string]string {
+	define := maps.Clone(l.define)
+	maps.DeleteFunc(define, func(name, _ string) bool { return !strings.Contains(code, name[strings.LastIndexByte(name, '.')+1:]) })
+	return define
 }
 
 func loaderOf(script host.Script) api.Loader {
@@ -128,6 +137,9 @@ func (l *linker) key(request, importer string) string {
 	return request
 }
 
+// startedKey is in the table once the script of a file has begun to run.
+func (l *linker) startedKey(path string) string { return "started:" + emit.Relative(l.root, path) }
+
 // isOwn reports whether an update brings along what a generated module imports with d.
 func isOwn(d declaration) bool {
 	return len(d.bindings) == 0 || d.bindings[0].local == component.ScriptName || d.request == component.RuntimeImport ||
@@ -167,6 +179,9 @@ func (l *linker) link(script host.Script, generated bool) source.Text {
 	}
 	for _, name := range found.globals {
 		add("global:"+name, name)
+	}
+	if !generated {
+		add(l.startedKey(script.Path), "true")
 	}
 	if table.Len() == 0 || found.broken || strings.HasPrefix(strings.TrimSpace(code), "#!") {
 		return script.Code

@@ -1,9 +1,6 @@
 package hot
 
 import (
-	"errors"
-	"io/fs"
-	"os"
 	"slices"
 	"strconv"
 
@@ -26,15 +23,16 @@ const (
 const maxReaders = 8
 
 // Preview sends what a change to a file does to the pages, as far as it can tell without a build.
-func (t *Tracker) Preview(path string, send func(Update)) Outcome {
-	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 && !info.IsDir() {
-		return Unfinished
-	}
+func (t *Tracker) Preview(path string, send func(Update)) (outcome Outcome) {
+	defer func() {
+		if recover() != nil {
+			outcome = NeedsBuild // which reports it, and must not be kept from that by the end of the program
+		}
+	}()
 	if t.shown == nil || t.hooks.Compiler == nil {
 		return NeedsBuild
 	}
 	readers := slices.Compact(slices.Sorted(slices.Values(t.shown.readers[path])))
-	outcome := Shown
 	if len(readers) == 0 || t.shown.isFixed[path] {
 		outcome = NeedsBuild
 	}

@@ -81,7 +81,7 @@ func scanDeclaration(t *js.Tokens, i int) (d declaration, ok bool) {
 // harmless holds the words that start a top-level statement which only declares something,
 // or that go on with one in a new line.
 var harmless = strings.Fields(`import const let var function async class type interface enum declare abstract namespace
-	@ ; console from as satisfies extends implements in instanceof default`)
+	@ ; console module from as satisfies extends implements in instanceof default`)
 
 // isSelfContained reports whether a script can run a second time with no trace of the first:
 // it exports nothing but the component, and its top level only declares things.

@@ -1,6 +1,6 @@
 // Keeps track of components and their instances, and applies updates to them.
 import { redefine, retemplate, watchForBorrowers } from './definition.js'
-import { evaluate } from './modules.js'
+import { evaluate, isLinked } from './modules.js'
 import { reload } from './reload.js'
 import { refresh } from './render.js'
 
@@ -116,6 +116,7 @@ function track(record, exports, options) {
 export function update(next) {
   const record = recordOf(next.id)
   if (!record.definition) {
+    if (isLinked(next.started)) throw new Error("the component's script has failed")
     const { pending } = record
     record.pending = pending?.recreate && !next.recreate ? { ...next, recreate: true, script: pending.script } : next
     return

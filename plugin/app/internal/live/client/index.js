@@ -14,11 +14,17 @@ export function start(boot) {
   const script = /** @type {HTMLScriptElement} */ (document.currentScript)
   let revision = boot.revision
   let outdated = false
+  let crashed = false
   let work = Promise.resolve()
+
+  // An application that has thrown on its way up is in no state to be updated.
+  const noteCrash = (/** @type {ErrorEvent} */ event) => (crashed ||= event.filename?.startsWith(new URL('..', script.src).href))
+  addEventListener('error', noteCrash)
+  addEventListener('DOMContentLoaded', () => removeEventListener('error', noteCrash))
 
   /** @param {Message} message */
   async function receive(message) {
-    outdated ||= message.base !== revision || Boolean(message.reload)
+    outdated ||= message.base !== revision || Boolean(message.reload || crashed && message.components)
     revision = message.revision
     showErrors(message.errors ?? [])
     if (outdated) {

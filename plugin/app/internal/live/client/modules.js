@@ -13,6 +13,11 @@ export function link(entries) {
   Object.assign(table, entries)
 }
 
+/** @param {string} key */
+export function isLinked(key) {
+  return key in table
+}
+
 /**
  * Runs a module and returns its exports. It throws if the page lacks something that it imports.
  * @param {Module} module

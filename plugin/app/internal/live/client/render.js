@@ -1,5 +1,6 @@
 // Makes an instance render with new code. Vue's patch takes for granted that the old and the new
 // tree come from one template, and skips what could then not have changed.
+import { reload } from './reload.js'
 
 /** @import { Instance, VNode } from './types.js' */
 
@@ -14,7 +15,11 @@ export function refresh(vm) {
   if (lends) vm.$options.renderError = () => vm._e()
   patchThoroughly(vm, true)
   vm.$forceUpdate()
-  if (lends) vm.$nextTick(() => delete vm.$options.renderError)
+  vm.$nextTick(() => {
+    if (lends) delete vm.$options.renderError
+    // An error in a patch stops Vue's scheduler for good.
+    if (changed.has(vm) && vm._watcher?.active) reload('the component could not render again')
+  })
 }
 
 /** @type {WeakSet<Instance>} the instances that are about to patch in their own new code */
@@ -48,6 +53,8 @@ function patchThoroughly(vm, hasChanged) {
     trees.forEach(tree => walk(tree, sign))
     try {
       vm._update(next, hydrating)
+    } catch (error) {
+      reload(error)
     } finally {
       trees.forEach(tree => walk(tree, unsign))
     }

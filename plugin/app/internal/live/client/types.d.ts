@@ -29,6 +29,7 @@ export interface SheetUpdate {
 
 export interface ComponentUpdate {
   id: string
+  started: string
   recreate: boolean
   main: Module
   script?: Module
