@@ -21,6 +21,11 @@ func TestWhereVueFails(t *testing.T) {
 		`<p><b v-for="{ a = 'x in y' } in c">{{ this.d }}</b></p>`: {`function({ a = 'x in y' }){return _c('b',[_v(_s(_self.d))`, `_s(_vm.d)`},
 		`<p @a="async e => f(e);" @b="c?.d" @e="f[g.h]"/>`:         {`"a":async e => f(e),"b":c?.d,"e":f[g.h]`, `"e":_vm.f[_vm.g.h]`},
 		`<p @a="if (b) c()" @d="e(f(g))"/>`:                        {`{if (b) c()},"d":function($event){return e(f(g))}`, `return _vm.e(_vm.f(_vm.g))`},
+		`<p @a="void(0)" @b="typeof(c) && d()"/>`:                  {`{void(0)}`, `typeof(_vm.c) && _vm.d()`},
+		`<p @a="(e => f(e))" @b.stop="(c)"/>`:                      {`"a":(e => f(e))`, `return (_vm.c).apply`},
+		`<p>{{ f({a: {b}}) }}&lt;{{ '{{ c }}' }}{{ d }}</p>`:       {`_s(f({a: {b}}))+"<"+_s('{{ c }}')+_s(d)`, `_vm.f({a: {b: _vm.b}})`},
+		`<p :a="b | /* c */ d(e) | f // g"/>`:                      {`_f("f")(_f("d")(b,e))`, `_vm._f("f")(_vm._f("d")(_vm.b,_vm.e))`},
+		`<p style="content: 'a\';b'; top: 0"/>`:                    {`{"content":"'a\\';b'","top":"0"}`, `"top":"0"`},
 		`<p @a="api.delete(b)"/>`:                                  {`return api.delete(b)`, `return _vm.api.delete(_vm.b)`},
 		`<p @a.ctrl.shift.alt.meta.exact="b"/>`:                    {`metaKey)return null;return b.apply`, `return _vm.b.apply`},
 		`<p @[a]="b" @[a].stop="c"/>`:                              {`_d({},[a,[b,function`, `_vm._d({},[_vm.a,[_vm.b,function`},
@@ -34,6 +39,27 @@ func TestWhereVueFails(t *testing.T) {
 				t.Errorf("%s\n got %s (%v)\nwant %s", template, result.Render, err, want[i])
 			}
 		}
+	}
+}
+
+func TestTypesChangeNoReading(t *testing.T) {
+	for template, want := range map[string]string{
+		`<p @a="b as any" @c="d.e!"/>`:        `"a":_vm.b,"c":_vm.d.e}`,
+		`<p @a="(b as any).c"/>`:              `"a":(_vm.b       ).c}`,
+		`<p @a="function (e: Event) {}"/>`:    `"a":(function(e) {`,
+		`<p :a="b as C | D | null"/>`:         `"a":_vm.b `,
+		`<p :a="b as string | number | up"/>`: `"a":_vm._f("up")(_vm.b `,
+	} {
+		if result, err := compiler.Compile(template, compiler.Options{Module: true, TypeScript: true}); err != nil || !strings.Contains(result.Render, want) {
+			t.Errorf("%s\n got %s (%v)\nwant %s", template, result.Render, err, want)
+		}
+	}
+}
+
+func TestLocalsCannotHideTheInstance(t *testing.T) {
+	_, err := compiler.Compile(`<p><b v-for="(a, _c) in b"/></p>`, compiler.Options{Module: true})
+	if err == nil || !strings.Contains(err.Error(), "1:14: the render function needs the name _c") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -171,8 +171,8 @@ func parseStyle(style string) []Declaration {
 	for start, at := 0, 0; at <= len(style); at++ {
 		if at < len(style) {
 			c := style[at]
-			if c == '"' || c == '\'' {
-				at += strings.IndexByte(style[at+1:], c) + 1
+			if (c == '"' || c == '\'') && (at == 0 || style[at-1] != '\\') {
+				at = stringEnd(style, at)
 			}
 			if c != ';' {
 				continue
@@ -199,4 +199,14 @@ func parseStyle(style string) []Declaration {
 		start = at + 1
 	}
 	return declarations
+}
+
+// stringEnd returns the offset of the quote that closes the one at start, or start if none does.
+func stringEnd(style string, start int) int {
+	for at := start + 1; at < len(style); at++ {
+		if style[at] == style[start] && (style[at-1] != '\\' || style[at-2] == '\\') {
+			return at
+		}
+	}
+	return start
 }

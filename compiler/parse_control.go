@@ -26,6 +26,9 @@ func (p *parser) alternative(open *openElement) {
 	}
 }
 
+// maxBranches bounds a chain, as each branch nests the generated code one level deeper.
+const maxBranches = 100_000
+
 // attachBranch adds an element to the chain of the element before it.
 func (p *parser) attachBranch(open openElement) {
 	for first := p.current().firstChild; len(p.nodes) > first; p.nodes = p.nodes[:len(p.nodes)-1] {
@@ -33,6 +36,9 @@ func (p *parser) attachBranch(open openElement) {
 		if previous, ok := node.(*Element); ok {
 			if len(previous.Branches) == 0 {
 				break
+			}
+			if len(previous.Branches) == maxBranches {
+				p.fail(open.Range, "a v-if cannot have more than %d branches", maxBranches)
 			}
 			previous.Branches = append(previous.Branches, Branch{Condition: open.elseIf, Element: open.Element})
 			return

@@ -159,7 +159,9 @@ func (p *parser) listener(el *Element, attr *Attribute, d *Directive) {
 func (p *parser) refuseOperatorCall(handler *Expression) {
 	tokens, _ := js.Scan(handler.script(), 0)
 	for i, token := range tokens.List {
-		isOperator := token.Type == syntax.DeleteToken || token.Type == syntax.TypeofToken || token.Type == syntax.VoidToken
+		// Inside a longer handler, and in void(0), the other two are plainly meant as operators.
+		isWhole := i == 0 && tokens.Next(1) == len(tokens.List) && tokens.Text(2) != "0"
+		isOperator := token.Type == syntax.DeleteToken || isWhole && (token.Type == syntax.TypeofToken || token.Type == syntax.VoidToken)
 		if isOperator && !tokens.IsMember(i) && tokens.Type(i+1) == syntax.OpenParenToken {
 			p.failWith("Rename the method, or write the operator without parentheses.", handler.Range,
 				"%s is a JavaScript operator and cannot name a method", tokens.Text(i))

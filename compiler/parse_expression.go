@@ -6,6 +6,7 @@ import (
 	syntax "github.com/tdewolff/parse/v2/js"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/source"
 )
 
 func (p *parser) expression(code string, at Range, form js.Form) *Expression {
@@ -43,6 +44,10 @@ func (p *parser) filtered(code string, at Range) *Expression {
 	if len(pipes) == 0 {
 		return p.expression(code, at, js.Value)
 	}
+	if len(pipes) > source.MaxDepth {
+		p.fail(at, "the expression has more than %d filters", source.MaxDepth)
+		return &Expression{Range: at, read: true}
+	}
 	cut := p.cutter(code, at)
 	value, valueAt := trimmed(code[:pipes[0]], cut.part(0, pipes[0]))
 	e := p.expression(value, valueAt, js.Value)
@@ -51,7 +56,8 @@ func (p *parser) filtered(code string, at Range) *Expression {
 		if i+1 < len(pipes) {
 			end = pipes[i+1]
 		}
-		text, textAt := trimmed(code[pipe+1:end], cut.part(pipe+1, end))
+		from, to := js.WithoutComments(code[pipe+1 : end])
+		text, textAt := trimmed(code[pipe+1+from:pipe+1+to], cut.part(pipe+1+from, pipe+1+to))
 		filter := Filter{Name: text}
 		if open := strings.IndexByte(text, '('); open >= 0 {
 			filter.Name = strings.TrimSpace(text[:open])
@@ -75,15 +81,29 @@ func (p *parser) filterPipes(code string) (pipes []int) {
 		dialect = js.TS
 	}
 	tokens, _ := js.Scan(code, dialect) // the parser reports what does not scan
+	inType := false
 	for i := 0; i < len(tokens.List); i = max(i, tokens.List[i].Match) + 1 {
 		token := tokens.List[i]
-		if token.Type == syntax.BitOrToken {
-			pipes = append(pipes, token.Start)
+		if token.Type == syntax.BitOrToken && (!inType || namesFilter(tokens, i+1)) {
+			pipes, inType = append(pipes, token.Start), false
 		} else if token.Type == syntax.AsToken && p.options.TypeScript && i > 0 && !tokens.IsMember(i) && len(pipes) == 0 {
-			return nil // the pipes that follow belong to a union type
+			inType = true
 		}
 	}
 	return pipes
+}
+
+// namesFilter tells the filter in "a as T | upper" from the next member of a union, as in "a as T | null".
+func namesFilter(tokens *js.Tokens, i int) bool {
+	name := tokens.Text(i)
+	if !js.IsName(name) {
+		return false
+	}
+	switch name {
+	case "any", "bigint", "boolean", "keyof", "never", "number", "object", "readonly", "string", "symbol", "undefined", "unknown":
+		return tokens.Type(i+1) == syntax.OpenParenToken
+	}
+	return name[0] < 'A' || name[0] > 'Z' || tokens.Type(i+1) == syntax.OpenParenToken
 }
 
 // A target is what v-model or .sync assigns to. A member is set through $set, so that it

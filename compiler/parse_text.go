@@ -98,17 +98,50 @@ func (p *parser) interpolation(text string, at Range, condenses bool) *Interpola
 			written = Range{at.Start + from, at.Start + to}
 		}
 		literal(text[:start-len(p.tokenizer.Open)], written.Start-len(p.tokenizer.Open))
-		code, codeAt := trimmed(text[start:end], written)
-		if condenses && !js.HasLineComment(code) {
-			code = condense(code, isHTMLSpace)
+		faults := len(p.faults)
+		part := p.interpolated(text[start:end], written, condenses)
+		if len(p.faults) > faults && !p.faults.Full() {
+			if length, writtenEnd := p.laterEnd(text[start:], end-start, written.End, at.End); length > 0 {
+				p.faults, end, written.End = p.faults[:faults], start+length, writtenEnd
+				part = p.interpolated(text[start:end], written, condenses)
+			}
 		}
-		if code == "" {
-			node.Parts = append(node.Parts, &Expression{Range: codeAt, read: true})
-		} else {
-			node.Parts = append(node.Parts, p.filtered(code, codeAt))
-		}
+		node.Parts = append(node.Parts, part)
 		text, at.Start = text[end+len(p.tokenizer.Close):], min(written.End+len(p.tokenizer.Close), at.End)
 	}
+}
+
+func (p *parser) interpolated(code string, at Range, condenses bool) *Expression {
+	if code, at = trimmed(code, at); code == "" {
+		return &Expression{Range: at, read: true}
+	}
+	if condenses && !js.HasLineComment(code) {
+		code = condense(code, isHTMLSpace)
+	}
+	return p.filtered(code, at)
+}
+
+// laterEnd serves an interpolation that is invalid up to its first closer, as {{ f({a: {b}}) }} is.
+// It returns the length of the code up to a later closer that makes it valid, or 0, and where
+// that closer stands in the template, before limit.
+func (p *parser) laterEnd(text string, length, writtenEnd, limit int) (int, int) {
+	const tries, reach = 16, 4 << 10 // so that a run of faults takes linear time
+	text = text[:min(len(text), reach)]
+	for range tries {
+		if length >= len(text) || writtenEnd >= limit {
+			break
+		}
+		next := strings.Index(text[length+1:], p.tokenizer.Close)
+		if next < 0 {
+			break
+		}
+		length += 1 + next
+		writtenEnd += 1 + strings.Index(p.template.Source[writtenEnd+1:limit], p.tokenizer.Close)
+		if _, err := p.reader.Read(text[:length], js.Value); err == nil {
+			return length, writtenEnd
+		}
+	}
+	return 0, 0
 }
 
 func isHTMLSpace(r rune) bool { return r == ' ' || r == '\n' || r == '\t' || r == '\r' || r == '\f' }

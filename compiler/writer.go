@@ -266,6 +266,11 @@ func (g *generator) openCallback(params *Expression) {
 	if params != nil && params.Code != "" {
 		g.code(g.read(params, js.Params), 0, len(params.script()))
 		g.declare(1, params.parsed().Declared...)
+		for _, name := range params.parsed().Declared {
+			if g.options.Module && (name == "_c" || name == "_vm" || name == "_setup") {
+				g.failWith("Give it another name.", params.Range, "the render function needs the name %s for itself", name)
+			}
+		}
 	}
 	g.write("){return ")
 }

@@ -29,7 +29,7 @@ type parser struct {
 	tokenizer  html.Tokenizer
 	descriptor Descriptor
 	errors     source.Diagnostics
-	unbalanced bool // a custom block has held its own start tag with no end tag
+	unbalanced bool // a search past the first end tag of a block has failed; more of them would take quadratic time
 }
 
 // next reads one top-level token and reports whether to go on.
@@ -92,7 +92,7 @@ func (p *parser) contentEnd(block *Block) (end int, closed bool) {
 	case block.Type == "script":
 		return p.scriptEnd(block)
 	case block.Type == "style":
-		return p.tokenizer.RawText(block.Type)
+		return p.styleEnd(block)
 	}
 	return p.nestedTextEnd(block)
 }
@@ -128,7 +128,7 @@ func (p *parser) templateEnd() (end int, closed bool) {
 func (p *parser) scriptEnd(block *Block) (end int, closed bool) {
 	text := p.file.Content
 	end, closed = p.tokenizer.RawText("script")
-	if !closed || html.FindTag(text, "</", "script", p.tokenizer.Pos) < 0 {
+	if !closed || len(p.errors) > 1 || html.FindTag(text, "</", "script", p.tokenizer.Pos) < 0 {
 		return end, closed
 	}
 	if !strings.ContainsAny(text[block.Start:end], "`\\") && text[end-1] == '\n' {
@@ -146,6 +146,32 @@ func (p *parser) scriptEnd(block *Block) (end int, closed bool) {
 		}
 	}
 	return end, closed
+}
+
+// styleEnd finds the first end tag that is not inside a string, such as an inline SVG, that closes on its line.
+func (p *parser) styleEnd(block *Block) (end int, closed bool) {
+	text := p.file.Content
+	first, closed := p.tokenizer.RawText("style")
+	if !closed || p.unbalanced {
+		return first, closed
+	}
+	for at := block.Start + strings.LastIndexByte(text[block.Start:first], '\n') + 1; at < len(text); at++ {
+		switch rest := text[at:]; {
+		case at == first, at < first && (strings.HasPrefix(rest, "/*") || strings.HasPrefix(rest, "//")):
+			return first, true
+		case rest[0] == '"' || rest[0] == '\'':
+			if length := strings.IndexAny(rest[1:], rest[:1]+"\n"); length >= 0 && rest[1+length] == rest[0] {
+				at += 1 + length
+			}
+		case at > first && strings.HasPrefix(rest, "</style"):
+			p.tokenizer.Pos = at
+			return p.tokenizer.RawText("style")
+		case at > first && strings.HasPrefix(rest, "<style"):
+			at = len(text) // the quotes were no string
+		}
+	}
+	p.unbalanced = true
+	return first, true
 }
 
 // nestedTextEnd finds the end of a block of text, which may hold whole elements of its own name.

@@ -42,6 +42,8 @@ var splits = map[string]string{
 	"end tag in strings":       "<script>«f('</script>', \"<script></script>\", `${a}</script>`)»</script><style>«»</style>",
 	"end tag after a comment":  `<script>«a // it's»</script><script setup>«'b'»</script>`,
 	"unclosed string":          "<script>«'a»</script>\n<script setup>«'b'»</script>",
+	"end tag in a CSS string":  "<style>«a{b:url(\"<svg><style>'</style>\")}\nc{d:'<style></style>'}»</style><style>«»</style>",
+	"quotes around an end tag": `<style>«/* it's */»</style><style a='b'>«'»</style><script>«'»</script><style>«»</style>`,
 	"longer tag name":          `<style>«/* </styles> */»</style>`,
 	"markup in a custom block": `<docs>«List<T> <textarea> <script>»</docs><script>«1»</script>`,
 	"custom block in itself":   `<docs>«<docs>a</docs><script>b</script>»</docs>`,

@@ -1,6 +1,7 @@
 package component
 
 import (
+	neturl "net/url"
 	"slices"
 	"strings"
 
@@ -30,11 +31,11 @@ var (
 )
 
 // bundleAssets is the compiler hook that turns the URLs of project files into imports.
-func (c *Config) bundleAssets(el *compiler.Element) error {
+func (b *builder) bundleAssets(el *compiler.Element) error {
 	if len(el.Bindings) == 0 {
 		return nil
 	}
-	own, common := c.assetAttributes(el.Tag), c.AssetURLs["*"]
+	own, common := b.config.assetAttributes(el.Tag), b.config.AssetURLs["*"]
 	for i := range el.Bindings {
 		binding := &el.Bindings[i]
 		url, isLiteral := literalOf(binding.Value)
@@ -42,9 +43,9 @@ func (c *Config) bundleAssets(el *compiler.Element) error {
 		switch {
 		case !isLiteral || binding.Dynamic != nil:
 		case binding.Name == "srcset" && (el.Tag == "img" || el.Tag == "source"):
-			code = srcsetCode(url)
+			code = b.srcsetCode(url)
 		case isAsset(url) && (slices.Contains(own, binding.Name) || slices.Contains(common, binding.Name)):
-			code = urlCode(url)
+			code = b.urlCode(url, false)
 		}
 		if code != "" {
 			binding.Value = &compiler.Expression{Range: binding.Value.Range, Code: code}
@@ -73,20 +74,39 @@ func isAsset(url string) bool {
 	return !slices.ContainsFunc([]string{"//", "http://", "https://", "data:"}, func(p string) bool { return strings.HasPrefix(url, p) })
 }
 
-func urlCode(url string) string {
+func (b *builder) urlCode(url string, inSrcset bool) string {
 	if !isAsset(url) {
 		return source.Quote(url)
 	}
 	path, fragment, hasFragment := strings.Cut(specifierOf(url), "#")
+	path = b.decodedPath(path)
 	code := "require(" + source.Quote(path) + ")"
+	if inSrcset && strings.Contains(path, " ") {
+		code += `.replace(/ /g, "%20")`
+	}
 	if hasFragment {
 		code += " + " + source.Quote("#"+fragment)
 	}
 	return code
 }
 
+// decodedPath decodes escapes such as %20, unless a file has them in its very name.
+func (b *builder) decodedPath(path string) string {
+	decoded, err := neturl.PathUnescape(path)
+	if err != nil || decoded == path {
+		return path
+	}
+	if _, err := b.files.Source(decoded); err != nil {
+		return path
+	}
+	if _, err := b.files.Source(path); err == nil {
+		return path
+	}
+	return decoded
+}
+
 // srcsetCode splits candidates as a browser does, so that a URL can hold commas.
-func srcsetCode(srcset string) string {
+func (b *builder) srcsetCode(srcset string) string {
 	const space = " \t\n\f\r"
 	var parts []string
 	for rest := srcset; ; {
@@ -106,7 +126,7 @@ func srcsetCode(srcset string) string {
 		if strings.TrimLeft(rest, space+",") != "" {
 			descriptor += ", "
 		}
-		if parts = append(parts, urlCode(url)); descriptor != "" {
+		if parts = append(parts, b.urlCode(url, true)); descriptor != "" {
 			parts = append(parts, source.Quote(descriptor))
 		}
 	}

@@ -30,7 +30,7 @@ func TestSrcset(t *testing.T) {
 		`./a".png`:                        `require("./a\".png")`,
 		" ":                               "",
 	} {
-		if got := srcsetCode(srcset); got != want {
+		if got := new(builder).srcsetCode(srcset); got != want {
 			t.Errorf("%q became %s, want %s", srcset, got, want)
 		}
 	}

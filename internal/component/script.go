@@ -20,7 +20,7 @@ func (b *builder) readScript() {
 	}
 	b.Script.Path, b.Script.Dialect = b.File.Path, js.DialectOf(cmp.Or(setup, plain).Lang())
 	if setup == nil {
-		if plain.Src() == "" {
+		if plain.Src() == "" && b.checkNesting(plain) {
 			b.Script.Code = b.inPlace(plain, b.File.Slice(plain.Start, plain.End))
 		}
 		return
@@ -43,11 +43,23 @@ func (b *builder) readScript() {
 		}
 		input.Plain = b.File.Slice(plain.Start, plain.End)
 	}
+	if !b.checkNesting(setup) || plain != nil && !b.checkNesting(plain) {
+		return
+	}
 	parsed, err := script.ParseSetup(input)
 	if b.Errors.Add(err); err == nil {
 		b.setup = parsed
 		b.Warnings.Add(parsed.Warnings.Err())
 	}
+}
+
+func (b *builder) checkNesting(block *sfc.Block) bool {
+	fault := js.CheckNesting(block.Content, b.Script.Dialect)
+	if fault != nil {
+		at := block.Start + fault.Offset
+		b.Errors.Add(b.File.Errorf(at, at+1, "%s", fault.Message))
+	}
+	return fault == nil
 }
 
 func (b *builder) checkLanguage(block *sfc.Block) bool {
@@ -117,7 +129,7 @@ func (b *builder) joinScript(out *source.Buffer, exports scriptExports) bool {
 		return false
 	}
 	at := script.PlainDefaultExport(code, b.Script.Dialect)
-	if at < 0 || hasReservedName(code) {
+	if at < 0 || hasReservedName(code) || !endsCleanly(code) {
 		return false
 	}
 	for global := range b.usedNames {
@@ -131,6 +143,13 @@ func (b *builder) joinScript(out *source.Buffer, exports scriptExports) bool {
 	out.Write("\n;")
 	b.Script, b.MainHoldsScript = Module{}, true
 	return true
+}
+
+// endsCleanly reports whether nothing that code leaves unfinished could take in the code that follows it.
+func endsCleanly(code string) bool {
+	comment := strings.LastIndex(code, "/*")
+	return strings.HasSuffix(strings.TrimRight(code, "); \t\r\n"), "}") && strings.Count(code, "`")%2 == 0 &&
+		(comment < 0 || strings.Contains(code[comment+2:], "*/"))
 }
 
 // hasReservedName reports whether a word of code starts with "__", as the main module's own names do.

@@ -14,6 +14,9 @@ import (
 	"github.com/esvue/esvue/sfc"
 )
 
+// maxPadded bounds the style blocks that are put on their own lines, as each costs the size of what precedes it.
+const maxPadded = 16
+
 func (b *builder) readStyles() {
 	var variables source.Buffer
 	written := map[string]bool{}
@@ -59,7 +62,7 @@ func (b *builder) readStyle(block *sfc.Block) (s Style, bindings []style.Binding
 	isShared := !s.Scoped && s.ModuleName == "" && len(bindings) == 0 && !b.config.injectsStyles()
 	if isShared && (s.Lang == fileLang || s.Lang == "stylus" && fileLang == "styl") {
 		s.direct = specifierOf(block.Src())
-	} else if s.Lang == "css" && block.Src() == "" {
+	} else if s.Lang == "css" && block.Src() == "" && len(b.Styles) < maxPadded {
 		s.Text = b.inPlace(block, s.Text)
 	}
 	return s, bindings, true

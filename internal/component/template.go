@@ -45,7 +45,7 @@ func (b *builder) compileTemplate() {
 	if options.ScopeID = ""; b.isScoped() {
 		options.ScopeID = "data-v-" + b.ID
 	}
-	options.Hooks = append([]compiler.Hook{{Close: b.config.bundleAssets}}, options.Hooks...)
+	options.Hooks = append([]compiler.Hook{{Close: b.bundleAssets}}, options.Hooks...)
 	var names usedNames
 	if b.config.AutoImport != nil {
 		options.Hooks = append(options.Hooks, names.collector())

@@ -8,6 +8,8 @@ import (
 
 	"github.com/tdewolff/parse/v2"
 	syntax "github.com/tdewolff/parse/v2/js"
+
+	"github.com/esvue/esvue/internal/source"
 )
 
 // A Form says what a fragment of code must be.
@@ -69,6 +71,11 @@ type Reader struct {
 
 // Read parses code. The error is a *SyntaxError with an offset in code.
 func (r *Reader) Read(code string, form Form) (Fragment, error) {
+	if len(code) > source.MaxDepth {
+		if fault := CheckNesting(code, TS); fault != nil {
+			return Fragment{Code: code}, fault
+		}
+	}
 	if fragment, ok := r.readPlain(code, form); ok {
 		return fragment, nil
 	}
@@ -121,7 +128,7 @@ func (r *Reader) parse(code string, form Form) (Fragment, error) {
 	}
 	fragment.Free, fragment.Shape = r.cutUses(), shapeOf(top, code)
 	if form == Statements && (fragment.Shape == Function || fragment.Shape == Path) {
-		if trimmed := strings.TrimRight(code, "; \t\n"); trimmed != code && fragment.Shape == Path {
+		if trimmed := strings.TrimRight(code, "; \t\n"); fragment.Shape == Path && strings.Contains(code[len(trimmed):], ";") {
 			fragment.Shape = Other // "name;" is a statement to Vue
 		} else if hasComment && w.tokens.trimmed() != code {
 			return r.parse(w.tokens.trimmed(), form)
@@ -147,6 +154,18 @@ func (t *Tokens) trimmed() string {
 		last--
 	}
 	return t.Source[t.List[0].Start:t.List[last].End]
+}
+
+// WithoutComments returns the bounds of code without the comments around it.
+func WithoutComments(code string) (start, end int) {
+	if !mayHoldComment(code) {
+		return 0, len(code)
+	}
+	t, err := Scan(code, 0)
+	if err != nil {
+		return 0, len(code)
+	}
+	return t.Offsets(Range{0, len(t.List)})
 }
 
 func (t *Tokens) endsInLineComment() bool {
@@ -178,10 +197,14 @@ func shapeOf(top syntax.IExpr, code string) Shape {
 	switch top := top.(type) {
 	case *syntax.ArrowFunc, *syntax.FuncDecl:
 		return Function
+	case *syntax.GroupExpr:
+		if shapeOf(top.X, code) == Function {
+			return Function
+		}
 	case *syntax.CommaExpr:
 		return Sequence
 	case *syntax.CallExpr:
-		if rest := code[pathEnd(code, nil):]; isPath(top.X) && strings.HasPrefix(strings.TrimPrefix(rest, "?."), "(") {
+		if rest := code[pathEnd(code, nil):]; rest != code && isPath(top.X) && strings.HasPrefix(strings.TrimPrefix(rest, "?."), "(") {
 			return Call
 		}
 	}
@@ -197,6 +220,8 @@ func isPath(e syntax.IExpr) bool {
 		return true
 	case *syntax.LiteralExpr:
 		return syntax.IsReservedWord(e.TokenType)
+	case *syntax.GroupExpr:
+		return isPath(e.X)
 	case *syntax.DotExpr:
 		return isPath(e.X)
 	case *syntax.IndexExpr:

@@ -55,8 +55,8 @@ func TestFreeNames(t *testing.T) {
 
 func TestShapes(t *testing.T) {
 	for want, cases := range map[js.Shape][]string{
-		js.Path:     {"a", "a?.b", "a[b.c]", "é.f", "/* c */ a.b // d"},
-		js.Function: {"() => a", "async a => a;", "function () {}", "(a = f()) => a"},
+		js.Path:     {"a", "a?.b", "a[b.c]", "é.f", "/* c */ a.b // d", "(a).b"},
+		js.Function: {"() => a", "async a => a;", "function () {}", "(a = f()) => a", "(a => a)"},
 		js.Call:     {"f()", "a.b(g(x), ')');", "a?.b?.(1)"},
 		js.Other:    {"", "a;", "!a", "f(); g()", "f().g()", "f().g", "if (a) f()", "a = 1"},
 	} {

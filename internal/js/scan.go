@@ -283,7 +283,7 @@ func (s *scanner) add(kind syntax.TokenType, end int) {
 
 func (s *scanner) push(kind syntax.TokenType, end int, inside mode) error {
 	if len(s.open) == source.MaxDepth {
-		return &SyntaxError{s.at, fmt.Sprintf("the code is nested deeper than the limit of %d levels", source.MaxDepth)}
+		return &SyntaxError{s.at, tooDeep}
 	}
 	s.add(kind, end)
 	s.open = append(s.open, bracket{len(s.List) - 1, inside})

@@ -54,7 +54,7 @@ func (s *scanner) closeAngle() bool {
 func (s *scanner) reviewAngles() {
 	i := len(s.List) - 1
 	kind := s.List[i].Type
-	if s.Type(i-1) == syntax.GtToken && !s.List[i].NewlineBefore && s.EndsOperand(i-1) &&
+	if s.Type(i-1) == syntax.GtToken && !s.List[i].NewlineBefore && s.EndsOperand(s.List[i-1].Match-1) &&
 		(kind == syntax.IdentifierToken && s.Text(i) != "satisfies" || kind == syntax.ThisToken || syntax.IsNumeric(kind)) {
 		opener := s.List[i-1].Match // a < b, c > d
 		s.List[opener].Match, s.List[i-1].Match = opener, i-1

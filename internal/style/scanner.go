@@ -130,7 +130,7 @@ func (s *scanner) yield(kind statementKind, end int) bool {
 
 func (s *scanner) push(stack []int, value, offset int) []int {
 	if len(s.blocks)+len(s.brackets) >= source.MaxDepth {
-		s.fail(offset, offset+1, "the styles are nested deeper than the limit of %d levels", source.MaxDepth)
+		s.fail(offset, offset+1, tooDeep, source.MaxDepth)
 	}
 	return append(stack, value)
 }

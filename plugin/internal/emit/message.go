@@ -2,9 +2,12 @@ package emit
 
 import (
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/component"
 	"github.com/esvue/esvue/internal/source"
 )
 
@@ -52,12 +55,17 @@ func (e *Emitter) relocate(messages []api.Message) []api.Message {
 	kept := messages[:0]
 	for _, message := range messages {
 		message.Location = e.origin(message.Location, indexed)
+		// esbuild names the import that led to a failed module, which for a part of a component is our own.
+		message.Notes = slices.DeleteFunc(message.Notes, func(note api.Note) bool {
+			return note.Location != nil && strings.HasPrefix(note.Location.LineText[min(note.Location.Column, len(note.Location.LineText)):], `"`+component.SelfPrefix)
+		})
 		for i := range message.Notes {
 			message.Notes[i].Location = e.origin(message.Notes[i].Location, indexed)
 		}
 		id := identity{text: message.Text}
 		if message.Location != nil {
 			id.at = *message.Location
+			id.at.LineText = "" // it can be long
 		}
 		if !seen[id] {
 			seen[id] = true
@@ -84,7 +92,7 @@ func (e *Emitter) origin(at *api.Location, indexed map[string]*source.File) *api
 		indexed[path] = &source.File{Content: code.Code}
 	}
 	// A message of our own names the same path but quotes the user's line.
-	if indexed[path].Line(at.Line) != at.LineText {
+	if !agreeAround(indexed[path].Line(at.Line), at.LineText, at.Column) {
 		return at
 	}
 	start := indexed[path].Offset(at.Line, at.Column)
@@ -94,4 +102,11 @@ func (e *Emitter) origin(at *api.Location, indexed map[string]*source.File) *api
 	}
 	moved.Suggestion = at.Suggestion
 	return moved
+}
+
+// agreeAround compares two lines near a column only, as a long line can have many messages.
+func agreeAround(a, b string, column int) bool {
+	const reach = 1000
+	start, end := min(max(column-reach, 0), len(a)), min(column+reach, len(a))
+	return len(a) == len(b) && a[start:end] == b[start:end]
 }

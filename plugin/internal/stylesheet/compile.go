@@ -107,6 +107,9 @@ func (p *pass) compile(u unit, importers []string) (Sheet, error) {
 }
 
 func (p *pass) preprocess(u unit) (Sheet, error) {
+	if err := style.CheckNesting(u.Text); err != nil {
+		return Sheet{}, err
+	}
 	if u.isFile && filepath.Ext(u.Path) == ".css" && !p.config.Runner.ProcessesCSS(u.Path) {
 		return Sheet{CSS: u.Text}, nil
 	}

@@ -1,0 +1,66 @@
+package js
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	syntax "github.com/tdewolff/parse/v2/js"
+
+	"github.com/esvue/esvue/internal/source"
+)
+
+// maxChain bounds the operators of one expression, which nest without brackets, as in a=>b=>c and !!a.
+const maxChain = 50 * source.MaxDepth
+
+var tooDeep = fmt.Sprintf("the code is nested deeper than the limit of %d levels", source.MaxDepth)
+
+// CheckNesting refuses code that could overflow esbuild's stack, which would end the process.
+// It reports no other fault. Code too small to reach a limit is not scanned.
+func CheckNesting(code string, dialect Dialect) *SyntaxError {
+	if len(code) <= source.MaxDepth ||
+		len(code) <= maxChain && strings.Count(code, "(")+strings.Count(code, "[")+strings.Count(code, "{") <= source.MaxDepth {
+		return nil
+	}
+	t, err := ScanModule(code, dialect)
+	if fault, ok := errors.AsType[*SyntaxError](err); ok && fault.Message == tooDeep {
+		return fault
+	}
+	type level struct{ end, chain int }
+	levels := []level{{end: len(t.List)}} // each open bracket, with the length of the chain that leads into it
+	chain := 0
+	for i, token := range t.List {
+		switch inner := levels[len(levels)-1]; {
+		case i == inner.end:
+			chain, levels = inner.chain, levels[:len(levels)-1]
+		case t.startsAfresh(i):
+			chain = inner.chain
+		case !t.EndsOperand(i) && (token.Type != syntax.AddToken || !t.EndsOperand(i-1)): // a long sum does not nest
+			chain++
+		}
+		if chain > maxChain {
+			return &SyntaxError{token.Start, fmt.Sprintf("the expression has more than the limit of %d operators", maxChain)}
+		}
+		if token.Match > i {
+			if levels = append(levels, level{token.Match, chain}); len(levels) > source.MaxDepth+1 {
+				return &SyntaxError{token.Start, tooDeep}
+			}
+		}
+	}
+	return nil
+}
+
+// startsAfresh reports whether token i separates or starts a statement, an item of a list or a part of an element.
+func (t *Tokens) startsAfresh(i int) bool {
+	switch kind := t.Type(i); kind {
+	case syntax.CommaToken, syntax.SemicolonToken:
+		return t.Type(i+1) != syntax.ElseToken
+	case JSXOpenToken, JSXNameToken, JSXTextToken, syntax.TemplateMiddleToken, syntax.CaseToken:
+		return true
+	case syntax.ElseToken, syntax.InToken, syntax.InstanceofToken:
+		return false
+	default:
+		return t.EndsOperand(i-1) && (t.List[i].NewlineBefore || t.Type(i-1) == syntax.CloseBraceToken) &&
+			(syntax.IsIdentifierName(kind) || kind == syntax.BitOrToken) // or the next member of a union type
+	}
+}
