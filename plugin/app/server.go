@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -56,6 +57,7 @@ type routes struct {
 	publicPath string // starts and ends with a slash
 	assetsDir  string
 	publicDir  string // absolute, or empty
+	publicIn   string // the folder of its files in URLs, with a slash at the end; or empty
 	hasPage    bool
 	pageName   string
 	proxy      proxy.Table
@@ -165,7 +167,7 @@ func (r *routes) own(name string) string { return path.Join(r.assetsDir, "@esvue
 
 // output looks in older builds too. Names are hashed, so none is ever stale.
 func (s *Server) output(name string) ([]byte, bool) {
-	for _, build := range *s.builds.Load() {
+	for _, build := range slices.Backward(*s.builds.Load()) {
 		if content, ok := build.files[name]; ok {
 			return content, true
 		}
@@ -197,13 +199,12 @@ func (s *Server) serveFile(w http.ResponseWriter, r *http.Request, routes *route
 		return
 	}
 	isPage := routes.hasPage && (name == "" || name == routes.pageName)
-	if routes.publicDir != "" && !isPage {
-		public := name
+	if public, ok := strings.CutPrefix(name, routes.publicIn); ok && routes.publicDir != "" && !isPage {
 		if strings.HasSuffix(name, "/") {
 			public += "index.html"
 		}
 		if file, err := guard.Open(routes.publicDir, public); err == nil {
-			defer file.Close() //nolint:errcheck // only read
+			defer file.Close()
 			setHeaders(w, public)
 			// With no date, as that of HTTP cannot tell two saves in one second apart.
 			http.ServeContent(w, r, public, time.Time{}, file)

@@ -4,6 +4,7 @@ package app_test
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -72,9 +73,7 @@ func openEditor(t *testing.T, archive string) *editor {
 }
 
 func merge(files, more testkit.Files) testkit.Files {
-	for name, content := range more {
-		files[name] = content
-	}
+	maps.Copy(files, more)
 	return files
 }
 
@@ -326,7 +325,7 @@ new Vue({ router, render: h => h('div', { attrs: { id: 'app' } }, [h('keep-alive
 func TestHotBlocksAndAssets(t *testing.T) {
 	e := openEditor(t, `
 -- src/App.vue --
-<template><div id="app"><img src="./a.svg">{{ $options.__i18n[0] }} {{ word }} <Lazy /> <Copy /></div></template>
+<template><div id="app"><img src="./a.svg"><img src="./a.svg">{{ $options.__i18n[0] }} {{ word }} <Lazy /> <Copy /></div></template>
 <script>
 import Source from './Source.vue'
 const Copy = { data: Source.data, render(h) { return h('p', this.word) } }
@@ -428,4 +427,18 @@ func TestOwnHTMLSeveralTabsAndRestart(t *testing.T) {
 	restart()
 	tab.Wait(texts, "three 0")
 	tab.TakeErrors() // failed attempts to connect
+}
+
+func TestHotAutoImports(t *testing.T) {
+	e := openEditor(t, `
+-- esvue.json --
+{ "vuetify": true }
+-- src/App.vue --
+<template><div id="app"><Other /><p>plain</p></div></template>
+<script>import Other from './Other.vue'; export default { components: { Other } }</script>
+-- src/Other.vue --
+<template><v-spacer /></template>
+`)
+	e.expect("", "src/App.vue", "<p>plain</p>", "<v-spacer />", "document.querySelectorAll('.spacer').length", "2")
+	e.expect("", "src/Other.vue", "<v-spacer />", "<v-spacer>+</v-spacer>", text, "+")
 }

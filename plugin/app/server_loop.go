@@ -1,6 +1,7 @@
 package app
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"maps"
@@ -337,6 +338,11 @@ func (d *developer) publish(j *job) {
 // keep adds a build to those that are served, and drops the ones that no page needs.
 func (d *developer) keep(build *served) {
 	d.latest = build
+	for name, content := range build.files {
+		if same, _ := d.server.output(name); bytes.Equal(same, content) {
+			build.files[name] = same // most files outlast an edit, and one copy will do
+		}
+	}
 	inUse := d.server.hub.Builds()
 	builds := append(slices.Clone(*d.server.builds.Load()), build)
 	builds = slices.DeleteFunc(builds, func(old *served) bool { return old.name == build.name && old != build })

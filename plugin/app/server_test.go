@@ -31,7 +31,11 @@ type running struct {
 
 func runServer(t *testing.T, p *testkit.Project) *running {
 	t.Helper()
-	server, err := app.NewServer(app.Options{Dir: p.Dir}, nil)
+	server, err := app.NewServer(app.Options{Dir: p.Dir}, func(report app.Report) {
+		if report.Err == nil && len(report.Result.Warnings) > 0 {
+			t.Errorf("warnings: %+v", report.Result.Warnings)
+		}
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -197,7 +201,7 @@ func TestServerKeepsOtherFilesToItself(t *testing.T) {
 			r.check(os.Symlink("../.env", r.Path("public/link.txt")))
 			r.check(os.Symlink("..", r.Path("public/up")))
 		}
-		for _, path := range strings.Fields(`/.env /public/.env /notes.txt /../notes.txt /%2e%2e/notes.txt /..%2fnotes.txt /..%5cnotes.txt
+		for path := range strings.FieldsSeq(`/.env /public/.env /notes.txt /../notes.txt /%2e%2e/notes.txt /..%2fnotes.txt /..%5cnotes.txt
 			/docs/../../notes.txt //notes.txt /link.txt /up/notes.txt /assets/../../.env /src/main.js /package.json /` + r.Path("notes.txt")) {
 			if status, body := r.get(path); status != http.StatusNotFound {
 				t.Errorf("%s with %s: got %d %q", path, settings, status, body)

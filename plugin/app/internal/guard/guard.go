@@ -74,7 +74,7 @@ func Open(dir, name string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer root.Close() //nolint:errcheck // only read
+	defer root.Close()
 	if info, err := root.Stat(name); err != nil || !info.Mode().IsRegular() {
 		return nil, fs.ErrNotExist
 	}

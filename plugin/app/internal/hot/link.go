@@ -154,7 +154,13 @@ func (l *linker) link(script host.Script, generated bool) source.Text {
 	}
 	found := l.read(script, generated)
 	var table, imports strings.Builder
-	add := func(key, value string) { table.WriteString(source.Quote(key) + ":()=>" + value + ",") }
+	added := map[string]bool{}
+	add := func(key, value string) {
+		if !added[key] {
+			added[key] = true
+			table.WriteString(source.Quote(key) + ":()=>" + value + ",")
+		}
+	}
 	for i, d := range found.declarations {
 		if generated && isOwn(d) {
 			continue

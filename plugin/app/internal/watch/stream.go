@@ -62,7 +62,7 @@ func (s *Stream) pump(changes chan<- Change) {
 			if !isNew || s.AddTree(event.Name) == nil {
 				change = Change{event.Name, event.Op != fsnotify.Write}
 			}
-		case <-s.notify.Errors:
+		case <-s.notify.Errors: //nolint:errcheck // whatever it says, changes were lost
 		case <-s.done:
 			return
 		}
