@@ -74,7 +74,8 @@ func (w *walker) binding(b syntax.IBinding) {
 		w.bindings(b.List, b.Rest)
 	case *syntax.BindingObject:
 		for _, item := range b.List {
-			w.key(item.Key)
+			w.needsTokens = true
+			w.key(item.Key, false)
 			w.binding(item.Value.Binding)
 			w.expr(item.Value.Default)
 		}

@@ -99,7 +99,7 @@ func (w *walker) name(name []byte, shorthand bool) {
 }
 
 // key walks a property's name and reports whether it is also the property's value, as in { a }.
-func (w *walker) key(name *syntax.PropertyName) (shorthand bool) {
+func (w *walker) key(name *syntax.PropertyName, isMember bool) (shorthand bool) {
 	if name == nil {
 		return false
 	}
@@ -111,13 +111,16 @@ func (w *walker) key(name *syntax.PropertyName) (shorthand bool) {
 	i := w.seek(name.Literal.Data, true)
 	if shorthand = i >= 0 && w.tokens.Type(i+1) != syntax.ColonToken; shorthand {
 		w.next = i
+		if w.tokens.Type(i) == syntax.StringToken && !isMember {
+			w.fail("a quoted key needs a value")
+		}
 	}
 	return shorthand
 }
 
 // memberName walks the name of a method or a field.
 func (w *walker) memberName(name *syntax.ClassElementName) {
-	if name.Private == nil && w.key(&name.PropertyName) {
+	if name.Private == nil && w.key(&name.PropertyName, true) {
 		w.next++
 	}
 }
@@ -230,8 +233,9 @@ func (w *walker) array(e *syntax.ArrayExpr, walk func(syntax.IExpr)) {
 
 func (w *walker) object(e *syntax.ObjectExpr, isPattern bool) {
 	for _, property := range e.List {
-		shorthand := w.key(property.Name)
+		shorthand := w.key(property.Name, false)
 		if v, ok := property.Value.(*syntax.Var); ok {
+			w.needsTokens = w.needsTokens || property.Name != nil && property.Name.IsIdent(v.Name()) // { 'a' } parses too
 			w.name(v.Name(), shorthand)
 		} else if isPattern {
 			w.element(property.Value)
