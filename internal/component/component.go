@@ -126,6 +126,7 @@ func build(file *source.File, name string, config *Config, files Files) *builder
 	var err error
 	b.Descriptor, err = sfc.Parse(file.Content)
 	b.report(&b.Errors, file.Text(), err)
+	b.checkEncoding()
 	b.readScript()
 	b.compileTemplate()
 	b.readStyles()

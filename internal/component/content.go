@@ -2,11 +2,27 @@ package component
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/esvue/esvue/internal/html"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/sfc"
 )
+
+// checkEncoding reports a file that is not UTF-8. A legacy encoding is only a warning, as it may be confined to comments.
+func (b *builder) checkEncoding() {
+	content := b.File.Content
+	if utf8.ValidString(content) {
+		return
+	}
+	const hint = "Save the file as UTF-8."
+	if strings.HasPrefix(content, "\xff\xfe") || strings.HasPrefix(content, "\xfe\xff") {
+		b.Errors = source.Diagnostics{{Path: b.File.Path, Line: 1, Message: "the file is in UTF-16", Hint: hint}}
+		return
+	}
+	at := strings.IndexRune(content, utf8.RuneError)
+	b.Warnings.Add(b.File.Errorf(at, at+1, "this text is not UTF-8, and will be garbled").WithHint(hint))
+}
 
 // content returns a block's text, or that of the file its src names, and the path that holds it.
 func (b *builder) content(block *sfc.Block, dropIndent bool) (text source.Text, path string, ok bool) {

@@ -21,6 +21,7 @@ var bindingCases = []struct{ code, want string }{
 	{"const a = b\n  ? c\n  : d,\n  e = f\n    .g()\nh = 1, i = 2", "a e"},
 	{"const a = function ()\n{\n}, b = class\nextends C\n{}, d = <T,>(e: T): e is T => true, f = 1", "a b d f"},
 	{"type A = { b: 1 }\ninterface C {}\ndeclare const d: 1\nenum E { f }\nconst enum G {}\nnamespace H { export type I = 1 }\nnamespace J { export const k = 1 }", "E G J"},
+	{"const a = 1 < 2, b = 3 > 2, c = f() < 2, d = e > g", "a b c d"},
 	{"function a(b: 1): { c: 1 }\nfunction a(b) { return b }\nconst d = 1", "a d"},
 	{"if (a) { const b = 1 } else for (const c of d) e()\nconst f = 1\n;[g] = h", "f"},
 	{"const type = 1, module = 2\nlet declare\ntype\nasync\nfunction a() {}", "type module declare a"},
