@@ -73,7 +73,7 @@ func NewServer(options Options, report func(Report)) (*Server, error) {
 		stop: sync.OnceFunc(func() { close(stopping) }), stopped: make(chan struct{}),
 	}
 	s.builds.Store(new([]*served))
-	d, err := newDeveloper(s, options, report)
+	d, err := newSupervisor(s, options, report)
 	if err != nil {
 		return nil, err
 	}

@@ -188,6 +188,8 @@ $order: 1;
 	e.tab.Wait("previewed === describe()", "true")
 	e.expect("", "src/first.css", "z-index: 1", "z-index: 4", "css('#app', 'z-index') + css('#app', 'order')", "43")
 	e.tab.Wait("previewed === describe()", "true")
+	// From here on the stylesheet is large enough to be served in parts.
+	e.expect("", "src/first.css", "#app {", strings.Repeat("i { top: 0 }\n", 3000)+"#app {", "document.styleSheets.length > 1 && css('#app', 'order')", "3")
 	e.expect("", "src/imported.css", "1", "5", "css('b', 'z-index')", "5")
 	e.expect("", "src/App.vue", ".a {", ".b { z-index: 6 !important } .a {", "css('p', 'z-index')", "6")
 	e.expect("", "src/App.vue", "order: 2", "order: v-bind(one)", "css('p', 'order')", "11")

@@ -3,7 +3,9 @@ package app
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"html"
+	"maps"
 	"net/http"
 	"net/url"
 	"path"
@@ -96,6 +98,7 @@ type draft struct {
 	snapshot *hot.Snapshot
 	styles   live.Styles
 	chunks   map[string]string
+	files    map[string][]byte
 }
 
 func (d *devBuilder) draft() (*draft, error) {
@@ -104,30 +107,41 @@ func (d *devBuilder) draft() (*draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	next := &draft{Result: result, site: d.site, styles: live.Styles{"": append([]string{}, result.Entry.Styles...)}, chunks: map[string]string{}}
-	bundled := map[string]bool{}
-	for _, name := range d.splitter.Entry.Styles {
-		bundled[name] = true
-	}
-	for _, lazy := range d.splitter.Lazy {
-		next.chunks[lazy.Script] = lazy.Source
-		for _, name := range lazy.Styles {
-			bundled[name] = true
-			next.styles[lazy.Source] = append(next.styles[lazy.Source], d.routes.publicPath+split.URL(name))
-		}
-	}
-	var stylesheets []*[]byte
-	for i, file := range result.Files {
-		if bundled[file.Path] {
-			stylesheets = append(stylesheets, &result.Files[i].Contents)
+	next := &draft{Result: result, site: d.site, styles: live.Styles{}, chunks: map[string]string{}, files: map[string][]byte{}}
+	for _, file := range result.Files {
+		if file.Path != result.Page {
+			next.files[file.Path] = file.Contents
 		}
 	}
 	page := strings.Join(d.site.imports, "\n")
 	if d.site.page != nil {
 		page += d.site.page.Render(d.site.edits, "")
 	}
-	next.snapshot = d.tracker.Finish(page, stylesheets)
+	next.snapshot = d.tracker.Finish(page)
+
+	urls := map[string][]string{} // of each stylesheet's parts
+	for _, entry := range append([]split.Lazy{{Styles: d.splitter.Entry.Styles}}, d.splitter.Lazy...) {
+		next.chunks[entry.Script], next.styles[entry.Source] = entry.Source, []string{}
+		for _, name := range entry.Styles {
+			if urls[name] == nil {
+				urls[name] = d.addParts(next, name)
+			}
+			next.styles[entry.Source] = append(next.styles[entry.Source], urls[name]...)
+		}
+	}
 	return next, nil
+}
+
+// addParts replaces a stylesheet with parts that a page can edit, and returns their URLs.
+func (d *devBuilder) addParts(next *draft, stylesheet string) (urls []string) {
+	name := stylesheet
+	for i, part := range hot.Cut(next.snapshot.Mark(next.files[stylesheet])) {
+		if i > 0 {
+			name = fmt.Sprintf("%s.%d.css", strings.TrimSuffix(stylesheet, ".css"), i)
+		}
+		next.files[name], urls = part, append(urls, d.routes.publicPath+split.URL(name))
+	}
+	return urls
 }
 
 // A served is what requests get of one build. It does not change.
@@ -142,12 +156,8 @@ type served struct {
 // serveDraft adds the client to a build, for pages that will be at a revision.
 func (d *devBuilder) serveDraft(next *draft, name, revision string) *served {
 	s := d.routes.withClient(live.Boot{Global: d.global, Build: name, Revision: revision, Styles: next.styles, Chunks: next.chunks})
-	s.status, s.entry.Scripts, s.entry.Styles = http.StatusOK, append(s.entry.Scripts, next.Entry.Scripts...), next.Entry.Styles
-	for _, file := range next.Files {
-		if file.Path != next.Page {
-			s.files[file.Path] = file.Contents
-		}
-	}
+	s.status, s.entry.Scripts, s.entry.Styles = http.StatusOK, append(s.entry.Scripts, next.Entry.Scripts...), next.styles[""]
+	maps.Copy(s.files, next.files)
 	if next.site.page != nil {
 		s.page = []byte(next.site.page.Render(next.site.edits, string(s.entry.Tags())))
 	}

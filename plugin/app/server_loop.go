@@ -32,9 +32,9 @@ const (
 	recentBuilds = 3  // are kept for pages that have yet to connect
 )
 
-// A developer is the goroutine that follows a server's files. It previews each change at once,
+// A supervisor is the goroutine that follows a server's files. It previews each change at once,
 // and starts builds, which run beside it one at a time.
-type developer struct {
+type supervisor struct {
 	server  *Server
 	options Options
 	report  func(Report)
@@ -73,59 +73,59 @@ type job struct {
 	took  time.Duration
 }
 
-func newDeveloper(server *Server, options Options, report func(Report)) (*developer, error) {
+func newSupervisor(server *Server, options Options, report func(Report)) (*supervisor, error) {
 	b, err := newDevBuilder(options)
-	d := &developer{server: server, options: options, report: report, builder: b}
+	s := &supervisor{server: server, options: options, report: report, builder: b}
 	if err == nil {
-		d.watcher, err = watch.NewStream(b.isOutput)
+		s.watcher, err = watch.NewStream(b.isOutput)
 	}
 	if err != nil {
 		b.close()
 		return nil, err
 	}
-	if err = d.watcher.AddTree(b.root); err == nil && b.routes.publicDir != "" && !isInside(b.routes.publicDir, b.root) {
-		err = d.watcher.AddTree(b.routes.publicDir)
+	if err = s.watcher.AddTree(b.root); err == nil && b.routes.publicDir != "" && !isInside(b.routes.publicDir, b.root) {
+		err = s.watcher.AddTree(b.routes.publicDir)
 	}
 	if err != nil {
-		d.close()
+		s.close()
 		return nil, err
 	}
 	server.routes.Store(b.routes)
-	return d, nil
+	return s, nil
 }
 
-func (d *developer) close() {
-	if d.running != nil {
-		d.running.cancel()
-		<-d.running.done
+func (s *supervisor) close() {
+	if s.running != nil {
+		s.running.cancel()
+		<-s.running.done
 	}
-	d.watcher.Close()
-	d.builder.close()
+	s.watcher.Close()
+	s.builder.close()
 }
 
-func (d *developer) run(stopping <-chan struct{}) {
-	defer d.close()
-	d.start()
+func (s *supervisor) run(stopping <-chan struct{}) {
+	defer s.close()
+	s.start()
 	live.Prepare()
 	timer := time.NewTimer(0)
 	for {
 		var done <-chan struct{}
-		if timer.Stop(); d.running != nil {
-			done = d.running.done
-		} else if !d.due.changedAt.IsZero() {
-			timer.Reset(time.Until(d.due.startTime()))
+		if timer.Stop(); s.running != nil {
+			done = s.running.done
+		} else if !s.due.changedAt.IsZero() {
+			timer.Reset(time.Until(s.due.startTime()))
 		}
 		select {
-		case change := <-d.watcher.Changes:
-			d.notice(d.watcher.Take(change))
-		case request := <-d.server.requests:
-			d.notice(d.watcher.Flush())
-			d.answer(request)
+		case change := <-s.watcher.Changes:
+			s.notice(s.watcher.Take(change))
+		case request := <-s.server.requests:
+			s.notice(s.watcher.Flush())
+			s.answer(request)
 		case <-timer.C:
-			d.start()
+			s.start()
 		case <-done:
-			d.notice(d.watcher.Flush())
-			d.finish()
+			s.notice(s.watcher.Flush())
+			s.finish()
 		case <-stopping:
 			return
 		}
@@ -150,46 +150,46 @@ func (b *backlog) hurry() {
 	}
 }
 
-func (d *developer) answer(request chan *served) {
+func (s *supervisor) answer(request chan *served) {
 	switch {
-	case d.due.changedAt.IsZero() && d.running != nil:
-		d.running.requests = append(d.running.requests, request)
-	case d.due.changedAt.IsZero() && !d.failing:
-		request <- d.latest
+	case s.due.changedAt.IsZero() && s.running != nil:
+		s.running.requests = append(s.running.requests, request)
+	case s.due.changedAt.IsZero() && !s.failing:
+		request <- s.latest
 	default:
-		if d.due.changedAt.IsZero() {
-			d.due.changedAt = time.Now() // the cure may be something unwatched, such as an install
+		if s.due.changedAt.IsZero() {
+			s.due.changedAt = time.Now() // the cure may be something unwatched, such as an install
 		}
-		d.due.requests = append(d.due.requests, request)
-		d.due.hurry()
+		s.due.requests = append(s.due.requests, request)
+		s.due.hurry()
 	}
 }
 
-func (d *developer) notice(changes []watch.Change) {
+func (s *supervisor) notice(changes []watch.Change) {
 	for _, change := range changes {
-		outcome, matters := d.weigh(change, len(changes) <= maxPreviews)
+		outcome, matters := s.weigh(change, len(changes) <= maxPreviews)
 		if !matters {
 			continue
 		}
-		d.due.changedAt = time.Now()
-		if delete(d.due.unfinished, change.Path); outcome == hot.Unfinished {
-			d.awaitRest(change.Path)
+		s.due.changedAt = time.Now()
+		if delete(s.due.unfinished, change.Path); outcome == hot.Unfinished {
+			s.awaitRest(change.Path)
 		}
-		if outcome == hot.NeedsBuild || d.failing {
-			d.due.hurry()
+		if outcome == hot.NeedsBuild || s.failing {
+			s.due.hurry()
 		}
 	}
 }
 
-func (d *developer) awaitRest(path string) {
+func (s *supervisor) awaitRest(path string) {
 	pause := savePause
-	if _, isInput := d.builder.inputs.Load(path); isInput && isEmptyFile(os.Stat(path)) {
+	if _, isInput := s.builder.inputs.Load(path); isInput && isEmptyFile(os.Stat(path)) {
 		pause = emptyPause
 	}
-	if d.due.unfinished == nil {
-		d.due.unfinished = map[string]time.Time{}
+	if s.due.unfinished == nil {
+		s.due.unfinished = map[string]time.Time{}
 	}
-	d.due.unfinished[path] = time.Now().Add(pause)
+	s.due.unfinished[path] = time.Now().Add(pause)
 }
 
 func isEmptyFile(info os.FileInfo, err error) bool {
@@ -197,8 +197,8 @@ func isEmptyFile(info os.FileInfo, err error) bool {
 }
 
 // weigh previews a change if it may, and reports whether a build must follow.
-func (d *developer) weigh(change watch.Change, mayPreview bool) (outcome hot.Outcome, matters bool) {
-	b := d.builder
+func (s *supervisor) weigh(change watch.Change, mayPreview bool) (outcome hot.Outcome, matters bool) {
+	b := s.builder
 	info, err := os.Stat(change.Path)
 	isMissing := change.Path != "" && err != nil
 	if outcome = hot.NeedsBuild; isMissing || isEmptyFile(info, err) {
@@ -207,68 +207,68 @@ func (d *developer) weigh(change watch.Change, mayPreview bool) (outcome hot.Out
 	isFolder, isKnown := b.inputs.Load(change.Path)
 	switch {
 	case b.isReconfiguredBy(change):
-		d.due.reconfigure = true
-		d.overrun()
+		s.due.reconfigure = true
+		s.overrun()
 		return outcome, true
 	case isKnown && !isFolder.(bool):
-		if outcome != hot.Unfinished && mayPreview && b.routes != nil && !d.due.reconfigure {
-			outcome = b.tracker.Preview(change.Path, d.preview)
+		if outcome != hot.Unfinished && mayPreview && b.routes != nil && !s.due.reconfigure {
+			outcome = b.tracker.Preview(change.Path, s.preview)
 		}
-		d.overrun()
+		s.overrun()
 		return outcome, true
-	case d.running != nil:
-		d.running.touched[change.Path] = true
+	case s.running != nil:
+		s.running.touched[change.Path] = true
 	}
-	switch publicDir := d.server.routes.Load().publicDir; {
+	switch publicDir := s.server.routes.Load().publicDir; {
 	case guard.IsHidden(filepath.Base(change.Path)) || strings.HasSuffix(change.Path, "~"):
 		return hot.Shown, false
 	case publicDir != "" && isInside(change.Path, publicDir) && !isInside(b.root, publicDir):
-		d.due.reload = true
+		s.due.reload = true
 		return outcome, true
-	case isMissing && !d.holdsInputs(change.Path): // most likely an editor's
+	case isMissing && !s.holdsInputs(change.Path): // most likely an editor's
 		return hot.Shown, change.Listing
 	}
 	// A new file may be what an import meant.
-	return outcome, change.Listing || !d.due.unfinished[change.Path].IsZero() || d.failing && b.isAffectedBy(change)
+	return outcome, change.Listing || !s.due.unfinished[change.Path].IsZero() || s.failing && b.isAffectedBy(change)
 }
 
-func (d *developer) holdsInputs(dir string) (holds bool) {
+func (s *supervisor) holdsInputs(dir string) (holds bool) {
 	dir += string(filepath.Separator)
-	d.builder.inputs.Range(func(path, _ any) bool {
+	s.builder.inputs.Range(func(path, _ any) bool {
 		holds = strings.HasPrefix(path.(string), dir)
 		return !holds
 	})
 	return holds
 }
 
-func (d *developer) preview(update hot.Update) {
-	if d.server.hub.Update(update); len(update.Sheets) > 0 {
-		d.styles = nil
+func (s *supervisor) preview(update hot.Update) {
+	if s.server.hub.Update(update); len(update.Sheets) > 0 {
+		s.styles = nil
 	}
 }
 
 // overrun gives up on the running build, which may have read a file before or during its change.
-func (d *developer) overrun() {
-	if d.running != nil && d.restarts < maxRestarts {
-		d.running.overrun = true
-		d.running.cancel()
+func (s *supervisor) overrun() {
+	if s.running != nil && s.restarts < maxRestarts {
+		s.running.overrun = true
+		s.running.cancel()
 	}
 }
 
-func (d *developer) start() {
+func (s *supervisor) start() {
 	ctx, cancel := context.WithCancel(context.Background())
-	j := &job{backlog: d.due, cancel: cancel, done: make(chan struct{}), touched: map[string]bool{}}
-	d.running, d.due = j, backlog{}
-	if j.reconfigure || d.builder.routes == nil {
-		d.builder.close()
-		if d.builder, j.err = newDevBuilder(d.options); j.err != nil {
+	j := &job{backlog: s.due, cancel: cancel, done: make(chan struct{}), touched: map[string]bool{}}
+	s.running, s.due = j, backlog{}
+	if j.reconfigure || s.builder.routes == nil {
+		s.builder.close()
+		if s.builder, j.err = newDevBuilder(s.options); j.err != nil {
 			close(j.done)
 			return
 		}
 		j.reconfigure = false
-		d.server.routes.Store(d.builder.routes)
+		s.server.routes.Store(s.builder.routes)
 	}
-	b := d.builder
+	b := s.builder
 	go func() {
 		defer close(j.done)
 		canceled := make(chan struct{})
@@ -284,69 +284,69 @@ func (d *developer) start() {
 	}()
 }
 
-func (d *developer) finish() {
-	j := d.running
+func (s *supervisor) finish() {
+	j := s.running
 	for path := range j.touched {
-		if _, isInput := d.builder.inputs.Load(path); isInput {
-			d.due.changedAt = time.Now()
-			d.due.hurry()
-			d.overrun()
+		if _, isInput := s.builder.inputs.Load(path); isInput {
+			s.due.changedAt = time.Now()
+			s.due.hurry()
+			s.overrun()
 		}
 	}
-	d.running = nil
+	s.running = nil
 	j.cancel()
-	for _, dir := range d.builder.outsideFolders() {
-		_ = d.watcher.Add(dir) // past the system's limit, a linked package goes unwatched
+	for _, dir := range s.builder.outsideFolders() {
+		_ = s.watcher.Add(dir) // past the system's limit, a linked package goes unwatched
 	}
-	if d.due.reload = d.due.reload || j.reload && (j.overrun || j.err != nil); j.overrun {
+	if s.due.reload = s.due.reload || j.reload && (j.overrun || j.err != nil); j.overrun {
 		// Only builds that someone waits for are counted: a user may well type for an hour.
-		if d.due.requests = append(d.due.requests, j.requests...); len(j.requests) > 0 || !j.urgentSince.IsZero() || d.latest == nil {
-			d.restarts++
-			d.due.hurry()
+		if s.due.requests = append(s.due.requests, j.requests...); len(j.requests) > 0 || !j.urgentSince.IsZero() || s.latest == nil {
+			s.restarts++
+			s.due.hurry()
 		}
 		return
 	}
-	d.restarts = 0
-	d.publish(j)
+	s.restarts = 0
+	s.publish(j)
 	for _, request := range j.requests {
-		request <- d.latest
+		request <- s.latest
 	}
 }
 
 // publish tells the pages and the host of a build, and makes it the one to serve.
-func (d *developer) publish(j *job) {
-	hub, report := d.server.hub, Report{Err: j.err, Took: j.took}
-	if d.failing = j.err != nil; d.failing {
+func (s *supervisor) publish(j *job) {
+	hub, report := s.server.hub, Report{Err: j.err, Took: j.took}
+	if s.failing = j.err != nil; s.failing {
 		errors := describeErrors(j.err)
-		d.keep(d.server.routes.Load().serveErrors(errors))
+		s.keep(s.server.routes.Load().serveErrors(errors))
 		hub.Fail(errors)
 	} else {
-		update, styles := d.builder.tracker.Adopt(j.draft.snapshot), j.draft.styles
-		if update.Reload = update.Reload || j.reload; maps.EqualFunc(styles, d.styles, slices.Equal) {
+		update, styles := s.builder.tracker.Adopt(j.draft.snapshot), j.draft.styles
+		if update.Reload = update.Reload || j.reload; maps.EqualFunc(styles, s.styles, slices.Equal) {
 			styles = nil
 		}
-		d.styles, report.Result = j.draft.styles, j.draft.Result
+		s.styles, report.Result = j.draft.styles, j.draft.Result
 		// The files must be there before the pages hear of them.
-		d.keep(d.builder.serveDraft(j.draft, rand.Text()[:8], hub.RevisionAfter(update, styles)))
+		s.keep(s.builder.serveDraft(j.draft, rand.Text()[:8], hub.RevisionAfter(update, styles)))
 		hub.Succeed(update, styles)
 	}
-	if d.report != nil {
-		d.report(report)
+	if s.report != nil {
+		s.report(report)
 	}
 }
 
 // keep adds a build to those that are served, and drops the ones that no page needs.
-func (d *developer) keep(build *served) {
-	d.latest = build
+func (s *supervisor) keep(build *served) {
+	s.latest = build
 	for name, content := range build.files {
-		if same, _ := d.server.output(name); bytes.Equal(same, content) {
+		if same, _ := s.server.output(name); bytes.Equal(same, content) {
 			build.files[name] = same // most files outlast an edit, and one copy will do
 		}
 	}
-	inUse := d.server.hub.Builds()
-	builds := append(slices.Clone(*d.server.builds.Load()), build)
+	inUse := s.server.hub.Builds()
+	builds := append(slices.Clone(*s.server.builds.Load()), build)
 	builds = slices.DeleteFunc(builds, func(old *served) bool { return old.name == build.name && old != build })
 	recent := slices.Clone(builds[max(len(builds)-recentBuilds, 0):])
 	builds = slices.DeleteFunc(builds, func(old *served) bool { return !slices.Contains(recent, old) && !slices.Contains(inUse, old.name) })
-	d.server.builds.Store(&builds)
+	s.server.builds.Store(&builds)
 }

@@ -419,6 +419,22 @@ func TestSavesAsEditorsMakeThem(t *testing.T) {
 	}
 }
 
+func TestEditsOfFilesAsPeopleSaveThem(t *testing.T) {
+	t.Parallel()
+	const name = "src/Мой 'app' 100%.vue"
+	p := testkit.NewProject(t, testkit.Txtar(smallApp))
+	p.Write(name, "\ufeff"+strings.ReplaceAll(p.Read("src/App.vue"), "\n", "\r\n"))
+	p.Write("src/main.js", `import App from "./`+name[len("src/"):]+`"; console.log(App)`)
+	r := runServer(t, p)
+	next := r.listen()
+	for _, stem := range []string{"text", "style", "script"} {
+		r.edit(name, stem+"0", stem+"1")
+		if n, text := next(); len(n.Sheets)+len(n.Components) != 1 || !strings.Contains(text, stem+"1") {
+			t.Errorf("the page got %s", text)
+		}
+	}
+}
+
 func TestUpdatesHaveSourceMaps(t *testing.T) {
 	t.Parallel()
 	r := runSmallApp(t, `{}`)

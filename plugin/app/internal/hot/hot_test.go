@@ -71,11 +71,30 @@ func TestMarkersKeepLinesAndImports(t *testing.T) {
 	const css = "@import \"//fonts.example/a.css\";\n\n/* a.css */\na {\n  top: 0;\n}\n\n/* b.css */\n\n/*! Licence\n/* c.css */\n"
 	sheets := map[string]*sheet{"a.css": {}, "b.css": {}, "c.css": {}}
 	want := strings.NewReplacer("/* a", "@media "+marker("a.css")+" {} /* a", "/* b", "@media "+marker("b.css")+" {} /* b").Replace(css)
-	if got := string(markSheets([]byte(css), sheets)); got != want {
+	if got := string((&Snapshot{sheets: sheets}).Mark([]byte(css))); got != want {
 		t.Errorf("got\n%s", got)
 	}
 	if got := fmt.Sprintf("%q %d", sheets["a.css"].output, sheets["c.css"].places); got != `"a {\n  top: 0;\n}\n\n" 0` {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestCutKeepsEachLineInItsPlace(t *testing.T) {
+	const comment = "/*# sourceMappingURL=a.css.map */"
+	css := strings.Repeat("@media esvue-1 {} /* a.css */\na {\n  top: 0;\n}\n\n", 2000)
+	parts := Cut([]byte(css + comment + "\n"))
+	joined := make([]string, strings.Count(css, "\n")+1)
+	for _, part := range parts {
+		rules, hasMap := strings.CutSuffix(string(part), comment+"\n")
+		if !hasMap || !strings.HasPrefix(strings.TrimSpace(rules), "@media esvue-") {
+			t.Fatalf("a part is %.100q", strings.TrimSpace(rules))
+		}
+		for i, line := range strings.Split(rules, "\n") {
+			joined[i] += line
+		}
+	}
+	if len(parts) != 3 || strings.Join(joined, "\n") != css {
+		t.Errorf("%d parts do not make the whole", len(parts))
 	}
 }
 

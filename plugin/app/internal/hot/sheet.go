@@ -27,14 +27,16 @@ type SheetUpdate struct {
 	Rules  []string `json:"rules"`
 }
 
+const markerPrefix = "esvue-"
+
 // marker returns a media type that no device has.
 func marker(name string) string {
-	return "esvue-" + strconv.FormatUint(xxhash.Sum64String(name), 36)
+	return markerPrefix + strconv.FormatUint(xxhash.Sum64String(name), 36)
 }
 
-// markSheets turns the comment that esbuild puts before each input into an empty rule, which a
-// page can see. Every line stays where it is, so the source map holds.
-func markSheets(css []byte, sheets map[string]*sheet) []byte {
+// Mark takes a stylesheet of the build, and adds to the comment that esbuild puts before each input
+// an empty rule, which a page can see. Every line stays where it is, so the source map holds.
+func (s *Snapshot) Mark(css []byte) []byte {
 	out := make([]byte, 0, len(css)+len(css)/16)
 	var current *sheet
 	start, afterBlank := 0, true
@@ -50,13 +52,34 @@ func markSheets(css []byte, sheets map[string]*sheet) []byte {
 		if opens && closes && afterBlank {
 			end()
 			out = append(out, "@media "+marker(string(name))+" {} "...)
-			current, start = sheets[string(name)], len(out)+len(line)
+			current, start = s.sheets[string(name)], len(out)+len(line)
 		}
 		out = append(out, line...)
 		afterBlank = len(line) == 1 || line[0] == '@' && bytes.HasSuffix(line, []byte(";\n"))
 	}
 	end()
 	return out
+}
+
+// Cut cuts a large marked stylesheet into parts, since a browser indexes a whole sheet again
+// when one of its rules changes. Blank lines and the last comment let all share one source map.
+func Cut(css []byte) (parts [][]byte) {
+	const smallest, most = 32 << 10, 12
+	size := max(smallest, len(css)/most)
+	var mapComment []byte
+	if at := bytes.LastIndex(css, []byte("\n/*# sourceMappingURL=")); at >= 0 && len(css)-at < 1<<10 {
+		mapComment = css[at+1:]
+	}
+	for lines := 0; ; {
+		padding := bytes.Repeat([]byte("\n"), lines)
+		next := bytes.Index(css[min(size, len(css)):], []byte("\n@media "+markerPrefix))
+		if next < 0 {
+			return append(parts, append(padding, css...))
+		}
+		part := css[:size+next+1]
+		parts, css = append(parts, slices.Concat(padding, part, mapComment)), css[len(part):]
+		lines += bytes.Count(part, []byte("\n"))
+	}
 }
 
 // previewSheets compares compiled CSS, by the module's name, with what the pages have.

@@ -107,8 +107,7 @@ func (t *Tracker) Observe(args api.OnLoadArgs, result api.OnLoadResult) {
 }
 
 // Finish ends the record of a build that succeeded. page is all that its HTML was made from.
-// Each of the stylesheets is an output, and is replaced by one in which the page can find each part.
-func (t *Tracker) Finish(page string, stylesheets []*[]byte) *Snapshot {
+func (t *Tracker) Finish(page string) *Snapshot {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	s := &Snapshot{
@@ -132,9 +131,6 @@ func (t *Tracker) Finish(page string, stylesheets []*[]byte) *Snapshot {
 				s.readers[file] = append(s.readers[file], l.Path)
 			}
 		}
-	}
-	for _, css := range stylesheets {
-		*css = markSheets(*css, s.sheets)
 	}
 	t.loads = nil
 	return s
