@@ -1,7 +1,9 @@
 package js
 
 import (
+	"bytes"
 	"slices"
+	"strings"
 
 	syntax "github.com/tdewolff/parse/v2/js"
 )
@@ -136,6 +138,8 @@ func (w *walker) expr(e syntax.IExpr) {
 			w.name(e.Data, false)
 		} else if e.TokenType == syntax.ThisToken || e.TokenType == syntax.StringToken {
 			w.seek(e.Data, false)
+		} else if e.TokenType == syntax.RegExpToken && !hasValidFlags(e.Data) {
+			w.fail("invalid flags after a regular expression")
 		} else if e.TokenType == syntax.SuperToken && w.functions == 0 {
 			w.fail("unexpected super")
 		}
@@ -181,6 +185,16 @@ func (w *walker) expr(e syntax.IExpr) {
 	default:
 		w.definition(e)
 	}
+}
+
+func hasValidFlags(regexp []byte) bool {
+	flags := regexp[bytes.LastIndexByte(regexp, '/')+1:]
+	for i, flag := range flags {
+		if !strings.ContainsRune("dgimsuvy", rune(flag)) || bytes.IndexByte(flags, flag) < i {
+			return false
+		}
+	}
+	return true
 }
 
 func (w *walker) exprs(list ...syntax.IExpr) {
