@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 	"time"
@@ -19,7 +20,7 @@ import (
 var help string
 
 // memoryLimit is where a single build starts to collect garbage.
-const memoryLimit = 1 << 30
+const memoryLimit = 2 << 30
 
 func main() {
 	os.Exit(run(os.Args[1:]))
@@ -70,15 +71,20 @@ func build(f flags, out terminal) error {
 	return finish(f, out, app.Report{Result: result, Err: err, Took: time.Since(start)})
 }
 
-// pauseCollector turns the garbage collector off below memoryLimit, unless the user has tuned it.
+// pauseCollector turns the garbage collector off, unless the user has tuned it. A build that
+// reaches memoryLimit turns it on again: under a lasting limit it would do little but collect.
 func pauseCollector() (resume func()) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return func() {}
 	}
 	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(memoryLimit)
-	return func() {
+	restore := func(struct{}) {
 		debug.SetGCPercent(percent)
 		debug.SetMemoryLimit(limit)
+	}
+	runtime.AddCleanup(new([64]byte), restore, struct{}{}) // runs after the first collection
+	return func() {
+		restore(struct{}{})
 		debug.FreeOSMemory()
 	}
 }
