@@ -47,8 +47,9 @@ type session struct {
 
 // buildState is what is worked out once in each build.
 type buildState struct {
-	unusable error // why no component can be compiled
-	vue      func() api.ResolveResult
+	unusable  error // why no component can be compiled
+	vue       func() api.ResolveResult
+	namesakes sync.Map // folder → func() map[string]bool
 }
 
 func newSession(build api.PluginBuild, options Options) *session {
@@ -86,6 +87,7 @@ func newSession(build api.PluginBuild, options Options) *session {
 	build.OnResolve(api.OnResolveOptions{Filter: "^" + component.SelfPrefix}, resolveSelf)
 	s.emitter.Builtins(build, map[string]string{"component": component.Runtime, "jsx": script.JSXRuntime, requiredVue: requiredVueModule})
 	build.OnResolve(api.OnResolveOptions{Filter: `^vue$`}, emit.Guard(s.resolveVue))
+	build.OnResolve(api.OnResolveOptions{Filter: `/[^./]+$`}, emit.Guard(s.resolveByCase))
 	build.OnLoad(api.OnLoadOptions{Filter: `\.[cm]?[jt]sx?$`, Namespace: "file"}, emit.Guard(s.loadScriptFile))
 	s.styles = stylesheet.New(build, s.emitter, stylesheet.Config{
 		Runner: s.runner, Seed: s.project.name, Delivery: s.delivery(),

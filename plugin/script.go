@@ -40,11 +40,14 @@ func (s *session) loadGenerated(args api.OnLoadArgs, module component.Module) ap
 	return s.scriptResult(args, module, rewritten)
 }
 
-func (s *session) rewrite(module component.Module) (host.Rewritten, error) {
-	if s.host.RewriteScript == nil {
-		return host.Rewritten{Code: module.Code}, nil
+func (s *session) rewrite(module component.Module) (rewritten host.Rewritten, err error) {
+	if rewritten.Code = module.Code; s.host.RewriteScript != nil {
+		rewritten, err = s.host.RewriteScript(host.Script{Path: module.Path, Code: module.Code, Dialect: module.Dialect})
 	}
-	return s.host.RewriteScript(host.Script{Path: module.Path, Code: module.Code, Dialect: module.Dialect})
+	if err == nil && s.config.MarkAsModule && !isInPackage(module.Path) {
+		rewritten.Code = markLazyModules(rewritten.Code, module.Dialect)
+	}
+	return rewritten, err
 }
 
 func (s *session) scriptResult(args api.OnLoadArgs, module component.Module, rewritten host.Rewritten) api.OnLoadResult {
@@ -67,7 +70,7 @@ func (s *session) loadScriptFile(args api.OnLoadArgs) (api.OnLoadResult, error) 
 	extension := filepath.Ext(args.Path)
 	module := component.Module{Path: args.Path, Dialect: js.DialectOf(extension[1:])}
 	mayHoldJSX := module.Dialect&js.JSX != 0 && !s.hostCompilesJSX()
-	if !mayHoldJSX && module.Dialect&js.TS != 0 && s.host.RewriteScript == nil || args.Suffix != "" || args.With["type"] != "" || !s.loadsAsScript(extension) {
+	if args.Suffix != "" || args.With["type"] != "" || !s.loadsAsScript(extension) {
 		return api.OnLoadResult{}, nil
 	}
 	file, err := emit.ReadFile(args.Path)
@@ -75,6 +78,11 @@ func (s *session) loadScriptFile(args api.OnLoadArgs) (api.OnLoadResult, error) 
 		return api.OnLoadResult{}, nil //nolint:nilerr // esbuild reads it next, and has no limit on its size
 	}
 	module.Code = file.Text()
+	if !isInPackage(args.Path) {
+		if fault := js.CheckNesting(file.Content, module.Dialect); fault != nil {
+			return s.emitter.Failure(file.Errorf(fault.Offset, fault.Offset+1, "%s", fault.Message)), nil
+		}
+	}
 
 	// What a package ships in a large file has been compiled, and would take long to scan.
 	const largestSource = 128 << 10

@@ -96,7 +96,10 @@ func (j *job) runSass(install *sassInstall) (result *tool.Result, err error) {
 
 func (j *job) less() (source.Text, error) {
 	options := j.config.Options.Less
-	settings := map[string]any{"javascriptEnabled": options.JavascriptEnabled}
+	settings := map[string]any{}
+	if options.JavascriptEnabled {
+		settings["javascriptEnabled"] = true // otherwise as that version has it: on until Less 3
+	}
 	if options.Math != "" {
 		settings["math"] = options.Math
 	}

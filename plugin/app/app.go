@@ -20,7 +20,7 @@ type Options struct {
 	// Dir is the project's folder.
 	Dir string
 	// Mode selects the .env files. It is also NODE_ENV if it is "development" or "test".
-	// The default is "production".
+	// The default is the one that package.json's build script names, or else "production".
 	Mode string
 	// SettingsFile replaces esvue.json. Unlike that file, it must exist.
 	SettingsFile string

@@ -79,3 +79,30 @@ func TestVuetifyProject(t *testing.T) {
 		t.Error("the bundle holds a component that is not used")
 	}
 }
+
+func TestWebpackTemplateProject(t *testing.T) {
+	t.Parallel()
+	tab, _ := open(t, fixture(t, "webpack"), "production", "/sub/")
+	tab.WaitText("#facts", "live|./static/config.js|global|text|lazily|undefined")
+	tab.WaitText("#views", "1234")
+	tab.Wait(`window.amd`, "3four")
+	tab.Wait(`window.answers.join()`, "production8,production8")
+}
+
+func TestPublicPathThatTheServerFillsIn(t *testing.T) {
+	t.Parallel()
+	const image = `<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>`
+	p := testkit.NewProject(t, testkit.Files{
+		"public/index.html": `<head></head><img src="<%= BASE_URL %>public.svg"><div id="app"></div>`,
+		"public/public.svg": image,
+		"src/main.js":       "import Vue from 'vue'\nconst Lazy = () => import('./Lazy.vue')\nnew Vue({ render: h => h(Lazy) }).$mount('#app')",
+		"src/Lazy.vue":      `<template><p><img src="./a.svg"></p></template><style>p { z-index: 3 }</style>`,
+		"src/a.svg":         image,
+	}).LinkPackages("vue")
+	result := build(t, app.Options{Dir: p.Dir, Configure: func(s *app.Settings) { s.OutDir, s.PublicPath = "www/files", "{{ .Static }}" }})
+	p.Write("www/deep/route/index.html", strings.ReplaceAll(joined(result, ".html"), "{{ .Static }}", "/files"))
+	p.Write("www/favicon.ico", "")
+	tab := testkit.Open(t, testkit.Serve(t, p.Path("www"))+"/deep/route/")
+	tab.Wait(imageWidths, "7,7")
+	tab.WaitStyle("p", "z-index", "3")
+}

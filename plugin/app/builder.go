@@ -10,6 +10,7 @@ import (
 
 	"github.com/esvue/esvue/plugin"
 	"github.com/esvue/esvue/plugin/app/internal/idiom"
+	"github.com/esvue/esvue/plugin/app/internal/modules"
 	"github.com/esvue/esvue/plugin/app/internal/split"
 	"github.com/esvue/esvue/plugin/app/internal/tap"
 	"github.com/esvue/esvue/plugin/internal/emit"
@@ -47,15 +48,17 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *plugin.Options)
 	b.idioms = p.idioms(esbuild, isApp)
 	vue := p.pluginOptions()
 	vue.Host.RewriteScript = b.idioms.Rewrite
+	files := modules.Files{Root: p.root, BundleWorker: p.workerBundler(esbuild, globals), FromScript: isApp && p.serverPath != "", AssetsDir: p.settings.AssetsDir}
 	if extend != nil {
 		extend(&esbuild, &vue)
 	}
 
-	scriptsOnly := []api.Plugin{svg.Plugin()}
+	scriptsOnly := []api.Plugin{svg.Plugin(), files.Plugin()}
 	plugins := slices.Concat([]api.Plugin{{Name: "esvue-app", Setup: b.setup}}, esbuild.Plugins, []api.Plugin{p.modules(esbuild, globals).Plugin(), plugin.New(vue)})
 	plugins = tap.Plugins(plugins, b.recordWatched)
 	if isApp {
 		p.warnOfUnreadConfig()
+		p.warnOfMissingSettings()
 		b.splitter = &split.Splitter{
 			Root: p.root, Locate: b.idioms.Locate,
 			Imports: func() []string { return b.site.imports }, StylesInScripts: vue.InjectStyles || vue.ShadowMode,

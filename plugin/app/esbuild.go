@@ -130,14 +130,14 @@ func (p *project) idioms(options api.BuildOptions, isApp bool) *idiom.Config {
 		}
 	}
 	return &idiom.Config{
-		Root: p.root, Aliases: aliases, OnDemand: p.settings.ImportOnDemand, Browser: isForBrowser(options), AssetURLs: isApp,
+		Root: p.root, Constants: options.Define, Aliases: aliases, OnDemand: p.settings.ImportOnDemand, Browser: isForBrowser(options), AssetURLs: isApp,
 		Extensions: slices.DeleteFunc(slices.Clone(options.ResolveExtensions), idiom.IsStylesheet),
 	}
 }
 
 func (p *project) modules(options api.BuildOptions, globals string) modules.Config {
 	return modules.Config{
-		Root: p.root, PublicDir: p.path(p.settings.PublicDir), PublicPath: p.env["BASE_URL"], Browser: isForBrowser(options),
+		Root: p.root, PublicFile: p.publicFile, PublicPath: p.env["BASE_URL"], Browser: isForBrowser(options),
 		Exact: p.aliases.exact, Globals: p.settings.Externals,
 		Builtins: map[string]string{"globals": globals},
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -28,6 +29,8 @@ type project struct {
 	env      map[string]string // all that the browser may see, NODE_ENV and BASE_URL included
 	aliases  aliases
 	browsers []string // browserslist queries
+	// serverPath is the public path if it holds a template action, which only the page can carry.
+	serverPath string
 
 	hasSettingsFile bool
 	configFiles     []string // every path that was looked for, found or not
@@ -96,10 +99,22 @@ func (p *project) readSettings() error {
 	if p.options.Configure != nil {
 		p.options.Configure(&p.settings)
 	}
+	p.findStaticFolder()
 	p.hasSettingsFile = file != nil || p.options.Configure != nil
 	// As a path, "" would make the whole project public.
 	p.settings.PublicDir = cmp.Or(p.settings.PublicDir, "node_modules/.esvue/no-public-folder")
+	if strings.ContainsAny(p.settings.PublicPath, "{[") && !strings.Contains(p.settings.PublicPath, "://[") {
+		if !p.options.serving {
+			p.serverPath = strings.TrimSuffix(p.settings.PublicPath, "/") + "/"
+		}
+		p.settings.PublicPath = ""
+	}
 	p.settings.PublicPath = normalPublicPath(p.settings.PublicPath)
+	if prefix := strings.Trim(path.Clean("/"+p.settings.PublicPrefix), "/"); prefix != "" {
+		p.settings.PublicPrefix = prefix + "/"
+	} else {
+		p.settings.PublicPrefix = ""
+	}
 	return nil
 }
 
@@ -146,6 +161,14 @@ func (p *project) firstFile(names ...string) string {
 		if info, err := os.Stat(p.path(name)); err == nil && !info.IsDir() {
 			return name
 		}
+	}
+	return ""
+}
+
+// publicFile returns the public file that has a URL path below the output folder's, or "".
+func (p *project) publicFile(name string) string {
+	if name, ok := strings.CutPrefix(path.Clean("/"+name), "/"+p.settings.PublicPrefix); ok {
+		return p.firstFile(filepath.Join(p.path(p.settings.PublicDir), name))
 	}
 	return ""
 }

@@ -26,11 +26,14 @@ type Settings struct {
 
 	// PublicDir holds files that are copied as they are. The default is "public".
 	PublicDir string `json:"publicDir"`
+	// PublicPrefix is the folder in OutDir that they go in. The default is OutDir itself.
+	PublicPrefix string `json:"publicPrefix"`
 	// OutDir is the output folder. The default is "dist".
 	OutDir string `json:"outDir"`
 	// AssetsDir is the folder in OutDir for hashed files. The default is "assets".
 	AssetsDir string `json:"assetsDir"`
 	// PublicPath is the URL of OutDir. The default is "/". With "./" or "" it is relative to the page.
+	// It may hold a template action for the server to fill in, such as "{{ .Static }}/".
 	PublicPath string `json:"publicPath"`
 	// SourceMaps writes a source map beside each script and stylesheet.
 	SourceMaps bool `json:"sourceMaps"`

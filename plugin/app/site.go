@@ -51,7 +51,10 @@ type site struct {
 }
 
 func (b *builder) readSite() (*site, error) {
-	s := &site{publicPath: b.esbuild.PublicPath}
+	s := &site{publicPath: cmp.Or(b.serverPath, b.esbuild.PublicPath)}
+	if b.serverPath != "" {
+		s.imports = []string{modules.BaseRequest}
+	}
 	hasScript := false
 	if !b.settings.NoPage {
 		file, err := b.readPage()
@@ -117,7 +120,7 @@ func (p *project) pageValues() page.Values {
 	}
 	values := page.Values{Named: named, Env: p.env}
 	if p.env["BASE_URL"] == "./" {
-		named["BASE_URL"] = "" // pages write "<%= BASE_URL %>favicon.ico"
+		named["BASE_URL"] = p.serverPath // pages write "<%= BASE_URL %>favicon.ico"
 	}
 	return values
 }
@@ -144,7 +147,7 @@ func (b *builder) addReference(s *site, r page.Reference) error {
 		file = filepath.Join(b.root, path.Clean(name))
 	}
 	switch {
-	case modules.IsFile(filepath.Join(publicDir, name)):
+	case b.publicFile(name) != "":
 		if isVite && strings.HasPrefix(name, "/") {
 			s.edits = append(s.edits, r.Replace(s.publicPath+r.URL[1:]))
 		}

@@ -102,7 +102,7 @@ func (b *builder) readPublic(prefix string, above []fs.FileInfo) ([]File, error)
 		case info.IsDir():
 			more, err = b.readPublic(prefix+entry.Name()+"/", append(above, self))
 		case info.Mode().IsRegular():
-			more = []File{{Path: prefix + entry.Name()}}
+			more = []File{{Path: b.settings.PublicPrefix + prefix + entry.Name()}}
 			more[0].Contents, err = os.ReadFile(path)
 		}
 		if files = append(files, more...); err != nil {

@@ -14,7 +14,7 @@ module.exports = async (task, find) => {
   const result = {}
   /** @param {string} code */
   const inspect = code => {
-    if (task.options.javascriptEnabled && code.match(/`[^`]*`/g)?.some(script => impure.test(script))) result.volatile = true
+    if ((task.options.javascriptEnabled || less.version[0] < 3) && code.match(/`[^`]*`/g)?.some(script => impure.test(script))) result.volatile = true
   }
   inspect(task.code)
 

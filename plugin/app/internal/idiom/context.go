@@ -71,6 +71,9 @@ func (r *rewriter) computedRequest(i int) bool {
 		return true
 	}
 	parts, load := r.pattern(arguments[0]), r.Text(i)
+	if len(parts) == 1 && arguments[0].first < arguments[0].last {
+		r.replace(arguments[0].first, arguments[0].last, source.Quote(parts[0]))
+	}
 	if len(parts) == 1 || r.isChoice(arguments[0]) {
 		return true
 	}

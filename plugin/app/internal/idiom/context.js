@@ -22,3 +22,41 @@ export function createAsync(table) {
   const context = create(table)
   return Object.assign((/** @type {string} */ request) => Promise.resolve(request).then(context), context)
 }
+
+/**
+ * Returns what require would give for a module that import() has loaded.
+ * @param {Record<string, any>} namespace
+ */
+function asRequired(namespace) {
+  const value = namespace.default
+  const isCommonJS = value && Object.keys(namespace).every(key => key === 'default' || key === '__esModule' || namespace[key] === value[key])
+  // Callers read either the module or its default export, so what can be both is both.
+  if (!isCommonJS || typeof value === 'object' && !Object.isExtensible(value)) return namespace
+  if (Object(value) === value && !('default' in value)) Object.defineProperty(value, 'default', { value })
+  return value
+}
+
+/**
+ * Does the work of AMD's require.
+ * @param {Promise<Record<string, any>>[]} imports
+ * @param {(...modules: unknown[]) => void} [callback]
+ * @param {(error: unknown) => void} [onError]
+ */
+export function whenLoaded(imports, callback, onError) {
+  Promise.all(imports).then(modules => callback && callback(...modules.map(asRequired)), onError)
+}
+
+/**
+ * Does the work of require.ensure.
+ * @param {Record<string, () => Promise<Record<string, any>>>} table
+ * @param {(require: unknown) => (require: unknown) => unknown} makeCallback
+ * @param {unknown} [onError] or the name of a chunk
+ */
+export function ensure(table, makeCallback, onError) {
+  const requests = Object.keys(table)
+  const done = Promise.all(requests.map(request => table[request]())).then(modules => {
+    const load = (/** @type {string} */ request) => asRequired(modules[requests.indexOf(request)])
+    return makeCallback(load)(load)
+  })
+  return typeof onError === 'function' ? done.catch(error => onError(error)) : done
+}

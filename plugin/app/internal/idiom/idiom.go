@@ -31,6 +31,8 @@ type Config struct {
 	Loadable func(extension string) bool
 	// OnDemand lists the packages whose named imports are split up.
 	OnDemand map[string]OnDemand
+	// Constants maps expressions such as process.env.NODE_ENV to their code.
+	Constants map[string]string
 	// Browser is set if no require function will exist when the code runs.
 	Browser bool
 	// AssetURLs is set if new URL("./file", import.meta.url) should bundle the file.
@@ -168,13 +170,22 @@ func (r *rewriter) isCall(i int) bool {
 	return r.Type(after) != syntax.OpenBraceToken || r.List[after].NewlineBefore
 }
 
+const (
+	unknownRequest  = "the build cannot tell which files this require may load"
+	fixedFolderHint = "Start the request with a fixed folder, as in require(`./icons/${name}.svg`)."
+)
+
 // require handles the word at token i, and returns the last token that it has dealt with.
 func (r *rewriter) require(i int) int {
 	if r.Text(i+1) == "." && r.isCall(i+2) {
 		switch method := r.Text(i + 2); method {
 		case "context":
 			return r.requireContext(i)
-		case "ensure", "include", "resolve", "resolveWeak":
+		case "ensure":
+			if r.Browser && !r.inPackage {
+				return r.requireEnsure(i)
+			}
+		case "include", "resolve", "resolveWeak":
 			if r.Browser && !r.ownRequire {
 				r.refuse(i, i+2, "require."+method+" is not supported", "Use import('./file'), which loads a module lazily.")
 			}
@@ -184,9 +195,12 @@ func (r *rewriter) require(i int) int {
 		return i
 	}
 	if r.Text(i+2) == "[" {
-		r.refuse(i, r.List[i+2].Match, "AMD's require is not supported", "Instead of resolve => require(['./View.vue'], resolve), write () => import('./View.vue').")
+		if !r.inPackage {
+			r.amdRequire(i)
+			return r.List[i+2].Match
+		}
 	} else if !r.computedRequest(i) && r.Browser {
-		r.refuse(i, r.List[i+1].Match, "the build cannot tell which files this require may load", "Start the request with a fixed folder, as in require(`./icons/${name}.svg`).")
+		r.refuse(i, r.List[i+1].Match, unknownRequest, fixedFolderHint)
 	}
 	return i
 }
@@ -217,30 +231,28 @@ func (r *rewriter) assetURL(i int) int {
 	if len(arguments) != 2 || r.slice(arguments[1]) != "import.meta.url" {
 		return i
 	}
-	if strings.HasSuffix(r.Text(i-2), "Worker") {
-		r.refuse(i-2, r.List[i+2].Match, "workers are not bundled with the page", WorkerHint)
-		return i
+	request, query := r.pattern(arguments[0]), "?url"
+	if r.Text(i-2) == "Worker" || r.Text(i-2) == "SharedWorker" {
+		if query = "?worker&url"; !strings.HasPrefix(request[0], ".") && r.aliasOf(request[0]) == "" && r.isFile("./"+request[0]) {
+			request[0] = "./" + request[0]
+		}
 	}
-	request := r.pattern(arguments[0])
 	if !strings.HasPrefix(request[0], ".") && r.aliasOf(request[0]) == "" {
 		return i
 	}
 	first, last := r.List[arguments[0].first], r.List[arguments[0].last]
 	if len(request) == 1 {
-		if !r.isFile(request[0]) {
+		if query == "?url" && !r.isFile(request[0]) {
 			return i
 		}
-		r.replace(arguments[0].first, arguments[0].last, "require("+source.Quote(request[0]+"?url")+")")
-	} else if table, ok := r.requestTable(request, arguments[0], "require", "?url"); ok {
+		r.replace(arguments[0].first, arguments[0].last, "require("+source.Quote(request[0]+query)+")")
+	} else if table, ok := r.requestTable(request, arguments[0], "require", query); ok {
 		r.edits = append(r.edits, source.Edit{Start: first.Start, End: first.Start, Text: newContext(table, false) + "("}, source.Edit{Start: last.End, End: last.End, Text: ")"})
 	} else {
 		return i
 	}
 	return r.List[i+2].Match
 }
-
-// WorkerHint says what to do about a worker.
-const WorkerHint = "Build the worker by itself (bundle src/worker.js --outdir=public), and pass its URL to new Worker."
 
 func (r *rewriter) replace(first, last int, text string) {
 	r.edits = append(r.edits, source.Edit{Start: r.List[first].Start, End: r.List[last].End, Text: text})

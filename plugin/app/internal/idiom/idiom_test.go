@@ -58,8 +58,9 @@ func TestKeys(t *testing.T) {
 }
 
 func TestImportOnDemand(t *testing.T) {
-	got, err := newRewriter(t)("src/main.ts", `import { DatePicker as D, type T } from 'ui'`)
-	if want := `import D from "ui/date-picker";import "ui/date-picker.css";`; err != nil || got != want {
+	got, err := newRewriter(t)("src/main.ts", `import { DatePicker as D, type T, createAPI, QRCode } from 'ui'`)
+	if want := `import D from "ui/date-picker";import "ui/date-picker.css";` +
+		`import createAPI from "ui/create-api";import "ui/create-api.css";import QRCode from "ui/qr-code";import "ui/qr-code.css";`; err != nil || got != want {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
@@ -83,17 +84,17 @@ func TestLeftAlone(t *testing.T) {
 func TestErrors(t *testing.T) {
 	rewrite := newRewriter(t)
 	for code, want := range map[string]string{
-		`r => require(['./a'], r)`:                         "2:5: AMD's require",
-		`define(['a'], f)`:                                 "2:0: AMD's define",
-		`require.context(dir)`:                             "2:0: the arguments of require.context must be literals",
-		`require.context('./none')`:                        `2:16: there is no folder "./none"`,
-		`require.ensure([], f)`:                            "2:0: require.ensure",
-		`require(name)`:                                    "2:0: the build cannot tell",
-		"import(`@/none/${a}`)":                            `2:7: there is no folder "@/none/"`,
-		`import.meta.glob(pattern)`:                        "2:0: import.meta.glob takes literal",
-		`import.meta.glob('v/*')`:                          `2:17: the pattern "v/*" must start`,
-		`__webpack_public_path__ = '/'`:                    "2:0: __webpack_public_path__",
-		`new Worker(new URL('./v/a.js', import.meta.url))`: "2:4: workers",
+		`r => require([a], r)`:                 "2:14: the build cannot tell",
+		`define(['a'], f)`:                     "2:0: AMD's define",
+		`require.context(dir)`:                 "2:0: the arguments of require.context must be literals",
+		`require.context('./none')`:            `2:16: there is no folder "./none"`,
+		`require.ensure([], () => require(a))`: "2:25: a request inside require.ensure",
+		`require.ensure(list, f)`:              "2:0: require.ensure",
+		`require(name)`:                        "2:0: the build cannot tell",
+		"import(`@/none/${a}`)":                `2:7: there is no folder "@/none/"`,
+		`import.meta.glob(pattern)`:            "2:0: import.meta.glob takes literal",
+		`import.meta.glob('v/*')`:              `2:17: the pattern "v/*" must start`,
+		`__webpack_public_path__ = '/'`:        "2:0: __webpack_public_path__",
 	} {
 		if _, err := rewrite("src/main.ts", "\n"+code); err == nil || !strings.HasPrefix(err.Error(), "src/main.ts:"+want) {
 			t.Errorf("%s: got %v, want %s", code, err, want)
@@ -104,6 +105,7 @@ func TestErrors(t *testing.T) {
 func FuzzRewrite(f *testing.F) {
 	rewrite := newRewriter(f)
 	f.Add("require.context('./v', true, /a/, 'lazy'); import(`@/v/${a}`); import { A } from 'ui'")
+	f.Add("require(['./v/a', `./v/${b}`], f); require.ensure([], () => f(require('./v/a')), 'c')")
 	f.Add("a = import.meta.glob(['./v/*'], { eager: true, query: { b: 1 } }); new URL('./v/a.js', import.meta.url)")
 	valid := func(code string) bool {
 		return len(api.Transform(code, api.TransformOptions{Loader: api.LoaderTS}).Errors) == 0

@@ -1,6 +1,8 @@
 package idiom
 
 import (
+	"encoding/json"
+
 	syntax "github.com/tdewolff/parse/v2/js"
 
 	"github.com/esvue/esvue/internal/js"
@@ -62,6 +64,10 @@ func (r *rewriter) pattern(s span) []string {
 			add(text)
 			continue
 		}
+		if text, ok := r.constant(operand); ok {
+			add(text)
+			continue
+		}
 		if r.Type(operand.first) != syntax.TemplateStartToken || r.List[operand.first].Match != operand.last {
 			parts = append(parts, "")
 			continue
@@ -79,4 +85,10 @@ func (r *rewriter) pattern(s span) []string {
 		}
 	}
 	return parts
+}
+
+// constant returns the string that the build puts in place of an expression.
+func (r *rewriter) constant(s span) (text string, ok bool) {
+	code, ok := r.Constants[r.slice(s)]
+	return text, ok && json.Unmarshal([]byte(code), &text) == nil
 }

@@ -48,8 +48,10 @@ func (r *rewriter) importOnDemand(i int) int {
 
 func pathFor(pattern, export string) string {
 	var kebab strings.Builder
-	for i, c := range export {
-		if i > 0 && unicode.IsUpper(c) {
+	letters := []rune(export)
+	for i, c := range letters {
+		// A run of capitals is one word, as in createAPI and QRCode.
+		if i > 0 && unicode.IsUpper(c) && (!unicode.IsUpper(letters[i-1]) || i+1 < len(letters) && unicode.IsLower(letters[i+1])) {
 			kebab.WriteByte('-')
 		}
 		kebab.WriteRune(unicode.ToLower(c))

@@ -19,8 +19,9 @@ import (
 // Config describes a project.
 type Config struct {
 	Root       string
-	PublicDir  string // absolute
 	PublicPath string // ends in a slash
+	// PublicFile returns the public file at a URL path, or "".
+	PublicFile func(name string) string
 	Browser    bool
 	// Exact maps whole requests to their replacements. An empty one is an empty module.
 	Exact map[string]string
@@ -73,7 +74,7 @@ func (c Config) resolve(build api.PluginBuild, args api.OnResolveArgs) api.OnRes
 		return c.resolveFromRoot(build, args, inCSS)
 	case inCSS:
 	case strings.Contains(request, "!"):
-		return c.refuseInlineLoader(request, args.ResolveDir)
+		return c.resolveInlineLoader(build, args)
 	case c.Browser:
 		return c.resolveNodeModule(build, args)
 	}
@@ -100,7 +101,7 @@ func (c Config) resolveFromRoot(build api.PluginBuild, args api.OnResolveArgs, i
 	if end := strings.IndexAny(name, "?#"); end >= 0 {
 		name = name[:end]
 	}
-	isPublic := IsFile(filepath.Join(c.PublicDir, name))
+	isPublic := c.PublicFile(name) != ""
 	switch {
 	case isPublic && !inCSS:
 		return exporting(source.Quote(c.PublicPath + args.Path[1:]))
@@ -119,26 +120,28 @@ func IsFile(path string) bool {
 	return err == nil && !info.IsDir()
 }
 
-func (c Config) refuseInlineLoader(request, dir string) api.OnResolveResult {
-	cut := strings.LastIndexByte(request, '!')
-	loaders, file := request[:cut], request[cut+1:]
+// resolveInlineLoader serves a request such as "raw-loader!./a.txt" by the query that does the same.
+func (c Config) resolveInlineLoader(build api.PluginBuild, args api.OnResolveArgs) api.OnResolveResult {
+	cut := strings.LastIndexByte(args.Path, '!')
+	loaders, file := args.Path[:cut], args.Path[cut+1:]
 	if strings.HasPrefix(loaders, ".") && !strings.Contains(loaders, "loader") || strings.HasPrefix(loaders, "@/") || strings.Contains(loaders, "://") {
 		return api.OnResolveResult{} // a name that happens to hold "!"
 	}
-	for loader, query := range map[string]string{"raw": "?raw", "file": "?url", "url": "?url", "script": "?script"} {
-		if name, _, _ := strings.Cut(strings.TrimLeft(loaders, "-!"), "?"); strings.TrimSuffix(name, "-loader") == loader {
-			file += query
-		}
+	queries := map[string]string{"raw": "?raw", "file": "?url", "url": "?url", "script": "?script", "worker": "?worker"}
+	// Options and further loaders could change the result in any way.
+	if query, ok := queries[strings.TrimSuffix(strings.TrimLeft(loaders, "-!"), "-loader")]; ok {
+		found := resolveAs(build, args, file, args.ResolveDir)
+		found.Suffix, found.SideEffects = query, api.SideEffectsTrue
+		return found
 	}
+	name, _, _ := strings.Cut(strings.TrimLeft(loaders, "-!"), "?")
+	file += queries[strings.TrimSuffix(name, "-loader")]
 	target := file
 	if strings.HasPrefix(file, ".") {
-		target = "./" + emit.Relative(c.Root, filepath.Join(dir, file))
+		target = "./" + emit.Relative(c.Root, filepath.Join(args.ResolveDir, file))
 	}
-	hint := fmt.Sprintf(`Write %q instead, or leave the code as it is and add to esvue.json: "alias": {%q: %q}`, file, request, target)
-	if strings.Contains(loaders, "worker") {
-		hint = idiom.WorkerHint
-	}
-	return api.OnResolveResult{Errors: []api.Message{{Text: "webpack's inline loaders are not supported", Notes: []api.Note{{Text: hint}}}}}
+	hint := fmt.Sprintf(`Write %q instead, or leave the code as it is and add to esvue.json: "alias": {%q: %q}`, file, args.Path, target)
+	return api.OnResolveResult{Errors: []api.Message{{Text: "this inline loader is not supported", Notes: []api.Note{{Text: hint}}}}}
 }
 
 // load serves generated modules, and files that are imported with a query.
@@ -154,7 +157,7 @@ func load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	loader, known := map[string]api.Loader{"?raw": api.LoaderText, "?url": api.LoaderFile, "?inline": api.LoaderDataURL, "?script": api.LoaderJS}[query]
 	switch {
 	case query == "?worker" || query == "?sharedworker":
-		return api.OnLoadResult{Errors: []api.Message{{Text: "workers are not bundled with the page", Notes: []api.Note{{Text: idiom.WorkerHint}}}}}, nil
+		return api.OnLoadResult{Errors: []api.Message{{Text: "a worker cannot start another here", Notes: []api.Note{{Text: "Start it from the page, or build it by itself and pass its URL to new Worker."}}}}}, nil
 	case query == "?inline" && idiom.IsStylesheet(args.Path):
 		return api.OnLoadResult{Errors: []api.Message{{Text: "?inline is not supported for stylesheets", Notes: []api.Note{{Text: `Use ?raw for the file's text, or set "injectStyles" in esvue.json.`}}}}}, nil
 	case !known || query == "?script" && filepath.Ext(args.Path) == ".vue":

@@ -50,7 +50,7 @@ func (c Config) resolveNodeModule(build api.PluginBuild, args api.OnResolveArgs)
 	return api.OnResolveResult{} // esbuild knows whether a try block makes the import optional
 }
 
-// explainNodeModules replaces esbuild's advice to build for Node.
+// explainNodeModules replaces esbuild's advice to build for Node, or to leave an import unresolved.
 func explainNodeModules(messages []api.Message) {
 	for i, message := range messages {
 		var request string
@@ -63,6 +63,20 @@ func explainNodeModules(messages []api.Message) {
 				hint = fmt.Sprintf(`This module of Node's cannot work in a browser. To make it empty, add to esvue.json: "alias": {%q: ""}`, request)
 			}
 			messages[i].Notes = []api.Note{{Text: hint}}
+		} else if name := packageOf(request); name != "" && len(message.Notes) == 1 && strings.HasPrefix(message.Notes[0].Text, "You can mark") {
+			messages[i].Notes = []api.Note{{Text: fmt.Sprintf(`If %s is a package, check that it is installed and has this file. If it is an alias, add it under "alias" in esvue.json.`, name)}}
 		}
 	}
+}
+
+// packageOf returns the package that a request would be in, or "" for a path.
+func packageOf(request string) string {
+	first, rest, _ := strings.Cut(request, "/")
+	if first == "" || first[0] == '.' || first == "@" || strings.Contains(first, ":") {
+		return ""
+	}
+	if name, _, _ := strings.Cut(rest, "/"); first[0] == '@' && name != "" {
+		return first + "/" + name
+	}
+	return first
 }

@@ -3,7 +3,6 @@ package page
 import (
 	"encoding/json"
 	"html"
-	"maps"
 	"regexp"
 	"strings"
 	"sync"
@@ -27,11 +26,16 @@ func (v Values) lookup(name string) (any, bool) {
 		return value, true
 	}
 	key, explicit := strings.CutPrefix(name, "process.env.")
-	if value, ok := v.Env[key]; ok || explicit && pattern().name.MatchString(key) {
+	if value, ok := v.Env[key]; ok {
 		return value, true
+	} else if explicit && pattern().name.MatchString(key) || name == "undefined" {
+		return nil, true
 	}
 	if dot := strings.LastIndexByte(name, '.'); dot > 0 && pattern().name.MatchString(name[dot+1:]) {
 		if parent, ok := v.lookup(name[:dot]); ok {
+			if list, isList := parent.([]any); isList && name[dot+1:] == "length" {
+				return float64(len(list)), true
+			}
 			object, _ := parent.(map[string]any)
 			return object[name[dot+1:]], true
 		}
@@ -39,18 +43,16 @@ func (v Values) lookup(name string) (any, bool) {
 	return nil, false
 }
 
-type patterns struct{ name, loop, env *regexp.Regexp }
+type patterns struct{ name, loop, branch, env *regexp.Regexp }
 
 var pattern = sync.OnceValue(func() patterns {
 	return patterns{
-		name: regexp.MustCompile(`^[\w$]+$`),
-		loop: regexp.MustCompile(`^for\s*\(\s*(?:var|let|const)\s+(\w+)\s+(in|of)\s+(?:[\w.]+\s*&&\s*)*([\w.]+)\s*\)\s*\{$`),
-		env:  regexp.MustCompile(`%[A-Z][A-Za-z0-9_]*%`),
+		name:   regexp.MustCompile(`^[\w$]+$`),
+		loop:   regexp.MustCompile(`^for\s*\(\s*(?:var|let|const)\s+(\w+)\s+(in|of)\s+(?:[\w.]+\s*&&\s*)*([\w.]+)\s*\)\s*\{$`),
+		branch: regexp.MustCompile(`(?s)^(?:(?:\}\s*else\s+)?if\s*\((.+)\)|\}\s*else)\s*\{$`),
+		env:    regexp.MustCompile(`%[A-Z][A-Za-z0-9_]*%`),
 	}
 })
-
-// maxExpression keeps lookups cheap on hostile input.
-const maxExpression = 512
 
 // A filler replaces a page's template tags.
 type filler struct {
@@ -101,37 +103,43 @@ func contextsOf(text string) []context {
 	return contexts
 }
 
-// nextTag finds the next <% %> in a range, and returns its trimmed content.
-func (f *filler) nextTag(from, to int) (start, end int, code string, ok bool) {
+// nextTag finds the next <% %> in a range. If there is none, the tag is empty and at the range's end.
+func (f *filler) nextTag(from, to int) (tag, bool) {
 	before, after, found := strings.Cut(f.text.Code[from:to], "<%")
 	if !found {
-		return to, to, "", false
+		return tag{start: to, end: to}, false
 	}
-	start = from + len(before)
-	code, _, found = strings.Cut(after, "%>")
+	start := from + len(before)
+	code, _, found := strings.Cut(after, "%>")
 	if !found {
 		f.problems.Add(f.text.Errorf(start, start+2, `"<%%" is never closed`))
-		return to, to, "", false
+		return tag{start: to, end: to}, false
 	}
-	return start, start + len(code) + 4, strings.TrimSpace(code), true
+	return tag{start, start + len(code) + 4, strings.TrimSpace(code)}, true
 }
 
 func (f *filler) fillRange(from, to int, values Values) {
 	for !f.problems.Full() {
-		start, end, code, ok := f.nextTag(from, to)
-		if f.copyWithEnv(from, start, values.Env); !ok {
+		t, ok := f.nextTag(from, to)
+		if f.copyWithEnv(from, t.start, values.Env); !ok {
 			return
 		}
-		from = end
-		if strings.HasPrefix(code, "=") || strings.HasPrefix(code, "-") {
-			f.writeValue(start, end, strings.TrimSpace(code[1:]), values)
-		} else if loop := pattern().loop.FindStringSubmatch(code); loop != nil && len(code) < maxExpression {
-			from = f.writeLoop(start, end, to, loop, values)
-		} else if code != "}" || len(f.problems) == 0 {
-			f.problems.Add(f.text.Errorf(start, end, "code in the page is not run").
-				WithHint(`Only values such as <%= BASE_URL %> are filled in. Work the result out beforehand, and give it under "html" in esvue.json.`))
+		from = t.end
+		if strings.HasPrefix(t.code, "=") || strings.HasPrefix(t.code, "-") {
+			f.writeValue(t, values)
+		} else if loop := pattern().loop.FindStringSubmatch(t.code); loop != nil {
+			from = f.writeLoop(t, to, loop, values)
+		} else if strings.HasPrefix(t.code, "if") {
+			from = f.writeChoice(t, to, values)
+		} else if !strings.HasPrefix(t.code, "}") || len(f.problems) == 0 {
+			f.refuse(t)
 		}
 	}
+}
+
+func (f *filler) refuse(t tag) {
+	f.problems.Add(f.text.Errorf(t.start, t.end, "code in the page is not run").
+		WithHint(`Only values, if and for are understood. Work the result out beforehand, and give it under "html" in esvue.json.`))
 }
 
 // copyWithEnv copies a range, filling in Vite's %NAME%.
@@ -148,24 +156,24 @@ func (f *filler) copyWithEnv(from, to int, env map[string]string) {
 	f.out.Copy(f.text, at, to)
 }
 
-func (f *filler) lookup(start, end int, name string, values Values) any {
-	value, ok := values.lookup(name[:min(len(name), maxExpression)])
-	if !ok {
-		f.problems.Add(f.text.Errorf(start, end, "the page uses %s, which has no value", name).
-			WithHint(`Expressions are not evaluated. Give the value in esvue.json: "html": {` + source.Quote(name) + `: ...}`))
+func (f *filler) evaluate(t tag, code string, values Values) any {
+	value, unknown := values.evaluate(code)
+	if unknown != "" {
+		f.problems.Add(f.text.Errorf(t.start, t.end, "the page uses %s, which has no value", unknown).
+			WithHint(`Give the value in esvue.json: "html": {` + source.Quote(unknown) + `: ...}`))
 	}
 	return value
 }
 
-func (f *filler) writeValue(start, end int, name string, values Values) {
-	switch value := f.lookup(start, end, name, values).(type) {
+func (f *filler) writeValue(t tag, values Values) {
+	switch value := f.evaluate(t, strings.TrimSpace(t.code[1:]), values).(type) {
 	case nil:
 	case string:
-		f.write(start, value)
+		f.write(t.start, value)
 	default:
 		encoded, err := json.Marshal(value)
 		f.problems.Add(err)
-		f.write(start, string(encoded))
+		f.write(t.start, string(encoded))
 	}
 }
 
@@ -180,30 +188,4 @@ func (f *filler) write(at int, value string) {
 		value = strings.NewReplacer("</", `<\/`, "<!--", `<\!--`).Replace(value)
 	}
 	f.out.WriteFor(f.text, at, value)
-}
-
-// writeLoop repeats the text up to the next <% } %> for each item of a list that the user gave,
-// which is how Vue CLI projects add files from a CDN. It returns the offset after the loop.
-func (f *filler) writeLoop(start, body, to int, loop []string, values Values) int {
-	variable, overItems, name := loop[1], loop[2] == "of", loop[3]
-	items, _ := f.lookup(start, body, name, values).([]any)
-	if !overItems {
-		variable = name + "[" + variable + "]"
-	}
-	for at := body; ; {
-		tagStart, tagEnd, code, ok := f.nextTag(at, to)
-		if !ok {
-			f.problems.Add(f.text.Errorf(start, body, "the loop has no <%% } %%>"))
-			return to
-		}
-		if at = tagEnd; code == "}" {
-			inner := Values{Named: map[string]any{}, Env: values.Env}
-			maps.Copy(inner.Named, values.Named)
-			for _, item := range items {
-				inner.Named[variable] = item
-				f.fillRange(body, tagStart, inner)
-			}
-			return tagEnd
-		}
-	}
 }

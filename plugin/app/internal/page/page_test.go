@@ -27,12 +27,15 @@ func render(text string) (string, error) {
 
 func TestRender(t *testing.T) {
 	for text, want := range map[string]string{
-		"<HEAD>\r\n<!-- </head> --></HEAD >":                   "<HEAD>\r\n<!-- </head> -->^</HEAD >",
-		`<meta content="{{ index . "></head>" }}"><BODY a=b>`:  `<meta content="{{ index . "></head>" }}">^<BODY a=b>`,
-		`<script>a = "</head>"</script></head>`:                `<script>a = "</head>"</script>^</head>`,
-		`<title><%= title %></title>`:                          `<title>a&lt;b&gt;&amp;&#34;c&#39;</title>^`,
-		`<a href="<%=BASE_URL%>a<%= process.env.NONE %>">`:     `<a href="/x/a">^`,
-		`<script>a = '%VITE_END%'; b = <%= cdn.js %></script>`: `<script>a = '<\/script>\''; b = ["1.js","2.js"]</script>^`,
+		"<HEAD>\r\n<!-- </head> --></HEAD >":                                                            "<HEAD>\r\n<!-- </head> -->^</HEAD >",
+		`<meta content="{{ index . "></head>" }}"><BODY a=b>`:                                           `<meta content="{{ index . "></head>" }}">^<BODY a=b>`,
+		`<script>a = "</head>"</script></head>`:                                                         `<script>a = "</head>"</script>^</head>`,
+		`<title><%= title %></title>`:                                                                   `<title>a&lt;b&gt;&amp;&#34;c&#39;</title>^`,
+		`<a href="<%=BASE_URL%>a<%= process.env.NONE %>">`:                                              `<a href="/x/a">^`,
+		`<script>a = '%VITE_END%'; b = <%= cdn.js %></script>`:                                          `<script>a = '<\/script>\''; b = ["1.js","2.js"]</script>^`,
+		`<% if (BASE_URL === '/x/') { %>a<% if (!cdn.css) { %>b<% } %><% }else { %><%= none %><% } %>.`: `ab.^`,
+		`<% if (process.env.NONE) { %>a<% } else if (cdn.js.length != 2) { %>b<% } else { %>c<% } %>`:   `c^`,
+		`<%= process.env.NONE || (cdn.js && BASE_URL + 'v' + 1) %> <%= cdn.css ? 'a' : "b" %>`:          `/x/v1 b^`,
 		`100%NONE% 5%`: `100%NONE% 5%^`,
 		`<% for (var i in cdn && cdn.js) { %>[<%= cdn.js[i] %>]<% } %>.`: `[1.js][2.js].^`,
 		`<% for (const s of cdn.css) { %><%= s %><% } %>.`:               `.^`,
@@ -49,10 +52,12 @@ func TestRender(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for text, want := range map[string]string{
-		"\n <% if (a) { %>b<% } %>":           "index.html:2:1: code in the page is not run",
-		"<%= a + b %>":                        "index.html:1:0: the page uses a + b, which has no value",
+		"\n <% if (a) { %>b<% } %>":           "index.html:2:1: the page uses a, which has no value",
+		"<% run() %>":                         "index.html:1:0: code in the page is not run",
+		"<%= title.trim() %>":                 "index.html:1:0: the page uses title.trim(), which has no value",
+		"<%= a + b %>":                        "index.html:1:0: the page uses a, which has no value",
 		"<% for (var i in list) { %>a<% } %>": "index.html:1:0: the page uses list, which has no value",
-		"<% for (var i in cdn.js) { %>":       "index.html:1:0: the loop has no <% } %>",
+		"<% for (var i in cdn.js) { %>":       "index.html:1:0: the block has no <% } %>",
 		"a <%= title":                         `index.html:1:2: "<%" is never closed`,
 	} {
 		if _, err := render(text); err == nil || err.Error() != want {
@@ -63,6 +68,7 @@ func TestErrors(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add(`<head><link href=a rel="stylesheet">{{ "b" }}<script type=module src='c'></script></head><%= title %>`)
+	f.Add(`<% if (title === 'a' || !cdn.js) { %>a<% } else { %><%= title ? 1 : 'b' + 2 %><% } %>`)
 	f.Fuzz(func(t *testing.T, text string) {
 		p, err := Parse(&source.File{Content: text}, values)
 		if err != nil {
