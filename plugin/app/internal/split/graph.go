@@ -92,7 +92,7 @@ func (m *metafile) sheetsByEntry(isSheet func(string) bool, splitting bool) map[
 			case !e.isStatic() || seen[e.Path] || inMain[e.Path]:
 			case !isSheet(e.Path):
 				visit(entry, e.Path)
-			case e.Kind == importRule || inBundle[module] || inBundle[e.Path]: // else its module was shaken out
+			case e.Kind == importRule || inBundle[module] || inBundle[e.Path] || isOwnBlock(e.Path): // else its module was shaken out
 				visit(entry, e.Path)
 			}
 		}

@@ -59,7 +59,18 @@ func (s *Splitter) setAside(args api.OnLoadArgs, loaded api.OnLoadResult) api.On
 	}
 	s.sheets.Store(key+args.Suffix, kept)
 	loaded.Contents, loaded.Loader = &standIn, api.LoaderCSS
+	// For each lazy import, esbuild would join every CSS stand-in in the app, which takes quadratic
+	// time. Most are style blocks, which no @import can name, so they can be scripts instead.
+	if standIn == "" && isOwnBlock(key+args.Suffix) {
+		loaded.Contents, loaded.Loader = new("export {}"), api.LoaderJS
+	}
 	return loaded
+}
+
+// isOwnBlock reports whether a sheet is a style block of one of the project's components.
+// Unlike a package's, it is never shaken out.
+func isOwnBlock(input string) bool {
+	return strings.Contains(input, ".vue?style=") && !strings.Contains(input, "node_modules/")
 }
 
 // leadingImports returns the length of the local, unconditional @import rules that css starts with.

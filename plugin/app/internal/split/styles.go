@@ -32,7 +32,9 @@ func (s *Splitter) bundleStyles(groups []*group) (api.BuildResult, error) {
 		return api.BuildResult{}, nil
 	}
 	options := *s.options
-	options.Splitting, options.Inject, options.Define, options.EntryPoints, options.EntryPointsAdvanced = false, nil, nil, nil, nil
+	options.Inject, options.Define, options.EntryPoints, options.EntryPointsAdvanced = nil, nil, nil, nil
+	// CSS is never split, but without this esbuild copies the whole graph for each entry point.
+	options.Splitting, options.Format = true, api.FormatESModule
 	if options.PublicPath == "./" {
 		options.PublicPath = "" // URLs in CSS are relative to the stylesheet, not to the page
 	}
