@@ -74,8 +74,7 @@ func (w *walker) binding(b syntax.IBinding) {
 		w.bindings(b.List, b.Rest)
 	case *syntax.BindingObject:
 		for _, item := range b.List {
-			w.needsTokens = true
-			w.key(item.Key, false)
+			w.key(item.Key)
 			w.binding(item.Value.Binding)
 			w.expr(item.Value.Default)
 		}

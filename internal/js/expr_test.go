@@ -33,7 +33,7 @@ func TestFreeNames(t *testing.T) {
 			"{ a: vm.a, 'b': vm.b, x: 'c', c: vm.c, [vm.d]: 1, e() { return vm.e + this.e }, get f() {} }",
 			"(a, { b = vm.c, d: [e = a] }, ...f) => a + b + vm.d + e + f",
 			"((a = b, b) => a)(vm.b)", "function f() { return f(vm.g) }", "class A extends vm.B { x = vm.x; #y; m() { return A.#y } }",
-			"vm.a?.[[vm.b, , { [vm.c]: [] }, ([d]) => d,]]", "vm.a.map(a => a).concat(vm.a)", "vm.a / vm.b / /a/.lastIndex", "vm.get + vm.of + vm.async",
+			"vm.a?.[[vm.b, , { [vm.c]: [] }, ([d]) => d,]]", "{ get() {}, get: vm.get, async async() {}, '1': 1, 0x1: vm.a }", "{ a: [0, 1, true], 1: vm.b, true: function () {}, function: vm.c, 'a-b': 1, '1.0': 2, 1e3: 3, é: vm.é }", "vm.a.map(a => a).concat(vm.a)", "vm.a / vm.b / /a/.lastIndex", "vm.get + vm.of + vm.async",
 		},
 		js.Statements: {
 			"for (const a of vm.b) { let c = a; vm.d(c) } vm.a; vm.c", "{ var a = 1 } a++",
@@ -71,7 +71,7 @@ func TestShapes(t *testing.T) {
 
 func TestInvalidValues(t *testing.T) {
 	// "^" marks where the fault is reported.
-	for _, marked := range []string{"a ^b", "'é' +\n 中 ^c", "a +^", "^1 = 2", "^a?.b = 1", "^f()++", "^{ a = 1 }", "^await a", "a^); if (b", "class^", "a^;", "^/a/gg", "^{ 'a' }", "a[0] + ^[b [c] d,]"} {
+	for _, marked := range []string{"a ^b", "'é' +\n 中 ^c", "a +^", "^1 = 2", "^a?.b = 1", "^f()++", "^{ a = 1 }", "^await a", "a^); if (b", "class^", "a^;", "^{ *a: 1 }", "^{ get a }", "^/a/gg", "^{ 'a' }", "a[0] + ^[b [c] d,]"} {
 		before, after, _ := strings.Cut(marked, "^")
 		var reader js.Reader
 		_, err := reader.Read(before+after, js.Value)

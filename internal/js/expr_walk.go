@@ -101,29 +101,45 @@ func (w *walker) name(name []byte, shorthand bool) {
 }
 
 // key walks a property's name and reports whether it is also the property's value, as in { a }.
-func (w *walker) key(name *syntax.PropertyName, isMember bool) (shorthand bool) {
+// The parser also accepts { 'a' } and { get a: 1 }, which only the tokens show.
+func (w *walker) key(name *syntax.PropertyName) (shorthand bool) {
 	if name == nil {
 		return false
 	}
-	if name.Computed != nil {
-		w.seek(openBracket, false)
-		w.expr(name.Computed)
+	w.needsTokens = true
+	first := w.propertyName(name)
+	if w.tokens == nil {
 		return false
 	}
-	i := w.seek(name.Literal.Data, true)
-	if shorthand = i >= 0 && w.tokens.Type(i+1) != syntax.ColonToken; shorthand {
-		w.next = i
-		if w.tokens.Type(i) == syntax.StringToken && !isMember {
-			w.fail("a quoted key needs a value")
-		}
+	startsProperty := func() bool {
+		return w.tokens.Type(first-1) == syntax.OpenBraceToken || w.tokens.Type(first-1) == syntax.CommaToken
+	}
+	for first >= 0 && name.Computed == nil && !startsProperty() { // a keyword before it may be spelled the same
+		first = w.propertyName(name)
+	}
+	shorthand = first >= 0 && w.tokens.Type(w.tokens.Next(first)) != syntax.ColonToken
+	if !startsProperty() || shorthand && !syntax.IsIdentifierName(w.tokens.Type(first)) {
+		w.fail("invalid property in an object")
+	} else if shorthand {
+		w.next = first
 	}
 	return shorthand
 }
 
+// propertyName walks a name and returns the index of its first token, or -1.
+func (w *walker) propertyName(name *syntax.PropertyName) int {
+	if name.Computed == nil {
+		return w.seek(name.Literal.Data, true)
+	}
+	open := w.seek(openBracket, false)
+	w.expr(name.Computed)
+	return open
+}
+
 // memberName walks the name of a method or a field.
 func (w *walker) memberName(name *syntax.ClassElementName) {
-	if name.Private == nil && w.key(&name.PropertyName, true) {
-		w.next++
+	if name.Private == nil {
+		w.propertyName(&name.PropertyName)
 	}
 }
 
@@ -136,12 +152,12 @@ func (w *walker) expr(e syntax.IExpr) {
 	case *syntax.LiteralExpr:
 		if e.TokenType == syntax.ThisToken && w.functions == 0 {
 			w.name(e.Data, false)
-		} else if e.TokenType == syntax.ThisToken || e.TokenType == syntax.StringToken {
-			w.seek(e.Data, false)
 		} else if e.TokenType == syntax.RegExpToken && !hasValidFlags(e.Data) {
 			w.fail("invalid flags after a regular expression")
 		} else if e.TokenType == syntax.SuperToken && w.functions == 0 {
 			w.fail("unexpected super")
+		} else {
+			w.seek(e.Data, false)
 		}
 	case *syntax.DotExpr:
 		w.expr(e.X)
@@ -247,9 +263,8 @@ func (w *walker) array(e *syntax.ArrayExpr, walk func(syntax.IExpr)) {
 
 func (w *walker) object(e *syntax.ObjectExpr, isPattern bool) {
 	for _, property := range e.List {
-		shorthand := w.key(property.Name, false)
+		shorthand := w.key(property.Name)
 		if v, ok := property.Value.(*syntax.Var); ok {
-			w.needsTokens = w.needsTokens || property.Name != nil && property.Name.IsIdent(v.Name()) // { 'a' } parses too
 			w.name(v.Name(), shorthand)
 		} else if isPattern {
 			w.element(property.Value)
