@@ -80,6 +80,9 @@ func (p *parser) filterPipes(code string) (pipes []int) {
 	if p.options.TypeScript {
 		dialect = js.TS
 	}
+	if js.CheckNesting(code, js.TS) != nil {
+		return nil // the parser reports it
+	}
 	tokens, _ := js.Scan(code, dialect) // the parser reports what does not scan
 	inType := false
 	for i := 0; i < len(tokens.List); i = max(i, tokens.List[i].Match) + 1 {

@@ -76,6 +76,9 @@ func (p *parser) findInterpolation(text string) (start, end int) {
 	return start, start + 1 + length
 }
 
+// maxParts bounds the interpolations of a text and the runs between them, which become one sum.
+const maxParts = 400_000
+
 func (p *parser) interpolation(text string, at Range, condenses bool) *Interpolation {
 	node := &Interpolation{Range: at, Parts: make([]*Expression, 0, 3)}
 	literal := func(value string, end int) {
@@ -98,6 +101,10 @@ func (p *parser) interpolation(text string, at Range, condenses bool) *Interpola
 			written = Range{at.Start + from, at.Start + to}
 		}
 		literal(text[:start-len(p.tokenizer.Open)], written.Start-len(p.tokenizer.Open))
+		if len(node.Parts) >= maxParts {
+			p.fail(written, "a text cannot have more than %d parts", maxParts)
+			return node
+		}
 		faults := len(p.faults)
 		part := p.interpolated(text[start:end], written, condenses)
 		if len(p.faults) > faults && !p.faults.Full() {

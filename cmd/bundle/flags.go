@@ -37,6 +37,8 @@ func parseFlags(args []string) (f flags, err error) {
 			*text = value
 		case text != nil:
 			return f, fmt.Errorf("%s needs a value, as in %[1]s=NAME", name)
+		case arg == "--sourcemap": // esbuild would inline it, not knowing that we supply an output folder
+			rest = append(rest, "--sourcemap=linked")
 		default:
 			rest = append(rest, arg)
 		}

@@ -22,20 +22,31 @@ func CheckNesting(code string, dialect Dialect) *SyntaxError {
 		len(code) <= maxChain && strings.Count(code, "(")+strings.Count(code, "[")+strings.Count(code, "{") <= source.MaxDepth {
 		return nil
 	}
+	const head = 256 << 10
+	if len(code) > 8*head { // tokens take far more room than code, so look at the start first
+		if fault := CheckNesting(code[:head], dialect); fault != nil {
+			return fault
+		}
+	}
 	t, err := ScanModule(code, dialect)
 	if fault, ok := errors.AsType[*SyntaxError](err); ok && fault.Message == tooDeep {
 		return fault
 	}
-	type level struct{ end, chain int }
+	type level struct {
+		end   int
+		chain float64
+	}
 	levels := []level{{end: len(t.List)}} // each open bracket, with the length of the chain that leads into it
-	chain := 0
+	chain := 0.0
 	for i, token := range t.List {
 		switch inner := levels[len(levels)-1]; {
 		case i == inner.end:
 			chain, levels = inner.chain, levels[:len(levels)-1]
 		case t.startsAfresh(i):
 			chain = inner.chain
-		case !t.EndsOperand(i) && (token.Type != syntax.AddToken || !t.EndsOperand(i-1)): // a long sum does not nest
+		case token.Type == syntax.AddToken && t.EndsOperand(i-1):
+			chain += 1.0 / 8 // a term of a sum takes little stack, and generated strings have many
+		case !t.EndsOperand(i):
 			chain++
 		}
 		if chain > maxChain {

@@ -1,0 +1,88 @@
+package plugin_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/testkit"
+	"github.com/esvue/esvue/plugin"
+)
+
+func buildOne(t *testing.T, name, content string) api.BuildResult {
+	t.Helper()
+	p := testkit.NewProject(t, testkit.Files{name: content})
+	return api.Build(p.Options(entryBuild(name, plugin.Options{})))
+}
+
+// Let through, most of these would overflow esbuild's stack, which ends the process.
+func TestDeepInputIsRefused(t *testing.T) {
+	run := func(text string) string { return strings.Repeat(text, 200_000) }
+	const typed = `<script lang="ts"></script>`
+	for name, content := range map[string]string{
+		"members.vue":    "<template><p>{{ a" + run(".a") + " }}</p></template>",
+		"text.vue":       "<template><p>" + run("{{a}} {{b}} ") + "</p></template>",
+		"sum.vue":        "<script>f(" + run("a+b+c+") + "1)</script>",
+		"filters.vue":    "<template><p>{{ a" + run("|f") + " }}</p></template>",
+		"branches.vue":   `<template><p><b v-if="a"/>` + run(`<b v-else-if="a"/>`) + "</p></template>",
+		"assertion.vue":  "<template><p>{{ " + run("(") + "a as B" + run(")") + " }}</p></template>" + typed,
+		"negations.vue":  "<template><p>{{ " + run("!") + "a }}</p></template>" + typed,
+		"arrays.vue":     "<script>export default " + run("[") + run("]") + "</script>",
+		"arrows.vue":     "<script setup>f(" + run("a =>\n") + "1)</script>",
+		"statements.vue": "<script>" + run("if (a) b; else ") + "c</script>",
+		"calls.vue":      "<script>f" + run("(a, b)") + "</script>",
+		"types.vue":      `<script lang="ts">let a: ` + run("A<") + "B" + run(">") + "</script>",
+		"rules.vue":      "<style>" + run("a{") + run("}") + "</style>",
+		"sass.vue":       `<style lang="scss">a { top: ` + run("(") + "1" + run(")") + " }</style>",
+		"script.js":      "f(" + run("[") + run("]") + ")",
+		"sheet.css":      "a { top: " + run("calc(") + "1px" + run(")") + " }",
+	} {
+		errors := buildOne(t, name, content).Errors
+		if len(errors) != 1 || errors[0].Location == nil || errors[0].Location.File != name ||
+			!strings.Contains(errors[0].Text, "limit") && !strings.Contains(errors[0].Text, "more than") {
+			t.Errorf("%s: got %.200q", name, placesOf(errors))
+		}
+	}
+}
+
+func TestAnUnfinishedScriptIsAnError(t *testing.T) {
+	for _, ending := range []string{"/* a }", "if (a)"} {
+		result := buildOne(t, "A.vue", "<template><p/></template>\n<script>\nexport default {}\n"+ending+"</script>")
+		if len(result.Errors) != 1 || result.Errors[0].Location.Line != 4 {
+			t.Errorf("%s: got %q", ending, placesOf(result.Errors))
+		}
+	}
+}
+
+func TestErrorsQuoteNoGeneratedCode(t *testing.T) {
+	result := buildOne(t, "A.vue", "<template><p>{{ a b }}</p></template><style scoped>a {</style>")
+	if len(result.Errors) != 2 || slices.ContainsFunc(result.Errors, func(m api.Message) bool { return len(m.Notes) > 0 }) {
+		t.Errorf("got %+v", result.Errors)
+	}
+}
+
+func TestEscapesInAssetURLs(t *testing.T) {
+	p := testkit.NewProject(t, testkit.Files{
+		"A.vue":   `<template><img src="./a%20b.png" srcset="./c%20d.png 2x"></template>`,
+		"a b.png": "decoded", "a%20b.png": "literal", "c d.png": "spaced",
+	})
+	options := entryBuild("A.vue", plugin.Options{})
+	options.Loader = map[string]api.Loader{".png": api.LoaderText}
+	result := api.Build(p.Options(options))
+	if len(result.Errors) > 0 {
+		t.Fatal(placesOf(result.Errors))
+	}
+	wantAll(t, string(result.OutputFiles[0].Contents), `"literal"`, `!"decoded"`, `"spaced"`, `.replace(/ /g, "%20") + " 2x"`)
+}
+
+func TestOtherEncodingsAreNamed(t *testing.T) {
+	if errors := buildOne(t, "A.vue", "\xff\xfe<\x00a\x00/\x00>\x00").Errors; len(errors) != 1 || !strings.Contains(errors[0].Text, "UTF-16") {
+		t.Errorf("got %v", errors)
+	}
+	result := buildOne(t, "A.vue", "<template>\n<p>caf\xe9</p></template>")
+	if len(result.Errors) > 0 || !slices.Equal(placesOf(result.Warnings), []string{"A.vue:2:6 <p>caf\xe9</p></template>"}) {
+		t.Errorf("got %q and %q", placesOf(result.Errors), placesOf(result.Warnings))
+	}
+}
