@@ -106,3 +106,18 @@ func TestPublicPathThatTheServerFillsIn(t *testing.T) {
 	tab.Wait(imageWidths, "7,7")
 	tab.WaitStyle("p", "z-index", "3")
 }
+
+func TestCompositionAPIPackageIsVuesOwn(t *testing.T) {
+	t.Parallel()
+	p := testkit.NewProject(t, testkit.Files{"src/main.js": `import Plugin, { createApp, getCurrentInstance, h, inject, onMounted, ref } from '@vue/composition-api'
+		let runs = 0
+		const Child = { setup: () => ({ given: inject('given') }), render() { return h('i', this.given) } }
+		const outside = h('b', 'outside')
+		createApp({ setup(props, { root }) {
+			const facts = ref([++runs, root === getCurrentInstance().root.proxy])
+			onMounted(() => facts.value.push('mounted'))
+			return () => h('p', [facts.value.join(), h(Child), outside])
+		} }).use(Plugin).provide('given', 'given').mount('#app')`}).LinkPackages("vue")
+	tab, _ := open(t, p, "development", "./")
+	tab.WaitText("p", "1,true,mountedgivenoutside")
+}

@@ -92,40 +92,6 @@ func (p *project) defaultSettings() Settings {
 	return s
 }
 
-// findStaticFolder takes static/ as the public folder of a project made from Vue's webpack template,
-// which copies it to dist/static.
-func (p *project) findStaticFolder() {
-	exists := func(name string) bool { _, err := os.Stat(p.path(name)); return err == nil }
-	if s := &p.settings; p.pkg.uses("copy-webpack-plugin") && s.PublicDir == "public" && s.PublicPrefix == "" && !exists("public") && exists("static") {
-		s.PublicDir, s.PublicPrefix = "static", "static"
-	}
-}
-
-// warnOfMissingSettings names the tools of the former toolchain whose absence fails no build, but
-// leaves icons blank, components unstyled or names undefined.
-func (p *project) warnOfMissingSettings() {
-	const onDemand = `Without it the library's styles are missing. Set "importOnDemand" in esvue.json, or remove the package from package.json.`
-	const sprite = `Without it the icons are blank. Set "svgSprite" in esvue.json, or remove the package from package.json.`
-	const imports = "Import what it supplied, and remove it from package.json."
-	s := p.settings
-	for _, tool := range []struct {
-		name, hint string
-		replaced   bool
-	}{
-		{"babel-plugin-import", onDemand, len(s.ImportOnDemand) > 0},
-		{"babel-plugin-component", onDemand, len(s.ImportOnDemand) > 0},
-		{"vite-plugin-style-import", onDemand, len(s.ImportOnDemand) > 0},
-		{"svg-sprite-loader", sprite, s.SVGSprite.Dir != ""},
-		{"@vue/cli-plugin-pwa", "No service worker or manifest is generated. Put your own in the public folder, or remove the package from package.json.", p.publicFile("service-worker.js") != ""},
-		{"unplugin-vue-components", imports, s.Vuetify},
-		{"unplugin-auto-import", `Without it the names that it imports are undefined. List them under "provide" in esvue.json, as in {"ref": "vue#ref"}.`, len(s.Provide) > 1 || len(s.Provide) == 1 && s.Provide["Buffer"] == ""},
-	} {
-		if !tool.replaced && p.pkg.uses(tool.name) {
-			p.warn(tool.name+" is not run", tool.hint)
-		}
-	}
-}
-
 func (p *project) usesVuetifyLoader() bool {
 	if !p.pkg.uses("vuetify") {
 		return false

@@ -39,3 +39,40 @@ func TestAFaultInAWorkerIsAtItsLine(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestWhatTheFormerConfigImplies(t *testing.T) {
+	const project = `
+-- index.html --
+<div id="app"></div><script src="/dist/build.js"></script><p>
+-- dist/build.js --
+stale()
+-- src/main.js --
+import 'vue'
+-- node_modules/vue/index.js --
+runtimeOnly()
+-- node_modules/vue/dist/vue.esm.js --
+withCompiler()
+-- config/prod.env.js --
+module.exports = { NODE_ENV: '"production"', API: '"/api"' }
+-- esvue.json --
+{}
+`
+	for config, want := range map[string]string{
+		`module.exports = { runtimeCompiler: true }`:         "withCompiler",
+		`exports.alias = { vue$: 'vue/dist/vue.common.js' }`: "withCompiler",
+		`// runtimeCompiler: true`:                           "runtimeOnly",
+	} {
+		p := testkit.NewProject(t, testkit.Txtar(project))
+		p.Write("vue.config.js", config)
+		result, err := app.Build(app.Options{Dir: p.Dir})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := joined(result, ""); !strings.Contains(got, want) || strings.Contains(got, "stale") || !strings.Contains(got, "</div><p>") {
+			t.Errorf("%s: got %s", config, got)
+		}
+		if len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0].Text, "process.env.API is undefined") {
+			t.Errorf("warnings: %+v", result.Warnings)
+		}
+	}
+}

@@ -100,6 +100,7 @@ func (p *project) readSettings() error {
 		p.options.Configure(&p.settings)
 	}
 	p.findStaticFolder()
+	p.findRuntimeCompiler()
 	p.hasSettingsFile = file != nil || p.options.Configure != nil
 	// As a path, "" would make the whole project public.
 	p.settings.PublicDir = cmp.Or(p.settings.PublicDir, "node_modules/.esvue/no-public-folder")
@@ -185,17 +186,4 @@ func (p *project) installed(name string) string {
 
 func (p *project) warn(text, hint string) {
 	p.warnings = append(p.warnings, emit.Messages(p.root, source.Diagnostic{Message: text, Hint: hint})...)
-}
-
-// warnOfUnreadConfig tells a newcomer why the old toolchain's settings have no effect.
-func (p *project) warnOfUnreadConfig() {
-	if p.hasSettingsFile {
-		return
-	}
-	for _, stem := range []string{"vue.config", "vite.config"} {
-		if name := p.firstFile(stem+".js", stem+".cjs", stem+".mjs", stem+".ts", stem+".mts"); name != "" {
-			p.warn(name+" is not run", "Move what it sets to esvue.json, as docs/migration.md shows. An esvue.json that holds just {} ends this message.")
-			return
-		}
-	}
 }

@@ -151,6 +151,8 @@ func (b *builder) addReference(s *site, r page.Reference) error {
 		if isVite && strings.HasPrefix(name, "/") {
 			s.edits = append(s.edits, r.Replace(s.publicPath+r.URL[1:]))
 		}
+	case isVite && isInside(file, b.outDir()) && (path.Ext(name) == ".js" || r.Kind == page.Stylesheet):
+		s.edits = append(s.edits, r.Remove()) // the former toolchain's output, whose place ours takes
 	case !modules.IsFile(file):
 		if r.Kind == page.Module && isVite && (!strings.HasPrefix(name, "/") || strings.HasPrefix(name, "/src/")) {
 			return s.page.Text.Errorf(r.Start, r.End, "there is no file %s", emit.Relative(b.root, file))

@@ -2,6 +2,7 @@
 package modules
 
 import (
+	_ "embed"
 	"fmt"
 	"maps"
 	"os"
@@ -34,13 +35,19 @@ type Config struct {
 // generated is the namespace of modules whose path is their code.
 const generated = "esvue-generated"
 
+// composition names the module that takes the place of @vue/composition-api.
+const composition = "composition-api"
+
+//go:embed composition.js
+var compositionRuntime string
+
 // nested marks our own calls of Resolve.
 type nested struct{}
 
 // Plugin returns the plugin for aliases, URLs, Node's modules and queries such as ?raw.
 func (c Config) Plugin() api.Plugin {
 	return api.Plugin{Name: "esvue-app", Setup: func(build api.PluginBuild) {
-		builtins := map[string]string{"context": idiom.Runtime, "svg": svgRuntime}
+		builtins := map[string]string{"context": idiom.Runtime, "svg": svgRuntime, composition: compositionRuntime}
 		maps.Copy(builtins, c.Builtins)
 		(&emit.Emitter{Root: c.Root}).Builtins(build, builtins)
 		build.OnResolve(api.OnResolveOptions{Filter: tap.Everything}, emit.Guard(func(args api.OnResolveArgs) (api.OnResolveResult, error) {
@@ -73,6 +80,8 @@ func (c Config) resolve(build api.PluginBuild, args api.OnResolveArgs) api.OnRes
 	case strings.HasPrefix(request, "/") && !strings.HasPrefix(request, "//"):
 		return c.resolveFromRoot(build, args, inCSS)
 	case inCSS:
+	case request == "@vue/"+composition || strings.HasPrefix(request, "@vue/"+composition+"/dist/"):
+		return api.OnResolveResult{Path: (&emit.Emitter{Root: c.Root}).BuiltinPath(composition)}
 	case strings.Contains(request, "!"):
 		return c.resolveInlineLoader(build, args)
 	case c.Browser:

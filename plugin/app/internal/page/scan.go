@@ -89,14 +89,14 @@ func (p *Page) addReferences(text string, tag token, following []token) {
 			r.Kind = Stylesheet
 		}
 	case "script":
-		if !strings.EqualFold(attributes["type"].value, "module") {
-			break
-		}
 		end := slices.IndexFunc(following, func(t token) bool { return t.kind == html.EndTagToken })
 		if end < 0 {
 			return
 		}
-		r.Kind, r.ElementEnd = Module, following[end].end
+		if r.ElementEnd = following[end].end; !strings.EqualFold(attributes["type"].value, "module") {
+			break
+		}
+		r.Kind = Module
 		if _, external := attributes["src"]; !external {
 			r.Kind, r.Start, r.End = InlineModule, tag.end, following[end].start
 			if !strings.ContainsRune(text[r.Start:r.End], masked) {
