@@ -63,6 +63,13 @@ func TestLocalsCannotHideTheInstance(t *testing.T) {
 	}
 }
 
+func TestOnceInASlotWarnsOfLostLocals(t *testing.T) {
+	result, err := compiler.Compile(`<x v-slot="{ a }"><b v-once>{{ a }}{{ c }}</b>{{ a }}</x>`, compiler.Options{Module: true})
+	if err != nil || len(result.Warnings) != 1 || result.Warnings[0].Column != 31 {
+		t.Errorf("got %v (%v)", result.Warnings, err)
+	}
+}
+
 func TestCondenseKeepsLineComments(t *testing.T) {
 	result, err := compiler.Compile("<p>{{ a // b\n  + c }}</p>", compiler.Options{Whitespace: compiler.WhitespaceCondense})
 	if err != nil || !strings.Contains(result.Render, "a // b\n  + c") {

@@ -30,6 +30,8 @@ type generator struct {
 	mappings  []Mapping
 	names     map[string]bool
 	locals    map[string]int
+	hidden    map[string]int // the locals around the hoisted tree being written
+	warnings  Diagnostics
 	callbacks int // how many functions of v-for and slots enclose the code, within this render function
 
 	// escapeSeparators is set where Vue escapes U+2028 and U+2029: in static text and attributes.
@@ -64,6 +66,9 @@ func (g *generator) release() {
 func (g *generator) result() (Result, error) {
 	render := g.cut(0)
 	result := Result{Render: render.code, AST: g.template, Warnings: g.template.Warnings, Names: g.names}
+	if len(g.warnings) > 0 {
+		result.Warnings = append(g.warnings, result.Warnings...).Sorted()
+	}
 	if g.options.Module {
 		result.Mappings = append(result.Mappings, render.mappings)
 	}
@@ -148,10 +153,10 @@ func (g *generator) element(el *Element, wrote wrappers) {
 
 // hoist moves an element to a static render function, where no local is in scope.
 func (g *generator) hoist(el *Element, wrote wrappers) {
-	locals, verbatim, start := g.locals, g.verbatim, len(g.out)
-	g.locals, g.verbatim = nil, verbatim || el.verbatim
+	locals, hidden, verbatim, start := g.locals, g.hidden, g.verbatim, len(g.out)
+	g.locals, g.hidden, g.verbatim = nil, locals, verbatim || el.verbatim
 	g.function(el, (*generator).element, wrote|wroteHoist)
-	g.locals, g.verbatim = locals, verbatim
+	g.locals, g.hidden, g.verbatim = locals, hidden, verbatim
 	g.hoisted = append(g.hoisted, g.cut(start))
 	g.helper("_m(")
 	g.number(len(g.hoisted) - 1)

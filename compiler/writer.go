@@ -170,6 +170,10 @@ func (g *generator) code(e *Expression, start, end int) {
 		if prefix == "" {
 			continue
 		}
+		if g.hidden[name] > 0 && !g.warnings.Full() {
+			g.warnings.Add(g.file.Errorf(e.Start, e.End, "inside a scoped slot, v-once cannot see the local %s, and reads the instance's", name).
+				WithHint("Remove v-once."))
+		}
 		g.copy(e, origins, start, from)
 		if origins == nil {
 			g.mark(e.Start + from)

@@ -113,6 +113,25 @@ export default { data: () => ({ a: __runtime }) } // the end</script>
 	wantEqual(t, p.Component("A.vue", entryBuild("", plugin.Options{})).Render(), "<p>1<b>own</b></p>")
 }
 
+func TestAFunctionalTemplateFindsItsOwnComponents(t *testing.T) {
+	t.Parallel()
+	p := testkit.NewProject(t, testkit.Txtar(`
+-- A.vue --
+<template><Cell/></template>
+<script>
+import Cell from './Cell.vue'
+export default { components: { Cell, Shared: { render: h => h('i', 'parent') } } }
+</script>
+-- Cell.vue --
+<template functional><p><own-part/><Shared/><button/></p></template>
+<script>
+const own = { render: h => h('i', 'own') }
+export default { components: { OwnPart: own, Shared: own, Button: own } }
+</script>
+`))
+	wantEqual(t, p.Component("A.vue", entryBuild("", plugin.Options{})).Render(), "<p><i>own</i><i>parent</i><button></button></p>")
+}
+
 func TestBindingsInStylesSurviveANewRoot(t *testing.T) {
 	t.Parallel()
 	p := testkit.NewProject(t, testkit.Files{"A.vue": `<template><p v-if="first"/><b v-else/></template>

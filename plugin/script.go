@@ -80,7 +80,7 @@ func (s *session) loadScriptFile(args api.OnLoadArgs) (api.OnLoadResult, error) 
 	module.Code = file.Text()
 	if !isInPackage(args.Path) {
 		if fault := js.CheckNesting(file.Content, module.Dialect); fault != nil {
-			return s.emitter.Failure(file.Errorf(fault.Offset, fault.Offset+1, "%s", fault.Message)), nil
+			return s.emitter.Failure(file.Errorf(fault.Offset, fault.Offset+1, "%s", fault.Message)), nil //nolint:nilerr // as a message, it has a position
 		}
 	}
 

@@ -62,8 +62,10 @@ func (b *builder) mainModule() source.Text {
 	}
 	out.Write(component)
 	for _, s := range steps {
-		out.Write(",\n")
-		s.arguments(&out)
+		if s.arguments != nil {
+			out.Write(",\n")
+			s.arguments(&out)
+		}
 		out.Write(")")
 	}
 	out.Write(";\n")
@@ -112,6 +114,9 @@ func (b *builder) templateSteps(out *source.Buffer) []step {
 	if b.Template.Path != "" {
 		out.Write("import __template from ", self("?template"), ";\n")
 		steps[0] = stepWith("withRender", "__template[0], __template[1]")
+	}
+	if script := b.Descriptor.Script; b.isFunctional() && script != nil && (script.Src() != "" || strings.Contains(script.Content, "components")) {
+		steps = append(steps, step{function: "withOwnComponents"})
 	}
 	for i, entry := range b.template.imports {
 		local, kind := "__import"+strconv.Itoa(i), `"components"`

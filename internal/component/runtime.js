@@ -69,6 +69,39 @@ export function withOptions(component, added) {
 }
 
 /**
+ * Looks a tag up under the spellings that Vue tries.
+ * @param {Record<string, unknown>} registry
+ * @param {string} tag
+ */
+function findComponent(registry, tag) {
+  var name = tag.replace(/-(\w)/g, function (_, letter) {
+    return letter.toUpperCase()
+  })
+  return registry[tag] || registry[name] || registry[name.charAt(0).toUpperCase() + name.slice(1)]
+}
+
+/**
+ * Lets a functional template use the components that it registers. Vue looks only among its parent's.
+ * @param {Component} component
+ */
+export function withOwnComponents(component) {
+  var options = optionsOf(component)
+  var render = options.render
+  options.render = function (/** @type {Function} */ h, /** @type {any} */ context) {
+    var outer = context.parent.$options
+    /** @type {(tag: unknown, data: unknown, children: unknown, normalization: unknown) => unknown} */
+    var create = function (tag, data, children, normalization) {
+      if (typeof tag === 'string' && !outer._base.config.isReservedTag(tag) && !findComponent(outer.components, tag)) {
+        tag = findComponent(context.$options.components, tag) || tag
+      }
+      return h(tag, data, children, normalization)
+    }
+    return render(create, context)
+  }
+  return component
+}
+
+/**
  * Registers a component or a directive, unless the component has its own of that name.
  * @param {Component} component
  * @param {'components' | 'directives'} kind
