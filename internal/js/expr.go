@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/evanw/esbuild/pkg/api"
 	"github.com/tdewolff/parse/v2"
 	syntax "github.com/tdewolff/parse/v2/js"
 
@@ -126,6 +127,12 @@ func (r *Reader) parse(code string, form Form) (Fragment, error) {
 	if w.err != nil {
 		return fragment, w.err
 	}
+	if w.sawRare || strings.IndexByte(code, '\\') >= 0 && hasRareEscape(code) {
+		before := "function _($event){" + wrapper.before
+		if _, err := transform(before, code, wrapper.after+"\n}", api.LoaderJS); err != nil {
+			return fragment, err
+		}
+	}
 	fragment.Free, fragment.Shape = r.cutUses(), shapeOf(top, code)
 	if form == Statements && (fragment.Shape == Function || fragment.Shape == Path) {
 		if trimmed := strings.TrimRight(code, "; \t\n"); fragment.Shape == Path && strings.Contains(code[len(trimmed):], ";") {
@@ -140,6 +147,10 @@ func (r *Reader) parse(code string, form Form) (Fragment, error) {
 		fragment.Code += "\n"
 	}
 	return fragment, nil
+}
+
+func hasRareEscape(code string) bool {
+	return strings.Contains(code, `\u`) || strings.Contains(code, `\x`) || strings.Contains(code, "`")
 }
 
 func mayHoldComment(code string) bool {

@@ -5,6 +5,10 @@ import syntax "github.com/tdewolff/parse/v2/js"
 // This file holds the walker's part for the nodes that open a scope, and for statements.
 
 func (w *walker) definition(node syntax.INode) {
+	switch node.(type) {
+	case *syntax.MethodDecl, *syntax.ClassDecl, *syntax.VarDecl:
+		w.sawRare = true
+	}
 	switch n := node.(type) {
 	case *syntax.ArrowFunc:
 		w.function(n.Params, &n.Body, n.Async)
@@ -140,9 +144,11 @@ func (w *walker) statement(statement syntax.IStmt) {
 		}
 		w.block(s.Finally)
 	case *syntax.LabelledStmt:
+		w.sawRare = true
 		w.seek(s.Label, false)
 		w.statement(s.Value)
 	case *syntax.BranchStmt:
+		w.sawRare = true
 		if s.Label != nil {
 			w.seek(s.Label, false)
 		}

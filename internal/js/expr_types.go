@@ -82,14 +82,20 @@ func eraseTypes(code string, form Form) (string, error) {
 		form = Value
 	}
 	wrapper := typeWrappers[form]
-	program := source.File{Content: wrapper.before + code + wrapper.after}
-	result := api.Transform(program.Content, api.TransformOptions{Loader: api.LoaderTS, Charset: api.CharsetUTF8})
-	if len(result.Errors) > 0 {
-		fault := &SyntaxError{Message: result.Errors[0].Text}
-		if at := result.Errors[0].Location; at != nil {
-			fault.Offset = min(max(program.Offset(at.Line, at.Column)-len(wrapper.before), 0), len(code))
-		}
-		return "", fault
+	printed, err := transform(wrapper.before, code, wrapper.after, api.LoaderTS)
+	return strings.TrimSuffix(strings.TrimPrefix(printed, wrapper.printedBefore), wrapper.printedAfter), err
+}
+
+// transform has esbuild read and print a fragment inside a wrapper. The error is a *SyntaxError.
+func transform(before, code, after string, loader api.Loader) (string, error) {
+	program := source.File{Content: before + code + after}
+	result := api.Transform(program.Content, api.TransformOptions{Loader: loader, Charset: api.CharsetUTF8})
+	if len(result.Errors) == 0 {
+		return string(result.Code), nil
 	}
-	return strings.TrimSuffix(strings.TrimPrefix(string(result.Code), wrapper.printedBefore), wrapper.printedAfter), nil
+	fault := &SyntaxError{Message: result.Errors[0].Text}
+	if at := result.Errors[0].Location; at != nil {
+		fault.Offset = min(max(program.Offset(at.Line, at.Column)-len(before), 0), len(code))
+	}
+	return "", fault
 }

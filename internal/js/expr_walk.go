@@ -12,12 +12,14 @@ import (
 // through the tokens beside it to learn where each name stands. It resolves names itself, as the
 // parser takes some bound names for free ones, and it rejects what the parser lets through.
 type walker struct {
-	reader      *Reader
-	tokens      *Tokens // nil when positions are not wanted
-	next        int     // the first token not yet matched with a node
-	bound       map[string]int
-	functions   int // how many enclosing functions have their own "this"
-	async       bool
+	reader    *Reader
+	tokens    *Tokens // nil when positions are not wanted
+	next      int     // the first token not yet matched with a node
+	bound     map[string]int
+	functions int // how many enclosing functions have their own "this"
+	async     bool
+	// sawRare is set by syntax whose finer rules the parser skips. It is rare enough to ask esbuild.
+	sawRare     bool
 	needsTokens bool // something could not be checked without them
 	err         *SyntaxError
 }
@@ -148,19 +150,23 @@ func (w *walker) expr(e syntax.IExpr) {
 	case *syntax.Var:
 		if e.Data[0] != '#' {
 			w.name(e.Name(), false)
+		} else {
+			w.sawRare = true
 		}
 	case *syntax.LiteralExpr:
 		if e.TokenType == syntax.ThisToken && w.functions == 0 {
 			w.name(e.Data, false)
 		} else if e.TokenType == syntax.RegExpToken && !hasValidFlags(e.Data) {
 			w.fail("invalid flags after a regular expression")
-		} else if e.TokenType == syntax.SuperToken && w.functions == 0 {
-			w.fail("unexpected super")
+		} else if e.TokenType == syntax.SuperToken || e.TokenType == syntax.PrivateIdentifierToken {
+			w.sawRare = true
 		} else {
 			w.seek(e.Data, false)
 		}
 	case *syntax.DotExpr:
-		w.expr(e.X)
+		if w.expr(e.X); isPrivate(e.Y) {
+			w.sawRare = true
+		}
 	case *syntax.IndexExpr:
 		if w.expr(e.X); !e.Optional {
 			w.seek(openBracket, false)
@@ -172,6 +178,7 @@ func (w *walker) expr(e syntax.IExpr) {
 		w.expr(e.X)
 		w.arguments(&e.Args)
 	case *syntax.NewExpr:
+		w.sawRare = w.sawRare || !isPath(e.X) || isOptionalChain(e.X)
 		w.expr(e.X)
 		w.arguments(e.Args)
 	case *syntax.CondExpr:
@@ -179,17 +186,19 @@ func (w *walker) expr(e syntax.IExpr) {
 	case *syntax.CommaExpr:
 		w.exprs(e.List...)
 	case *syntax.YieldExpr:
+		w.sawRare = true
 		w.expr(e.X)
 	case *syntax.UnaryExpr:
 		w.unary(e)
 	case *syntax.BinaryExpr:
-		if isAssignment(e.Op) {
+		if w.sawRare = w.sawRare || e.Op == syntax.ExpToken; isAssignment(e.Op) {
 			w.target(e.X, e.Op == syntax.EqToken)
 		} else {
 			w.expr(e.X)
 		}
 		w.expr(e.Y)
 	case *syntax.TemplateExpr:
+		w.sawRare = w.sawRare || e.Tag != nil
 		w.expr(e.Tag)
 		for _, part := range e.List {
 			w.expr(part.Expr)
@@ -201,6 +210,11 @@ func (w *walker) expr(e syntax.IExpr) {
 	default:
 		w.definition(e)
 	}
+}
+
+func isPrivate(member syntax.IExpr) bool {
+	_, ok := member.(*syntax.Var)
+	return ok
 }
 
 func hasValidFlags(regexp []byte) bool {
