@@ -83,6 +83,7 @@ type Element struct {
 	inLoop    bool // has v-for, or is inside an element that has
 	alternate bool // has v-else or v-else-if
 	hasData   bool // has attributes, even if none of them yields code
+	names     nameSet
 	server    serverMode
 }
 

@@ -256,7 +256,7 @@ func (g *generator) openCreate(el *Element) {
 	if el.Is != nil {
 		g.item(el.Is)
 	} else if el.native || !g.setupComponent(el.Tag) {
-		g.tagName(el.Tag)
+		g.tagName(el)
 	}
 	if el.needsData() {
 		g.write(",")
@@ -264,8 +264,9 @@ func (g *generator) openCreate(el *Element) {
 	}
 }
 
-func (g *generator) tagName(tag string) {
-	if strings.ContainsAny(tag, "'\\\r\n") { // only a hook can make such a tag
+func (g *generator) tagName(el *Element) {
+	tag := el.Tag
+	if !el.native && strings.ContainsAny(tag, "'\\\r\n") { // only a hook can make such a tag
 		g.quote(tag)
 		return
 	}

@@ -36,7 +36,7 @@ func (g *generator) data(el *Element) {
 	}
 	if boundObject != nil {
 		g.write(",")
-		g.tagName(el.Tag)
+		g.tagName(el)
 		g.write(",")
 		g.optionalItem(boundObject.Value, "null")
 		if slices.Contains(boundObject.Modifiers, "prop") {

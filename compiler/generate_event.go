@@ -60,6 +60,9 @@ func (l *Listener) key() eventKey {
 
 // eventsOf groups an element's handlers by event, in order of first use.
 func eventsOf(el *Element) []event {
+	if len(el.Listeners) == 1 && len(el.Directives) == 0 { // the usual case needs no grouping
+		return []event{{el.Listeners[0].key(), []handler{{listener: &el.Listeners[0]}}}}
+	}
 	events := make([]event, 0, len(el.Listeners))
 	positions := map[eventKey]int{}
 	group := func(key eventKey) *event {

@@ -22,6 +22,7 @@ func Parse(template string, options Options) (*Template, error) {
 		return p.template, p.faults.Err()
 	}
 	p.hasCR = strings.IndexByte(template, '\r') >= 0
+	p.hasEntities = strings.IndexByte(template, ';') >= 0 && strings.IndexByte(template, '&') >= 0
 	p.tokenizer.Reset(template)
 	p.tokenizer.Open, p.tokenizer.Close = options.delimiters()
 	p.estimate(template)
@@ -32,10 +33,11 @@ func Parse(template string, options Options) (*Template, error) {
 
 type parser struct {
 	reporter
-	options   Options
-	template  *Template
-	tokenizer html.Tokenizer
-	hasCR     bool
+	options     Options
+	template    *Template
+	tokenizer   html.Tokenizer
+	hasCR       bool
+	hasEntities bool // possibly
 
 	open  []openElement
 	nodes []Node // the children so far of all open elements

@@ -1,7 +1,6 @@
 package compiler
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/esvue/esvue/internal/html"
@@ -16,17 +15,21 @@ func (p *parser) attributes(written []html.Attr) []Attribute {
 	if len(written) > 32 {
 		seen = make(map[string]bool, len(written))
 	}
-	for i, w := range written {
-		attr := &attrs[i]
+	for i := range written {
+		w, attr := &written[i], &attrs[i]
 		attr.Range, attr.Name = Range{w.Start, w.End}, w.Name
 		attr.valueStart, attr.valueLength = int32(w.ValueStart), int32(len(w.Value))
-		attr.Value = decodeAttribute(p.slice(attr.valueRange()))
+		if attr.Value = w.Value; p.hasCR || p.hasEntities {
+			attr.Value = decodeAttribute(p.slice(attr.valueRange()))
+		}
 		// Vue forgives repeating an attribute that had no value.
 		var repeated bool
 		if seen != nil {
 			repeated, seen[w.Name] = seen[w.Name], w.Value != ""
 		} else {
-			repeated = slices.ContainsFunc(written[:i], func(a html.Attr) bool { return a.Name == w.Name && a.Value != "" })
+			for j := range i {
+				repeated = repeated || written[j].Name == w.Name && written[j].Value != ""
+			}
 		}
 		if repeated {
 			p.fail(attr.Range, "duplicate attribute %s", w.Name)
@@ -142,7 +145,38 @@ func (p *parser) key(el *Element) {
 	}
 }
 
-func (p *parser) classAndStyle(el *Element) {
+// A nameSet says which groups of special attributes an element may have, to spare looking for each.
+type nameSet uint8
+
+const (
+	namesStructure nameSet = 1 << iota // v-pre, v-for, v-if and its kin, v-once
+	namesField                         // keys, refs, slots and the component to use
+	namesClass
+	namesStyle
+)
+
+func namesOf(attrs []Attribute) (set nameSet) {
+	for i := range attrs {
+		name := attrs[i].Name
+		switch strings.TrimPrefix(strings.TrimPrefix(name, "v-bind"), ":") {
+		case "class":
+			set |= namesClass
+		case "style":
+			set |= namesStyle
+		case "v-pre", "v-for", "v-if", "v-else", "v-else-if", "v-once":
+			set |= namesStructure
+		case "key", "ref", "is", "inline-template", "slot", "slot-scope", "scope":
+			set |= namesField
+		default:
+			if strings.HasPrefix(name, "#") || strings.HasPrefix(name, "v-slot") {
+				set |= namesField
+			}
+		}
+	}
+	return set
+}
+
+func (p *parser) class(el *Element) {
 	if attr := el.takeFilled("class"); attr != nil {
 		p.refuseInterpolation(attr)
 		el.StaticClass = p.literal(attr)
@@ -150,6 +184,9 @@ func (p *parser) classAndStyle(el *Element) {
 		el.StaticClass.Code = condense(trimmed, html.IsSpace)
 	}
 	el.Class = p.binding(el, "class")
+}
+
+func (p *parser) style(el *Element) {
 	if attr := el.takeFilled("style"); attr != nil {
 		p.refuseInterpolation(attr)
 		el.StaticStyle = parseStyle(attr.Value)

@@ -1,7 +1,6 @@
 package compiler
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/esvue/esvue/internal/html"
@@ -23,7 +22,7 @@ func (p *parser) openElement(token *html.Token) {
 	if el.Tag == "style" || el.Tag == "script" && (el.attrValue("type") == "" || el.attrValue("type") == "text/javascript") {
 		p.failWith("Move it to a top-level block of the component.", el.Range, "a template cannot hold <%s>, which has side effects", el.Tag)
 	}
-	if !el.verbatim && el.take("v-pre") != nil {
+	if el.names = namesOf(el.Attrs); el.names&namesStructure != 0 && !el.verbatim && el.take("v-pre") != nil {
 		el.Pre, el.verbatim = true, true
 	}
 	p.inPre = p.inPre || el.Tag == "pre"
@@ -33,10 +32,9 @@ func (p *parser) openElement(token *html.Token) {
 	case el.verbatim:
 		p.verbatimAttributes(el)
 		open.complete = true
-	case len(el.Attrs) == 0:
 	case el.Tag == "input" && p.expandBoundType(&open):
 		open.complete = true
-	default:
+	case el.names&namesStructure != 0:
 		p.loop(el)
 		if condition := p.condition(&open); condition != nil {
 			el.Branches = []Branch{{Condition: condition, Element: el}}
@@ -123,12 +121,13 @@ func (p *parser) complete(el *Element) {
 	if len(el.Attrs) == 0 {
 		return
 	}
-	// Most elements have none of these, and one look at each name says so.
-	isSpecial := slices.ContainsFunc(el.Attrs, func(a Attribute) bool { return namesField(a.Name) })
+	isSpecial := el.names&namesField != 0
 	if isSpecial {
 		p.key(el)
 	}
-	el.hasData = el.hasData || el.Key != nil || slices.ContainsFunc(el.Attrs, func(a Attribute) bool { return !a.taken })
+	for i := range el.Attrs {
+		el.hasData = el.hasData || el.Key != nil || !el.Attrs[i].taken
+	}
 	if isSpecial {
 		el.Ref = p.bindingOrAttribute(el, "ref")
 		p.slotContent(el)
@@ -138,20 +137,16 @@ func (p *parser) complete(el *Element) {
 	if el.Tag == "slot" {
 		el.SlotName = p.bindingOrAttribute(el, "name")
 	}
-	p.classAndStyle(el)
+	if el.names&namesClass != 0 {
+		p.class(el)
+	}
+	if el.names&namesStyle != 0 {
+		p.style(el)
+	}
 	p.remainingAttributes(el)
 	if el.For != nil && el.Key == nil && el.mayBeComponent() && el.Tag != "slot" && el.Tag != "template" {
 		p.warn(el.attr("v-for").Range, "a list of <%s> components made with v-for should have explicit keys", el.Tag)
 	}
-}
-
-// namesField reports whether an attribute may be about keys, refs, slots or the component to use.
-func namesField(name string) bool {
-	switch strings.TrimPrefix(strings.TrimPrefix(name, "v-bind"), ":") {
-	case "key", "ref", "is", "inline-template", "slot", "slot-scope", "scope":
-		return true
-	}
-	return strings.HasPrefix(name, "#") || strings.HasPrefix(name, "v-slot")
 }
 
 func (p *parser) attach(open openElement) {

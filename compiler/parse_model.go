@@ -86,7 +86,7 @@ func (p *parser) expandBoundType(open *openElement) bool {
 			branch.inputType, last = nil, bound
 		}
 		if len(el.Branches) > 0 {
-			branch.Element = &Element{Range: el.Range, Tag: el.Tag, Parent: el.Parent, native: true, foreign: el.foreign, inLoop: outerLoop}
+			branch.Element = &Element{Range: el.Range, Tag: el.Tag, Parent: el.Parent, native: true, foreign: el.foreign, names: el.names, inLoop: outerLoop}
 		}
 		branch.Element.Attrs = append(slices.DeleteFunc(slices.Clone(shared), func(a Attribute) bool {
 			return a.taken && (a.Name == ":type" || a.Name == "v-bind:type")

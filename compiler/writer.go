@@ -159,6 +159,9 @@ func (g *generator) code(e *Expression, start, end int) {
 	var origins []int32
 	if g.options.Module {
 		origins = g.origins(e, code)
+	} else if e.fragment == nil {
+		g.write(code[start:end])
+		return
 	}
 	for _, use := range e.parsed().Free {
 		from := int(use.Start)

@@ -33,8 +33,11 @@ func (t *Tokenizer) startTag(token *Token) {
 
 func (t *Tokenizer) attribute(start int) Attr {
 	source := t.Source
-	bracketsEnd := t.dynamicArgumentEnd(start)
-	end := wordEnd(source, bracketsEnd, '/')
+	end, bracketsEnd := wordEnd(source, start, '/'), start
+	if end > start && (source[start] < 'a' || source[start] == 'v') && strings.IndexByte(source[start:end], '[') >= 0 {
+		bracketsEnd = t.dynamicArgumentEnd(start)
+		end = wordEnd(source, bracketsEnd, '/')
+	}
 	attr := Attr{Name: source[start:end], Start: start, End: end, ValueStart: end, HasBrackets: bracketsEnd > start}
 	at := skipSpace(source, end)
 	if at == len(source) || source[at] != '=' {

@@ -45,7 +45,8 @@ type Tokenizer struct {
 	Open, Close  string
 	IsExpression func(code string) bool
 
-	attrs []Attr
+	attrs    []Attr
+	markupAt int // where the last text ended
 	// The searches that may find nothing remember it, so that repeating them takes linear time.
 	tagEnd, commentEnd, conditionEnd, argumentEnd, equals, closeDelimiter finder
 }
@@ -76,7 +77,7 @@ func (t *Tokenizer) Next() Token {
 	token := Token{Start: t.Pos}
 	switch {
 	case t.Pos >= len(t.Source):
-	case !t.startsMarkup(t.Pos):
+	case (t.Pos != t.markupAt || t.Pos == 0) && !t.startsMarkup(t.Pos):
 		token.Kind, t.Pos = Text, t.textEnd()
 	case t.Source[t.Pos+1] == '/':
 		token.Kind, token.Name = EndTag, t.Source[t.Pos+2:nameEnd(t.Source, t.Pos+2)]
@@ -118,6 +119,7 @@ func (t *Tokenizer) textEnd() int {
 			continue
 		}
 		if unread = t.interpolationAround(unread, at); unread < 0 {
+			t.markupAt = at
 			return at
 		}
 		at = unread

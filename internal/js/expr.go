@@ -215,7 +215,7 @@ func shapeOf(top syntax.IExpr, code string) Shape {
 	case *syntax.CommaExpr:
 		return Sequence
 	case *syntax.CallExpr:
-		if rest := code[pathEnd(code, nil):]; rest != code && isPath(top.X) && strings.HasPrefix(strings.TrimPrefix(rest, "?."), "(") {
+		if rest := code[pathEnd(code):]; rest != code && isPath(top.X) && strings.HasPrefix(strings.TrimPrefix(rest, "?."), "(") {
 			return Call
 		}
 	}

@@ -1,19 +1,16 @@
 package js
 
-import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
+import "strings"
 
-	syntax "github.com/tdewolff/parse/v2/js"
-)
-
-// readPlain reads, without the parser, the half of all template code that is
-// a plain path such as a.b[0], its negation, or a list of names.
+// readPlain reads what nearly all template code is: paths, calls, literals and common operators.
+// That takes a tenth of the parser's time and no memory. It only accepts or declines; all else, and
+// every fault, is left to the parser, and FuzzPlain holds the two to the same answers.
 func (r *Reader) readPlain(code string, form Form) (Fragment, bool) {
-	r.uses = r.uses[:0]
-	switch form {
-	case Params:
+	const longest = 1000 // too short to reach a limit of the parser's
+	if code == "" || len(code) > longest || form == Arguments || r.TypeScript && strings.Contains(code, ">(") {
+		return Fragment{}, false
+	}
+	if form == Params {
 		names := strings.Split(code, ",")
 		for _, name := range names {
 			if !IsName(name) {
@@ -21,104 +18,197 @@ func (r *Reader) readPlain(code string, form Form) (Fragment, bool) {
 			}
 		}
 		return Fragment{Code: code, Declared: names}, true
-	case Arguments:
+	}
+	if form == Statements && (code[0] == '{' || code[0] == '(' || code[0] <= ' ' || code[len(code)-1] <= ' ' || strings.HasPrefix(code, "let")) {
 		return Fragment{}, false
 	}
-	if strings.HasSuffix(code, ")") { // the commonest way not to be a path
+	r.uses = r.uses[:0]
+	p := plainReader{Reader: r, code: code}
+	shape, ok := p.expression()
+	if ok && shape == Path && p.isAssignable() && p.accept('=') {
+		_, ok = p.expression()
+		shape = Other
+	}
+	if !ok || p.peek() != 0 || p.at < len(code) {
 		return Fragment{}, false
 	}
-	path := strings.TrimPrefix(code, "!")
-	offset := len(code) - len(path)
-	use := func(start, end int) {
-		if !r.SkipFree || path[start:end] == "this" {
-			r.addUse(offset+start, offset+end, false)
-		}
-	}
-	if path == "" || pathEnd(path, use) < len(path) {
-		return Fragment{}, false
-	}
-	fragment := Fragment{Code: code, Free: r.cutUses()}
-	if offset == 0 {
-		fragment.Shape = Path
-	}
-	return fragment, true
+	return Fragment{Code: code, Free: r.cutUses(), Shape: shape}, true
 }
 
-// IsName reports whether s can name a variable.
-func IsName(s string) bool {
-	return s != "" && identifierEnd(s, 0) == len(s) && !syntax.IsReservedWord(syntax.Keywords[s])
+type plainReader struct {
+	*Reader
+	code string
+	at   int
 }
 
-// pathEnd returns the end of the plain path that code starts with: a name followed, with no
-// spaces, by members whose keys are names, digits or simple strings. It calls use for each variable.
-func pathEnd(code string, use func(start, end int)) int {
-	at := variableEnd(code, 0, use)
-	for at > 0 && at < len(code) {
-		next := at
-		if strings.HasPrefix(code[at:], "?.[") {
-			next += 2
-		} else if strings.HasPrefix(code[at:], "?.") {
-			next++
+// peek skips white space and returns the next byte, or 0 at the end.
+func (p *plainReader) peek() byte {
+	for ; p.at < len(p.code); p.at++ {
+		if c := p.code[p.at]; c != ' ' && c != '\n' && c != '\t' {
+			return c
 		}
-		switch start := next + 1; code[next] {
-		case '.':
-			if next = identifierEnd(code, start); next == start {
-				return at
+	}
+	return 0
+}
+
+func (p *plainReader) accept(c byte) bool {
+	if p.peek() != c {
+		return false
+	}
+	p.at++
+	return true
+}
+
+// isAssignable reports whether the path that has been read can be assigned to.
+func (p *plainReader) isAssignable() bool {
+	path := strings.TrimSpace(p.code[:p.at])
+	return p.peek() == '=' && !isValueKeyword(path) && !strings.ContainsAny(path, "?(")
+}
+
+func (p *plainReader) expression() (Shape, bool) {
+	shape, ok := p.operand()
+	for ok && p.operator() {
+		_, ok = p.operand()
+		shape = Other
+	}
+	if ok && p.accept('?') {
+		return Other, p.until(':') && p.value()
+	}
+	return shape, ok
+}
+
+func (p *plainReader) value() bool {
+	_, ok := p.expression()
+	return ok
+}
+
+func (p *plainReader) until(closer byte) bool { return p.value() && p.accept(closer) }
+
+// operator accepts the binary operators that combine freely, which ?? and ** do not.
+func (p *plainReader) operator() bool {
+	switch p.peek() {
+	case '+', '-', '*', '/', '%':
+		p.at++
+		return true
+	case '=', '!', '&', '|', '<', '>':
+		for _, operator := range []string{"===", "!==", "==", "!=", "&&", "||", "<=", ">=", "<", ">"} {
+			if strings.HasPrefix(p.code[p.at:], operator) {
+				p.at += len(operator)
+				return true
 			}
-		case '[':
-			if next = keyEnd(code, start, use); next == start || next == len(code) || code[next] != ']' {
-				return at
+		}
+	}
+	return false
+}
+
+func (p *plainReader) operand() (shape Shape, ok bool) {
+	negated := false
+	for p.accept('!') {
+		negated = true
+	}
+	first, start := p.peek(), p.at
+	shape, ok = p.primary(first)
+	for ok {
+		switch next := p.peek(); {
+		case next == '.' || next == '?' && strings.HasPrefix(p.code[p.at:], "?."):
+			p.at += strings.IndexByte(p.code[p.at:], '.') + 1
+			name := p.at
+			p.at = identifierEnd(p.code, name)
+			ok = p.at > name && first-'0' >= 10
+		case next == '[':
+			p.at++
+			ok = p.until(']')
+		case next == '(':
+			isCall := shape == Path && start == 0 && pathEnd(p.code) == p.at
+			if shape, ok = Other, p.list(')', p.value); isCall {
+				shape = Call
 			}
-			next++
+			continue
+		case negated:
+			return Other, true
 		default:
-			return at
+			return shape, true
 		}
-		at = next
+		if shape == Call {
+			shape = Other
+		}
 	}
-	return at
+	return Other, false
 }
 
-func keyEnd(code string, start int, use func(start, end int)) int {
-	rest := code[start:]
-	if strings.HasPrefix(rest, "'") || strings.HasPrefix(rest, `"`) {
-		if length := strings.IndexAny(rest[1:], rest[:1]+"\\\r\n"); length >= 0 && rest[1+length] == rest[0] {
-			return start + length + 2
+func (p *plainReader) primary(first byte) (Shape, bool) {
+	switch {
+	case first == '(':
+		p.at++
+		shape, ok := p.expression()
+		if shape != Path {
+			shape = Other
 		}
-		return start
+		return shape, ok && p.accept(')')
+	case first == '[':
+		return Other, p.list(']', p.value)
+	case first == '{':
+		return Other, p.list('}', p.property)
+	case first == '`':
+		return Other, p.template()
+	case first == '\'' || first == '"' || first-'0' < 10:
+		return Other, p.literal()
 	}
-	if digits := len(rest) - len(strings.TrimLeft(rest, "0123456789")); digits == 1 || digits > 1 && rest[0] != '0' {
-		return start + digits
-	}
-	return variableEnd(code, start, use)
+	start := p.at
+	p.at = variableEnd(p.code, start)
+	p.use(start, p.at, false)
+	return Path, p.at > start
 }
 
-func variableEnd(code string, start int, use func(start, end int)) int {
-	end := identifierEnd(code, start)
-	switch name := code[start:end]; name {
-	case "", "true", "false", "null":
-		return end
-	case "this":
-	default:
-		if name[0] >= 'a' && len(name) <= len("instanceof") && syntax.IsReservedWord(syntax.Keywords[name]) {
-			return start
-		}
-	}
-	if use != nil {
-		use(start, end)
-	}
-	return end
+// literal accepts a whole number, or a string with no escapes.
+func (p *plainReader) literal() bool {
+	start := p.at
+	p.at = keyEnd(p.code, start)
+	return p.at > start
 }
 
-func identifierEnd(code string, start int) int {
-	at := start
-	for at < len(code) {
-		if c := code[at]; c|0x20-'a' < 26 || c == '_' || c == '$' || c-'0' < 10 && at > start {
-			at++
-		} else if r, size := utf8.DecodeRuneInString(code[at:]); c >= utf8.RuneSelf && unicode.IsLetter(r) {
-			at += size
-		} else {
-			break
+func (p *plainReader) use(start, end int, shorthand bool) {
+	if name := p.code[start:end]; name == "this" || !p.SkipFree && !isValueKeyword(name) {
+		p.addUse(start, end, shorthand)
+	}
+}
+
+// list reads from an opening bracket to its closer.
+func (p *plainReader) list(closer byte, item func() bool) bool {
+	for p.at++; !p.accept(closer); {
+		if !item() || !p.accept(',') && p.peek() != closer {
+			return false
 		}
 	}
-	return at
+	return true
+}
+
+func (p *plainReader) property() bool {
+	switch p.peek() {
+	case '[':
+		p.at++
+		return p.until(']') && p.accept(':') && p.value()
+	case '\'', '"':
+		return p.literal() && p.accept(':') && p.value()
+	}
+	start := p.at
+	end := identifierEnd(p.code, start)
+	if p.at = end; end > start && p.accept(':') {
+		return p.value()
+	}
+	p.use(start, end, true)
+	return IsName(p.code[start:end])
+}
+
+func (p *plainReader) template() bool {
+	for p.at++; p.at < len(p.code) && p.code[p.at] != '\\'; {
+		if p.at++; p.code[p.at-1] == '`' {
+			return true
+		} else if strings.HasPrefix(p.code[p.at-1:], "${") {
+			if p.at++; !p.until('}') {
+				return false
+			}
+		}
+	}
+	return false
 }

@@ -9,7 +9,7 @@ func Quote(s string) string {
 
 // AppendQuote appends s as JSON.stringify writes it, but with U+2028 and U+2029 escaped.
 func AppendQuote(out []byte, s string) []byte {
-	return append(AppendEscaped(append(out, '"'), s), '"')
+	return appendQuoted(out, s, true)
 }
 
 // AppendEscaped is AppendQuote without the enclosing quotes.
@@ -17,13 +17,21 @@ func AppendEscaped(out []byte, s string) []byte { return appendEscaped(out, s, t
 
 // AppendStringified appends s exactly as JSON.stringify writes it, which JavaScript reads since ES2019.
 func AppendStringified(out []byte, s string) []byte {
-	return append(appendEscaped(append(out, '"'), s, false), '"')
+	return appendQuoted(out, s, false)
+}
+
+func appendQuoted(out []byte, s string, separators bool) []byte {
+	plain := plainLength(s)
+	if out = append(append(out, '"'), s[:plain]...); plain < len(s) {
+		out = appendEscaped(out, s[plain:], separators)
+	}
+	return append(out, '"')
 }
 
 // plainLength returns the length of the ASCII text at the start of s that needs no escape.
 func plainLength(s string) int {
 	for i := range len(s) {
-		if c := s[i]; c-' ' >= utf8.RuneSelf-' ' || c == '"' || c == '\\' {
+		if c := s[i]; int8(c) <= '"' && c != ' ' && c != '!' || c == '\\' {
 			return i
 		}
 	}
