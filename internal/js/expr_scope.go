@@ -6,7 +6,7 @@ import syntax "github.com/tdewolff/parse/v2/js"
 
 func (w *walker) definition(node syntax.INode) {
 	switch node.(type) {
-	case *syntax.MethodDecl, *syntax.ClassDecl, *syntax.VarDecl:
+	case *syntax.MethodDecl, *syntax.ClassDecl:
 		w.sawRare = true
 	}
 	switch n := node.(type) {
