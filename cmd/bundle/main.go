@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"syscall"
 	"time"
@@ -18,9 +17,6 @@ import (
 
 //go:embed help.txt
 var help string
-
-// memoryLimit is where a single build starts to collect garbage.
-const memoryLimit = 2 << 30
 
 func main() {
 	os.Exit(run(os.Args[1:]))
@@ -69,24 +65,6 @@ func build(f flags, out terminal) error {
 	start := time.Now()
 	result, err := app.Build(f.options())
 	return finish(f, out, app.Report{Result: result, Err: err, Took: time.Since(start)})
-}
-
-// pauseCollector turns the garbage collector off, unless the user has tuned it. A build that
-// reaches memoryLimit turns it on again: under a lasting limit it would do little but collect.
-func pauseCollector() (resume func()) {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return func() {}
-	}
-	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(memoryLimit)
-	restore := func(struct{}) {
-		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(limit)
-	}
-	runtime.AddCleanup(new([64]byte), restore, struct{}{}) // runs after the first collection
-	return func() {
-		restore(struct{}{})
-		debug.FreeOSMemory()
-	}
 }
 
 func watch(f flags, out terminal) error {

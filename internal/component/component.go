@@ -134,7 +134,9 @@ func build(file *source.File, name string, config *Config, files Files) *builder
 	if b.setup != nil {
 		b.Script.Code = b.setup.Module(b.returnsToTemplate)
 	}
-	b.Main = b.mainModule()
+	if b.Main = b.mainModule(); b.setup == nil && b.Script.Code.Code != "" {
+		b.Script.Code = b.inPlace(b.Descriptor.Script, b.Script.Code)
+	}
 	b.Errors, b.Warnings = b.Errors.Sorted(), b.Warnings.Sorted()
 	return b
 }

@@ -51,16 +51,16 @@ func specifierOf(url string) string {
 // inPlace returns a block's content on the lines and columns that it has in the file,
 // for the messages that esbuild prints before they can be moved there.
 func (b *builder) inPlace(block *sfc.Block, content source.Text) source.Text {
+	return content.Edit([]source.Edit{{Text: b.paddingBefore(block)}})
+}
+
+func (b *builder) paddingBefore(block *sfc.Block) string {
 	before := b.File.Content[:block.Start]
 	padding := strings.Repeat("\n", strings.Count(before, "\n"))
-	if !strings.HasPrefix(content.Code, "\n") && !strings.HasPrefix(content.Code, "\r") {
+	if !strings.HasPrefix(block.Content, "\n") && !strings.HasPrefix(block.Content, "\r") {
 		padding += strings.Repeat(" ", len(before)-strings.LastIndexByte(before, '\n')-1)
 	}
-	var out source.Buffer
-	out.Grow(len(padding) + len(content.Code))
-	out.Write(padding)
-	out.Append(content)
-	return out.Text()
+	return padding
 }
 
 // deindent removes the indentation that all lines share, of the kind that the first one has.

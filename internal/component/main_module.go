@@ -38,7 +38,7 @@ func stepWith(function, arguments string) step {
 func (b *builder) mainModule() source.Text {
 	var out source.Buffer
 	if b.template != nil {
-		out.Grow(len(b.Script.Code.Code) + len(b.template.Render) + 512)
+		out.Grow(len(b.Script.Code.Code) + len(b.template.Render) + len(b.template.html.Code)/16 + 512)
 		out.GrowSpans(len(b.template.Mappings[0]) * 7 / 4)
 	}
 	if len(b.Errors) > 0 {

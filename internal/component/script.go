@@ -21,7 +21,7 @@ func (b *builder) readScript() {
 	b.Script.Path, b.Script.Dialect = b.File.Path, js.DialectOf(cmp.Or(setup, plain).Lang())
 	if setup == nil {
 		if plain.Src() == "" && b.checkNesting(plain) {
-			b.Script.Code = b.inPlace(plain, b.File.Slice(plain.Start, plain.End))
+			b.Script.Code = b.File.Slice(plain.Start, plain.End)
 		}
 		return
 	}
@@ -137,10 +137,11 @@ func (b *builder) joinScript(out *source.Buffer, exports scriptExports) bool {
 			return false
 		}
 	}
+	out.Write(b.paddingBefore(b.Descriptor.Script))
 	out.Copy(b.Script.Code, 0, at)
 	out.WriteFor(b.Script.Code, at, "var "+ScriptName+" = ")
 	out.Copy(b.Script.Code, at+len("export default "), len(code))
-	out.Write("\n;")
+	out.Write("\n") // an import or an export follows, which no unfinished statement can take in
 	b.Script, b.MainHoldsScript = Module{}, true
 	return true
 }
@@ -148,8 +149,7 @@ func (b *builder) joinScript(out *source.Buffer, exports scriptExports) bool {
 // endsCleanly reports whether nothing that code leaves unfinished could take in the code that follows it.
 func endsCleanly(code string) bool {
 	comment := strings.LastIndex(code, "/*")
-	return strings.HasSuffix(strings.TrimRight(code, "); \t\r\n"), "}") && strings.Count(code, "`")%2 == 0 &&
-		(comment < 0 || strings.Contains(code[comment+2:], "*/"))
+	return strings.Count(code, "`")%2 == 0 && (comment < 0 || strings.Contains(code[comment+2:], "*/"))
 }
 
 // hasReservedName reports whether a word of code starts with "__", as the main module's own names do.

@@ -130,6 +130,7 @@ func Guard[Args, Result any](callback func(Args) (Result, error)) func(Args) (Re
 				err = fmt.Errorf("panic in the esvue plugin: %v\n%s", cause, debug.Stack())
 			}
 		}()
+		reserveStack(0)
 		return callback(args)
 	}
 }
