@@ -7,7 +7,7 @@ import (
 )
 
 // memoryLimit is where a single build starts to collect garbage.
-const memoryLimit = 2 << 30
+const memoryLimit = 4 << 30
 
 // pauseCollector turns the garbage collector off, unless the user has tuned it. A build that
 // reaches memoryLimit turns it on again: under a lasting limit it would do little but collect.
