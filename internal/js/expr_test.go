@@ -71,7 +71,7 @@ func TestShapes(t *testing.T) {
 
 func TestInvalidValues(t *testing.T) {
 	// "^" marks where the fault is reported.
-	for _, marked := range []string{"a ^b", "'é' +\n 中 ^c", "a +^", "^1 = 2", "^a?.b = 1", "^f()++", "^{ a = 1 }", "^await a", "a^); if (b", "class^", "a^;", "a.^#b", "() => { ^break }", `'\u12^'`, "-a ^** 2", "^{ *a: 1 }", "^{ get a }", "^/a/gg", "^{ 'a' }", "a[0] + ^[b [c] d,]"} {
+	for _, marked := range []string{"a ^b", "'é' +\n 中 ^c", "a +^", "^1 = 2", "^a?.b = 1", "^f()++", "^{ a = 1 }", "^await a", "a^); if (b", "class^", "a^;", "a.^#b", "() => { ^break }", `'\u12^'`, "-a ^** 2", "^{ *a: 1 }", "^{ get a }", "/a/g^g", "/a^)/", "^{ 'a' }", "a[0] + ^[b [c] d,]"} {
 		before, after, _ := strings.Cut(marked, "^")
 		var reader js.Reader
 		_, err := reader.Read(before+after, js.Value)

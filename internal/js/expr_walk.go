@@ -3,7 +3,6 @@ package js
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	syntax "github.com/tdewolff/parse/v2/js"
 )
@@ -156,9 +155,8 @@ func (w *walker) expr(e syntax.IExpr) {
 	case *syntax.LiteralExpr:
 		if e.TokenType == syntax.ThisToken && w.functions == 0 {
 			w.name(e.Data, false)
-		} else if e.TokenType == syntax.RegExpToken && !hasValidFlags(e.Data) {
-			w.fail("invalid flags after a regular expression")
-		} else if e.TokenType == syntax.SuperToken || e.TokenType == syntax.PrivateIdentifierToken {
+		} else if e.TokenType == syntax.SuperToken || e.TokenType == syntax.PrivateIdentifierToken ||
+			e.TokenType == syntax.RegExpToken && !isPlainRegExp(e.Data) {
 			w.sawRare = true
 		} else {
 			w.seek(e.Data, false)
@@ -217,14 +215,10 @@ func isPrivate(member syntax.IExpr) bool {
 	return ok
 }
 
-func hasValidFlags(regexp []byte) bool {
-	flags := regexp[bytes.LastIndexByte(regexp, '/')+1:]
-	for i, flag := range flags {
-		if !strings.ContainsRune("dgimsuvy", rune(flag)) || bytes.IndexByte(flags, flag) < i {
-			return false
-		}
-	}
-	return true
+// isPlainRegExp reports whether a regular expression has no group, and no flags but the common ones.
+func isPlainRegExp(literal []byte) bool {
+	flags := string(literal[bytes.LastIndexByte(literal, '/')+1:])
+	return !bytes.ContainsRune(literal, ')') && slices.Contains([]string{"", "g", "i", "gi"}, flags)
 }
 
 func (w *walker) exprs(list ...syntax.IExpr) {
