@@ -82,14 +82,14 @@ func TestSetupBindings(t *testing.T) {
 		"MyBox": compiler.SetupImport, "myBox": compiler.SetupLocal, "Kit": compiler.SetupImport, "Map": compiler.SetupImport,
 		"vFocus": compiler.SetupImport, "row": compiler.SetupImport, "label": compiler.SetupLocal, "transition": compiler.SetupLocal,
 	}
-	result, err := compiler.Compile(`<my-box v-focus><Kit.Dot v-for="row in Map" :key="row"/><transition><label>{{ other }}</label></transition></my-box>`,
+	result, err := compiler.Compile(`<my-box v-focus><Kit.Dot v-for="row in Map" :key="row"/><transition><label>{{ other | label }}</label></transition></my-box>`,
 		compiler.Options{Module: true, Setup: func(name string) compiler.SetupBinding { return bindings[name] }})
-	for _, want := range []string{`_c(_setup.MyBox,`, `(_setup.Map),function(row){return _c(_setup.Kit["Dot"],{key:row})`, `_c('transition',[_c('label',[_vm._v(_vm._s(_vm.other))`} {
+	for _, want := range []string{`_c(_setup.MyBox,`, `(_setup.Map),function(row){return _c(_setup.Kit["Dot"],{key:row})`, `_c('transition',[_c('label',[_vm._v(_vm._s((_vm.$options.filters.label||_setup.label)(_vm.other))`} {
 		if err != nil || !strings.Contains(result.Render, want) {
 			t.Errorf("got %s (%v)\nwant %s", result.Render, err, want)
 		}
 	}
-	if used := result.Names; len(used) != 4 || !used["MyBox"] || !used["Kit"] || !used["Map"] || !used["vFocus"] {
+	if used := result.Names; len(used) != 5 || !used["MyBox"] || !used["Kit"] || !used["Map"] || !used["vFocus"] {
 		t.Errorf("the used names are %v", used)
 	}
 }

@@ -95,9 +95,8 @@ func (g *generator) expression(e *Expression) {
 	}
 	for _, filter := range slices.Backward(e.Filters) {
 		g.mark(e.End)
-		g.helper("_f(")
-		g.quote(filter.Name)
-		g.write(")(")
+		g.filter(filter.Name)
+		g.write("(")
 	}
 	g.code(g.read(e, js.Value), 0, len(e.script()))
 	for _, filter := range e.Filters {
@@ -110,6 +109,18 @@ func (g *generator) expression(e *Expression) {
 		}
 		g.code(filter.Arguments, 1, len(filter.Arguments.script()))
 	}
+}
+
+// filter writes the function that a filter names. As in Vue, a registered filter comes first.
+func (g *generator) filter(name string) {
+	if g.setupBinding(name) != SetupNone {
+		g.useName(name)
+		g.write("(_vm.$options.filters." + name + "||_setup." + name + ")")
+		return
+	}
+	g.helper("_f(")
+	g.quote(name)
+	g.write(")")
 }
 
 func (g *generator) grouped(e *Expression) {

@@ -59,12 +59,11 @@ func (s *session) loadComponent(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		return api.OnLoadResult{}, nil
 	}
 	if s.current.unusable != nil {
-		anything := "module.exports = {}" // the one error has been reported, and no import adds another
-		return api.OnLoadResult{Contents: &anything}, nil
+		return api.OnLoadResult{Contents: new("module.exports = {}")}, nil //nolint:nilerr // it has been reported, and no import of this adds another
 	}
 	c, err := s.component(args.Path)
 	if err != nil {
-		return s.emitter.Failure(err), nil //nolint:nilerr // as a message, it has a position
+		return s.emitter.Failure(err), nil
 	}
 	number, _, _ := strings.Cut(rest, "&")
 	index, _ := strconv.Atoi(number)
