@@ -27,7 +27,7 @@ func Inspect(file *source.File, name string, config *Config, files Files) (strin
 		out.WriteString("\n# Template AST\n\n")
 		describe(&out, b.template.AST.Root, "")
 	}
-	fmt.Fprintf(&out, "\n# Module\n\n%s", b.Main.Code)
+	fmt.Fprintf(&out, "\n# Module\n\n%s\n", strings.TrimSpace(b.Main.Code))
 	if b.Template.Path != "" {
 		fmt.Fprintf(&out, "\n# Module ?template\n\n%s", b.Template.Code.Code)
 	}

@@ -122,7 +122,7 @@ func Relative(dir, path string) string {
 }
 
 // Guard wraps an esbuild callback so that a panic in it becomes a build error.
-// Unguarded, it would end the host program.
+// Unguarded, it would end the host program. It also readies the stack for what follows a callback.
 func Guard[Args, Result any](callback func(Args) (Result, error)) func(Args) (Result, error) {
 	return func(args Args) (result Result, err error) {
 		defer func() {
