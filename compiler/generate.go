@@ -139,9 +139,7 @@ func (g *generator) element(el *Element, wrote wrappers) {
 	case el.needsFor(wrote) && !once:
 		g.loop("_l((", el, wrote, (*generator).element)
 	case el.needsIf(wrote):
-		if !g.chain(el, wrote, (*generator).element) {
-			g.helper("_e()")
-		}
+		g.chain(el, wrote, (*generator).element, "")
 	case el.Tag == "template" && el.SlotTarget == nil && !g.verbatim:
 		g.childrenOr("void 0", el.Children, (*generator).element)
 	case el.Tag == "slot":
@@ -204,10 +202,18 @@ func (g *generator) loop(helper string, el *Element, wrote wrappers, emit emitte
 	g.write(")")
 }
 
-// chain writes a v-if chain and reports whether it ends in v-else. If not, the caller writes the last arm.
-func (g *generator) chain(el *Element, wrote wrappers, emit emitter) bool {
+// chain writes a v-if chain. Without v-else it ends in otherwise or, if that is "", in an empty node.
+func (g *generator) chain(el *Element, wrote wrappers, emit emitter, otherwise string) {
+	// esbuild's minifier takes quadratic time to merge equal branches, but does not look inside [...][0].
+	const run = 256
+	runs := 0
+	defer func() { g.write(strings.Repeat("][0]", runs)) }()
 	wrote |= wroteIf
-	for _, branch := range el.Branches {
+	for i, branch := range el.Branches {
+		if g.options.Module && i > 0 && i%run == 0 {
+			g.write("[")
+			runs++
+		}
 		if branch.inputType != nil {
 			g.write("(")
 			g.grouped(branch.inputType)
@@ -221,14 +227,16 @@ func (g *generator) chain(el *Element, wrote wrappers, emit emitter) bool {
 			g.grouped(branch.Condition)
 		} else {
 			emit(g, branch.Element, wrote)
-			return true
+			return
 		}
 		g.write("?")
 		emit(g, branch.Element, wrote)
 		g.write(":")
 		wrote = 0 // the callers' wrappers were the first branch's
 	}
-	return false
+	if g.write(otherwise); otherwise == "" {
+		g.helper("_e()")
+	}
 }
 
 // create writes the call that makes the element's virtual node.

@@ -13,9 +13,7 @@ func (g *generator) serverElement(el *Element, wrote wrappers) {
 	case el.needsFor(wrote):
 		g.loop("_l((", el, wrote, (*generator).serverElement)
 	case el.needsIf(wrote):
-		if !g.chain(el, wrote, (*generator).serverElement) {
-			g.helper("_e()")
-		}
+		g.chain(el, wrote, (*generator).serverElement, "")
 	case el.Tag == "template" && el.SlotTarget == nil:
 		if el.server == serverString && len(el.Children) > 0 {
 			g.contentNode(el)
@@ -149,11 +147,7 @@ func (s *concatenation) element(el *Element, wrote wrappers) {
 	case el.needsFor(wrote):
 		s.code("", func() { s.g.loop("_ssrList((", el, wrote, (*generator).elementString) })
 	case el.needsIf(wrote):
-		s.code("", func() {
-			if !s.g.chain(el, wrote, (*generator).elementString) {
-				s.g.write(`"<!---->"`)
-			}
-		})
+		s.code("", func() { s.g.chain(el, wrote, (*generator).elementString, `"<!---->"`) })
 	case el.Tag == "template":
 		s.content(el)
 	default:

@@ -83,9 +83,7 @@ func (g *generator) scopedSlot(el *Element, wrote wrappers) {
 	// With slot-scope, v-if is inside the function, so that it can use the slot's props.
 	ifInside := el.attrValue("slot-scope") != ""
 	if el.needsIf(wrote) && !ifInside {
-		if !g.chain(el, wrote, (*generator).scopedSlot) {
-			g.write("null")
-		}
+		g.chain(el, wrote, (*generator).scopedSlot, "null")
 		return
 	}
 	if el.needsFor(wrote) {

@@ -132,6 +132,17 @@ export default { components: { OwnPart: own, Shared: own, Button: own } }
 	wantEqual(t, p.Component("A.vue", entryBuild("", plugin.Options{})).Render(), "<p><i>own</i><i>parent</i><button></button></p>")
 }
 
+func TestALongChainPicksItsBranch(t *testing.T) {
+	t.Parallel()
+	var chain strings.Builder
+	for i := range 600 {
+		chain.WriteString(strings.ReplaceAll(`<i v-else-if="n === N">N</i>`, "N", strconv.Itoa(i)))
+	}
+	p := testkit.NewProject(t, testkit.Files{"A.vue": `<template><p><b v-for="n in [1, 255, 511, 599, 600]"><i v-if="n < 0"/>` + chain.String() + `</b></p></template>`})
+	wantEqual(t, p.Component("A.vue", entryBuild("", plugin.Options{})).Render(),
+		"<p><b><i>1</i></b><b><i>255</i></b><b><i>511</i></b><b><i>599</i></b><b><!----></b></p>")
+}
+
 func TestBindingsInStylesSurviveANewRoot(t *testing.T) {
 	t.Parallel()
 	p := testkit.NewProject(t, testkit.Files{"A.vue": `<template><p v-if="first"/><b v-else/></template>
