@@ -13,6 +13,7 @@ import (
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/stylesheet"
 )
 
@@ -90,7 +91,7 @@ func (s *session) loadComponent(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	}
 	result := load(args, component.Module{Code: c.Main, Path: args.Path, Dialect: js.DialectOf("js")})
 	result.Warnings = emit.Messages(s.emitter.Root, slices.Concat(c.Warnings, c.inputs.warnings).Err())
-	if isInPackage(args.Path) {
+	if paths.InPackage(args.Path) {
 		result.Warnings = nil // advice that the user cannot act on
 	}
 	result.WatchFiles = append(result.WatchFiles, c.inputs.watchFiles...)

@@ -84,7 +84,3 @@ func (h hotCompiler) Stylesheet(path string) (css string, hasExports bool, err e
 	sheet, err := h.styles.CompileFile(path)
 	return sheet.CSS.Code, sheet.Exports != nil, err
 }
-
-func (h hotCompiler) WithSourceMap(code source.Text, dir string) string {
-	return emit.WithSourceMap(code, dir)
-}

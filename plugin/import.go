@@ -10,6 +10,7 @@ import (
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // markLazyModules makes () => import("./script") give what Vue and vue-router recognize as a module.
@@ -45,7 +46,7 @@ func markLazyModules(code source.Text, dialect js.Dialect) source.Text {
 // tries extensions, so beside Card.vue and card.js it takes "./Card" to mean card.js.
 func (s *session) resolveByCase(args api.OnResolveArgs) (api.OnResolveResult, error) {
 	path := s.locate(args.Path, args.ResolveDir)
-	if path == "" || isInPackage(path) {
+	if path == "" || paths.InPackage(path) {
 		return api.OnResolveResult{}, nil
 	}
 	dir := filepath.Dir(path)
@@ -55,7 +56,7 @@ func (s *session) resolveByCase(args api.OnResolveArgs) (api.OnResolveResult, er
 	}
 	for _, ending := range []string{"", "/index"} {
 		for _, extension := range s.build.InitialOptions.ResolveExtensions {
-			if info, err := os.Stat(path + ending + extension); err == nil && !info.IsDir() {
+			if paths.IsFile(path + ending + extension) {
 				found := s.build.Resolve(args.Path+ending+extension, api.ResolveOptions{Importer: args.Importer, ResolveDir: args.ResolveDir, Kind: args.Kind})
 				return api.OnResolveResult{Path: found.Path, Namespace: found.Namespace, Suffix: found.Suffix, External: found.External, Errors: found.Errors}, nil
 			}

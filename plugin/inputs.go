@@ -3,13 +3,13 @@ package plugin
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/preprocess"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // inputs gives a component what it reads besides its own file, and records each question with
@@ -52,7 +52,7 @@ func (in *inputs) Types(specifier, importer string) (*source.File, error) {
 
 func (in *inputs) read(specifier, dir string, resolve func(specifier, dir string) (string, bool)) (file *source.File, err error) {
 	record := answer{ask: func(next *inputs) { _, _ = next.read(specifier, dir, resolve) }}
-	if isRelative(specifier) { // a new file there could be found, or be found first
+	if paths.IsRelative(specifier) { // a new file there could be found, or be found first
 		in.watchDirs = append(in.watchDirs, filepath.Dir(filepath.Join(dir, specifier)))
 	}
 	if path, ok := resolve(specifier, dir); ok {
@@ -80,15 +80,6 @@ func (in *inputs) Template(text source.Text, path, lang string) (source.Text, er
 	return output.Text, err
 }
 
-func isRelative(specifier string) bool {
-	return strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../") || specifier == "." || specifier == ".."
-}
-
-func isInPackage(path string) bool {
-	const folder = string(filepath.Separator) + "node_modules" + string(filepath.Separator)
-	return strings.Contains(path, folder)
-}
-
 // resolve asks esbuild for the file that an import in dir would load.
 func (s *session) resolve(specifier, dir string) (path string, ok bool) {
 	result := s.build.Resolve(specifier, api.ResolveOptions{ResolveDir: dir, Kind: api.ResolveJSImportStatement})
@@ -97,7 +88,7 @@ func (s *session) resolve(specifier, dir string) (path string, ok bool) {
 
 // resolveSource spares the common src="./file.ext" esbuild's resolver, which is slow when a plugin calls it.
 func (s *session) resolveSource(specifier, dir string) (path string, ok bool) {
-	if path = filepath.Join(dir, specifier); isRelative(specifier) && isFile(path) {
+	if path = filepath.Join(dir, specifier); paths.IsRelative(specifier) && isRegularFile(path) {
 		return path, true
 	}
 	return s.resolve(specifier, dir)

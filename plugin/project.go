@@ -2,13 +2,13 @@ package plugin
 
 import (
 	"encoding/json"
-	"iter"
 	"os"
 	"path/filepath"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // A project is the npm package that a build's first entry point is in.
@@ -34,15 +34,6 @@ func readManifest(dir string) (m manifest, ok bool) {
 	return m, true
 }
 
-// ancestors yields dir and each folder above it.
-func ancestors(dir string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for yield(dir) && dir != filepath.Dir(dir) {
-			dir = filepath.Dir(dir)
-		}
-	}
-}
-
 func findProject(workingDir string, options *api.BuildOptions) project {
 	entry := ""
 	switch {
@@ -59,7 +50,7 @@ func findProject(workingDir string, options *api.BuildOptions) project {
 	if resolved, err := filepath.EvalSymlinks(entry); err == nil {
 		entry = resolved
 	}
-	for dir := range ancestors(entry) {
+	for dir := range paths.Ancestors(entry) {
 		if m, ok := readManifest(dir); ok {
 			return project{dir, m.Name}
 		}
@@ -72,7 +63,7 @@ func findProject(workingDir string, options *api.BuildOptions) project {
 
 // findPackage returns the folder and the manifest of an installed package.
 func findPackage(name, from string) (dir string, m manifest, ok bool) {
-	for parent := range ancestors(from) {
+	for parent := range paths.Ancestors(from) {
 		dir = filepath.Join(parent, "node_modules", filepath.FromSlash(name))
 		if m, ok = readManifest(dir); ok {
 			return dir, m, true
@@ -81,7 +72,7 @@ func findPackage(name, from string) (dir string, m manifest, ok bool) {
 	return "", m, false
 }
 
-func isFile(path string) bool {
+func isRegularFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/esvue/esvue/internal/script"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/host"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // loadScript answers with a script that a user wrote.
@@ -44,7 +45,7 @@ func (s *session) rewrite(module component.Module) (rewritten host.Rewritten, er
 	if rewritten.Code = module.Code; s.host.RewriteScript != nil {
 		rewritten, err = s.host.RewriteScript(host.Script{Path: module.Path, Code: module.Code, Dialect: module.Dialect})
 	}
-	if err == nil && s.config.MarkAsModule && !isInPackage(module.Path) {
+	if err == nil && s.config.MarkAsModule && !paths.InPackage(module.Path) {
 		rewritten.Code = markLazyModules(rewritten.Code, module.Dialect)
 	}
 	return rewritten, err
@@ -78,7 +79,7 @@ func (s *session) loadScriptFile(args api.OnLoadArgs) (api.OnLoadResult, error) 
 		return api.OnLoadResult{}, nil //nolint:nilerr // esbuild reads it next, and has no limit on its size
 	}
 	module.Code = file.Text()
-	if !isInPackage(args.Path) {
+	if !paths.InPackage(args.Path) {
 		if fault := js.CheckNesting(file.Content, module.Dialect); fault != nil {
 			return s.emitter.Failure(file.Errorf(fault.Offset, fault.Offset+1, "%s", fault.Message)), nil //nolint:nilerr // as a message, it has a position
 		}
@@ -86,7 +87,7 @@ func (s *session) loadScriptFile(args api.OnLoadArgs) (api.OnLoadResult, error) 
 
 	// What a package ships in a large file has been compiled, and would take long to scan.
 	const largestSource = 128 << 10
-	isBuilt := len(file.Content) > largestSource && isInPackage(args.Path) && !strings.HasSuffix(extension, "x")
+	isBuilt := len(file.Content) > largestSource && paths.InPackage(args.Path) && !strings.HasSuffix(extension, "x")
 	if mayHoldJSX && !isBuilt {
 		compiled, changed, err := script.CompileJSX(module.Code, module.Dialect)
 		if (changed || err != nil) && !isForeignJSX(file.Content) {

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"path/filepath"
 	"strings"
+
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // resolveTypes finds the file that TypeScript would read for an import.
 func (s *session) resolveTypes(specifier, dir string) (path string, ok bool) {
-	if isRelative(specifier) {
+	if paths.IsRelative(specifier) {
 		return findTypesFile(filepath.Join(dir, specifier))
 	}
 	if path, ok = findPackageTypes(specifier, dir); ok {
@@ -37,7 +39,7 @@ func findTypesFile(path string) (string, bool) {
 		}
 	}
 	for _, candidate := range candidates {
-		if isFile(candidate) {
+		if isRegularFile(candidate) {
 			return candidate, true
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/split"
 	"github.com/esvue/esvue/plugin/app/internal/tap"
 	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // A builder builds a project in memory, any number of times but one at a time.
@@ -87,7 +88,7 @@ func (b *builder) close() {
 func (b *builder) setup(build api.PluginBuild) {
 	b.idioms.Loadable = func(extension string) bool {
 		_, ok := build.InitialOptions.Loader[extension] // the plugin adds those for assets later
-		return ok || slices.Contains(b.idioms.Extensions, extension) || idiom.IsStylesheet(extension)
+		return ok || slices.Contains(b.idioms.Extensions, extension) || paths.IsStylesheet(extension)
 	}
 	emitter := emit.New(build)
 	build.OnLoad(api.OnLoadOptions{Filter: tap.Everything, Namespace: "file"}, emit.Guard(func(args api.OnLoadArgs) (api.OnLoadResult, error) {

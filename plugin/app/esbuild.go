@@ -18,6 +18,7 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/targets"
 	"github.com/esvue/esvue/plugin/app/internal/vuetify"
 	"github.com/esvue/esvue/plugin/internal/host"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // esbuildOptions returns the options for the project, with the host's plugins and none of ours,
@@ -131,7 +132,7 @@ func (p *project) idioms(options api.BuildOptions, isApp bool) *idiom.Config {
 	}
 	return &idiom.Config{
 		Root: p.root, Constants: options.Define, Aliases: aliases, OnDemand: p.settings.ImportOnDemand, Browser: isForBrowser(options), AssetURLs: isApp,
-		Extensions: slices.DeleteFunc(slices.Clone(options.ResolveExtensions), idiom.IsStylesheet),
+		Extensions: slices.DeleteFunc(slices.Clone(options.ResolveExtensions), paths.IsStylesheet),
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/env"
 	"github.com/esvue/esvue/plugin/app/internal/jsonfile"
 	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // A project is what the configuration files in a folder say. It does not change once loaded:
@@ -75,7 +76,7 @@ func (p *project) readConfig(name string) (*source.File, error) {
 
 // readNearest reads the configuration file of that name in the root, or else nearest above it.
 func (p *project) readNearest(name string) (*source.File, error) {
-	for dir, last := p.root, ""; dir != last; dir, last = filepath.Dir(dir), dir {
+	for dir := range paths.Ancestors(p.root) {
 		if file, err := p.readConfig(filepath.Join(dir, name)); file != nil || err != nil {
 			return file, err
 		}
@@ -159,7 +160,7 @@ func (p *project) isProduction() bool {
 // firstFile returns the first of the names that is a file in the project, or "".
 func (p *project) firstFile(names ...string) string {
 	for _, name := range names {
-		if info, err := os.Stat(p.path(name)); err == nil && !info.IsDir() {
+		if paths.IsFile(p.path(name)) {
 			return name
 		}
 	}
@@ -176,7 +177,7 @@ func (p *project) publicFile(name string) string {
 
 // installed returns the folder of a package that the project can import, or "".
 func (p *project) installed(name string) string {
-	for dir, last := p.root, ""; dir != last; dir, last = filepath.Dir(dir), dir {
+	for dir := range paths.Ancestors(p.root) {
 		if folder := filepath.Join(dir, "node_modules", name); p.firstFile(filepath.Join(folder, "package.json")) != "" {
 			return folder
 		}

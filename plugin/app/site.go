@@ -20,6 +20,7 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/split"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/host"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 const (
@@ -153,7 +154,7 @@ func (b *builder) addReference(s *site, r page.Reference) error {
 		}
 	case isVite && isInside(file, b.outDir()) && (path.Ext(name) == ".js" || r.Kind == page.Stylesheet):
 		s.edits = append(s.edits, r.Remove()) // the former toolchain's output, whose place ours takes
-	case !modules.IsFile(file):
+	case !paths.IsFile(file):
 		if r.Kind == page.Module && isVite && (!strings.HasPrefix(name, "/") || strings.HasPrefix(name, "/src/")) {
 			return s.page.Text.Errorf(r.Start, r.End, "there is no file %s", emit.Relative(b.root, file))
 		}
@@ -196,9 +197,9 @@ func (s *site) loadInlineModule(args api.OnLoadArgs, emitter *emit.Emitter, idio
 
 // complete adds the entry's URLs and the page to the bundle.
 func (s *site) complete(result *Result, entry split.Entry) {
-	urls := func(paths []string) []string {
-		list := make([]string, len(paths))
-		for i, path := range paths {
+	urls := func(names []string) []string {
+		list := make([]string, len(names))
+		for i, path := range names {
 			list[i] = s.publicPath + split.URL(path)
 		}
 		return list

@@ -12,7 +12,7 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/watch"
 )
 
-// A Report is the outcome of one build under Watch.
+// A Report is the outcome of one build by Watch or by a Server.
 type Report struct {
 	Result *Result
 	Err    error // an *Error, if the build failed

@@ -37,6 +37,4 @@ type Compiler interface {
 	Style(c *Component, index int) (string, error)
 	// Stylesheet returns the CSS of a file, and whether it also gives values to scripts.
 	Stylesheet(path string) (css string, hasExports bool, err error)
-	// WithSourceMap returns a script followed by a map whose sources are relative to dir.
-	WithSourceMap(code source.Text, dir string) string
 }

@@ -55,7 +55,7 @@ func blockUnit(block Block, index int) unit {
 type pass struct {
 	*Loader
 	sheets   sync.Map // unit name → compiled
-	resolved sync.Map // request → resolution
+	resolved sync.Map // request → link
 }
 
 type compiled struct {

@@ -19,6 +19,7 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/internal/style"
 	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // Delivery is how styles reach the page.
@@ -135,8 +136,7 @@ func (l *Loader) loadFile(args api.OnLoadArgs) (api.OnLoadResult, error) {
 
 // handles reports whether path is a style sheet for which the host has chosen no loader.
 func (l *Loader) handles(path string) bool {
-	extension := filepath.Ext(path)
-	if !slices.Contains([]string{".css", ".scss", ".sass", ".less", ".styl", ".stylus", ".pcss", ".postcss"}, extension) {
+	if !paths.IsStylesheet(path) {
 		return false
 	}
 	loader, key := l.hostLoader(path)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/esvue/esvue/internal/style"
 	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // A link is a module that has been resolved already. Generated code imports it by its number,
@@ -136,16 +137,13 @@ func bundled(specifier, dir string) string {
 	if exists(filepath.Join(dir, path)) {
 		return "./" + specifier
 	}
-	for {
-		modules := filepath.Join(dir, "node_modules")
+	for parent := range paths.Ancestors(dir) {
+		modules := filepath.Join(parent, "node_modules")
 		if exists(filepath.Join(modules, path)) || exists(filepath.Join(modules, path+".css")) {
 			return filepath.ToSlash(modules) + "/" + specifier
 		}
-		if dir == filepath.Dir(dir) {
-			return specifier
-		}
-		dir = filepath.Dir(dir)
 	}
+	return specifier
 }
 
 // expectedPath returns the file whose creation would most likely mend a broken reference in the

@@ -2,7 +2,6 @@ package stylesheet
 
 import (
 	"cmp"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/internal/style"
 	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // A scriptWriter writes the CSS of a sheet as a Sheet of runtime/sheet.js. Assets and imported
@@ -104,7 +104,7 @@ func (w *scriptWriter) piece(css source.Text) {
 	w.pieces++
 	printed := w.print(id, css.Code)
 	addMessages(&w.errors, printed.Errors, css)
-	if !strings.Contains(filepath.ToSlash(w.unit.Path), "/node_modules/") { // where esbuild is quiet too
+	if !paths.InPackage(w.unit.Path) { // where esbuild is quiet too
 		addMessages(&w.warnings, printed.Warnings, css)
 	}
 	code := strings.TrimSuffix(string(printed.Code), "\n")

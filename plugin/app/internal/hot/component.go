@@ -15,6 +15,7 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/internal/style"
 	"github.com/esvue/esvue/plugin/app/internal/tap"
+	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/host"
 	"github.com/esvue/esvue/sfc"
 )
@@ -148,14 +149,14 @@ func (t *Tracker) toFunction(script host.Script, path string, define map[string]
 	o := t.options
 	start, end := "(function(require,module,__hotLink){"+variables, "})"
 	if script.Dialect&js.TS == 0 {
-		result := api.Transform(t.hooks.Compiler.WithSourceMap(script.Code, t.root), api.TransformOptions{
+		result := api.Transform(emit.WithSourceMap(script.Code, t.root), api.TransformOptions{
 			Format: api.FormatCommonJS, Banner: start, Footer: end, Define: define, Drop: o.Drop, KeepNames: o.KeepNames,
 			Target: o.Target, Engines: o.Engines, Supported: o.Supported, Sourcemap: api.SourceMapInline, SourceRoot: "/",
 		})
 		return string(result.Code), len(result.Errors) == 0
 	}
 	// Only a path that esbuild resolves itself gets the settings of tsconfig.json.
-	code := t.hooks.Compiler.WithSourceMap(script.Code, filepath.Dir(path))
+	code := emit.WithSourceMap(script.Code, filepath.Dir(path))
 	result := api.Build(api.BuildOptions{
 		AbsWorkingDir: t.root, EntryPoints: []string{path}, Outfile: "update.js", Tsconfig: o.Tsconfig, TsconfigRaw: o.TsconfigRaw,
 		Format: api.FormatCommonJS, Banner: map[string]string{"js": start}, Footer: map[string]string{"js": end},

@@ -14,9 +14,9 @@ import (
 	"github.com/esvue/esvue/internal/component"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/app/internal/idiom"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/host"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // A linker makes modules register their imports with the page. The page keeps one table for all,
@@ -115,7 +115,7 @@ func (k *links) signature() string {
 // effects lists the scripts that a module imports only to run them.
 func (k *links) effects() (requests []string) {
 	for _, d := range k.declarations {
-		if len(d.bindings) == 0 && !idiom.IsStylesheet(d.request) {
+		if len(d.bindings) == 0 && !paths.IsStylesheet(d.request) {
 			requests = append(requests, d.request)
 		}
 	}
@@ -131,7 +131,7 @@ func (l *linker) key(request, importer string) string {
 	switch {
 	case strings.HasPrefix(request, "."):
 		return "./" + filepath.ToSlash(filepath.Join(dir, request))
-	case request != "vue" && (isInPackage(importer) || !filepath.IsLocal(dir)):
+	case request != "vue" && (paths.InPackage(importer) || !filepath.IsLocal(dir)):
 		return dir + ":" + request // it may have packages of its own
 	}
 	return request

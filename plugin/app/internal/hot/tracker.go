@@ -19,9 +19,9 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/plugin/app/internal/idiom"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/host"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // A Tracker serves one esbuild context. Observe and Finish belong to a build, and the other
@@ -115,7 +115,7 @@ func (t *Tracker) Finish(page string) *Snapshot {
 		readers: map[string][]string{}, isFixed: map[string]bool{},
 	}
 	for name, l := range t.loads {
-		isCSS := l.loader == api.LoaderCSS || l.contents == nil && idiom.IsStylesheet(l.Path) && len(l.With) == 0
+		isCSS := l.loader == api.LoaderCSS || l.contents == nil && paths.IsStylesheet(l.Path) && len(l.With) == 0
 		isPart := s.components[l.Path] != nil && isComponentPart(l.Suffix)
 		if isCSS {
 			s.sheets[name] = &sheet{input: l.text()}
@@ -150,7 +150,7 @@ func (l load) text() string {
 		}
 		return *l.contents
 	}
-	if isInPackage(l.Path) {
+	if paths.InPackage(l.Path) {
 		return ""
 	}
 	content, _ := os.ReadFile(l.Path) // if it has gone since, another build follows
@@ -159,10 +159,6 @@ func (l load) text() string {
 
 func (l load) isScript() bool {
 	return slices.Contains([]string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".json", ".vue"}, filepath.Ext(l.Path))
-}
-
-func isInPackage(path string) bool {
-	return strings.Contains(filepath.ToSlash(path), "/node_modules/")
 }
 
 // An Update is what pages must do. The zero value is nothing.

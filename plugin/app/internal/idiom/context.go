@@ -10,6 +10,7 @@ import (
 	syntax "github.com/tdewolff/parse/v2/js"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // requireContext rewrites require.context(folder, recursive, filter, mode) at token i.
@@ -113,21 +114,12 @@ func (r *rewriter) requestTable(parts []string, at span, load, addedQuery string
 	var entries []entry
 	for key, file := range r.requests(r.list(dir, source.MaxDepth)) {
 		// A pattern that names no type of file would otherwise take in notes and Sass partials.
-		stray := !strings.Contains(ending, ".") && addedQuery == "" && (!r.Loadable(path.Ext(file)) || IsStylesheet(file))
+		stray := !strings.Contains(ending, ".") && addedQuery == "" && (!r.Loadable(path.Ext(file)) || paths.IsStylesheet(file))
 		if !stray && fits(key, start, parts[1:len(parts)-1], ending) {
 			entries = append(entries, entry{prefix + key + query, r.relative(filepath.Join(dir, file)) + query + addedQuery})
 		}
 	}
 	return table(entries, load), true
-}
-
-// IsStylesheet reports whether a file holds CSS, or something that compiles to it.
-func IsStylesheet(file string) bool {
-	switch path.Ext(file) {
-	case ".css", ".scss", ".sass", ".less", ".styl", ".stylus", ".pcss", ".postcss":
-		return true
-	}
-	return false
 }
 
 func fits(name, start string, middle []string, ending string) bool {

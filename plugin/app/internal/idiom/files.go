@@ -10,6 +10,7 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // aliasOf returns the longest alias that a request starts with.
@@ -25,7 +26,7 @@ func (c *Config) aliasOf(request string) string {
 
 // Locate returns the path that a relative or aliased request in dir stands for, or "".
 func (c *Config) Locate(request, dir string) string {
-	if request == "." || request == ".." || strings.HasPrefix(request, "./") || strings.HasPrefix(request, "../") {
+	if paths.IsRelative(request) {
 		return filepath.Join(dir, request)
 	}
 	if alias := c.aliasOf(request); filepath.IsAbs(c.Aliases[alias]) {
@@ -35,8 +36,7 @@ func (c *Config) Locate(request, dir string) string {
 }
 
 func (r *rewriter) isFile(request string) bool {
-	info, err := os.Stat(r.Locate(request, r.dir))
-	return err == nil && !info.IsDir()
+	return paths.IsFile(r.Locate(request, r.dir))
 }
 
 // folder finds the folder that a request names.
@@ -50,7 +50,7 @@ func (r *rewriter) folder(request string) (string, bool) {
 		if alias := r.aliasOf(request); alias != "" {
 			request = r.Aliases[alias] + request[len(alias):]
 		}
-		for dir, last := r.dir, ""; dir != last; dir, last = filepath.Dir(dir), dir {
+		for dir := range paths.Ancestors(r.dir) {
 			candidates = append(candidates, filepath.Join(dir, "node_modules", request))
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/host"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // Runtime is the module that rewritten code imports as "esvue:context".
@@ -42,7 +43,7 @@ type Config struct {
 
 // Rewrite is the plugin's RewriteScript hook.
 func (c *Config) Rewrite(script host.Script) (host.Rewritten, error) {
-	inPackage := strings.Contains(filepath.ToSlash(script.Path), "/node_modules/")
+	inPackage := paths.InPackage(script.Path)
 	if !c.mayApply(script.Code.Code, inPackage) {
 		return host.Rewritten{Code: script.Code}, nil
 	}

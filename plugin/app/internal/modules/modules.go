@@ -15,6 +15,7 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/idiom"
 	"github.com/esvue/esvue/plugin/app/internal/tap"
 	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // Config describes a project.
@@ -117,16 +118,10 @@ func (c Config) resolveFromRoot(build api.PluginBuild, args api.OnResolveArgs, i
 	case isPublic && c.PublicPath != "./":
 		return api.OnResolveResult{Path: c.PublicPath + args.Path[1:], External: true}
 	case isPublic:
-	case strings.HasPrefix(name, "/src/") && !strings.HasPrefix(name, c.Root+"/") && !inCSS, IsFile(filepath.Join(c.Root, name)):
+	case strings.HasPrefix(name, "/src/") && !strings.HasPrefix(name, c.Root+"/") && !inCSS, paths.IsFile(filepath.Join(c.Root, name)):
 		return resolveAs(build, args, "."+args.Path, c.Root)
 	}
 	return api.OnResolveResult{}
-}
-
-// IsFile reports whether there is a file at path.
-func IsFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
 }
 
 // resolveInlineLoader serves a request such as "raw-loader!./a.txt" by the query that does the same.
@@ -167,7 +162,7 @@ func load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	switch {
 	case query == "?worker" || query == "?sharedworker":
 		return api.OnLoadResult{Errors: []api.Message{{Text: "a worker cannot start another here", Notes: []api.Note{{Text: "Start it from the page, or build it by itself and pass its URL to new Worker."}}}}}, nil
-	case query == "?inline" && idiom.IsStylesheet(args.Path):
+	case query == "?inline" && paths.IsStylesheet(args.Path):
 		return api.OnLoadResult{Errors: []api.Message{{Text: "?inline is not supported for stylesheets", Notes: []api.Note{{Text: `Use ?raw for the file's text, or set "injectStyles" in esvue.json.`}}}}}, nil
 	case !known || query == "?script" && filepath.Ext(args.Path) == ".vue":
 		return api.OnLoadResult{}, nil

@@ -2,10 +2,11 @@ package modules
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // browserPackage returns the package that stands in for one of Node's modules, as in webpack 4.
@@ -36,7 +37,7 @@ func (c Config) resolveNodeModule(build api.PluginBuild, args api.OnResolveArgs)
 	if !ok || len(resolveAs(build, args, args.Path, args.ResolveDir).Errors) == 0 {
 		return api.OnResolveResult{}
 	}
-	if standIn == "" && strings.Contains(filepath.ToSlash(args.Importer), "/node_modules/") {
+	if standIn == "" && paths.InPackage(args.Importer) {
 		return exporting("{}") // as under Vue CLI; packages use these only after checking for Node
 	}
 	for _, dir := range []string{args.ResolveDir, c.Root} {

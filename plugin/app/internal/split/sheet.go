@@ -9,8 +9,8 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/internal/style"
-	"github.com/esvue/esvue/plugin/app/internal/idiom"
 	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // A sheet is a stylesheet that has been set aside.
@@ -24,8 +24,8 @@ type sheet struct {
 // canWait reports whether a file is a package's stylesheet that gives scripts no values.
 // A library's index reaches many that turn out to be unused, so it pays to compile them later.
 func canWait(args api.OnLoadArgs) bool {
-	if args.Suffix != "" || len(args.With) > 0 || !idiom.IsStylesheet(args.Path) ||
-		!strings.Contains(filepath.ToSlash(args.Path), "/node_modules/") || strings.Contains(filepath.Base(args.Path), ".module") {
+	if args.Suffix != "" || len(args.With) > 0 || !paths.IsStylesheet(args.Path) ||
+		!paths.InPackage(args.Path) || strings.Contains(filepath.Base(args.Path), ".module") {
 		return false
 	}
 	content, err := os.ReadFile(args.Path)

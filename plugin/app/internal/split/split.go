@@ -14,7 +14,6 @@
 package split
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,6 +24,7 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/tap"
 	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // EntryRequest is the entry point to give esbuild.
@@ -114,7 +114,7 @@ func isWebURL(request string) bool {
 
 func (s *Splitter) resolveLazy(build api.PluginBuild, args api.OnResolveArgs) api.OnResolveResult {
 	path := s.Locate(args.Path, args.ResolveDir)
-	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+	if paths.IsFile(path) {
 		return api.OnResolveResult{Path: path, Suffix: lazySuffix}
 	}
 	found := build.Resolve(args.Path, api.ResolveOptions{Importer: args.Importer, ResolveDir: args.ResolveDir, Kind: api.ResolveJSImportStatement})

@@ -1,0 +1,55 @@
+package plugin
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+const nodeEnv = "process.env.NODE_ENV"
+
+func modeOf(options Options, initial *api.BuildOptions) string {
+	defined, isDefined := initial.Define[nodeEnv]
+	switch {
+	case options.Mode != "":
+		return options.Mode
+	case strings.Trim(defined, `"'`) == "production",
+		!isDefined && initial.MinifyWhitespace && initial.MinifyIdentifiers && initial.MinifySyntax:
+		return "production"
+	}
+	return "development"
+}
+
+// addDefaults fills in what the host has not set. It copies what it changes, as builds may share it.
+func addDefaults(initial *api.BuildOptions, mode string) {
+	if _, ok := initial.Define[nodeEnv]; !ok && mode != "" {
+		initial.Define = withEntry(initial.Define, nodeEnv, `"`+mode+`"`)
+	}
+	if initial.ResolveExtensions == nil {
+		initial.ResolveExtensions = []string{".tsx", ".ts", ".jsx", ".js", ".vue", ".css", ".json"}
+	} else if !slices.Contains(initial.ResolveExtensions, ".vue") {
+		initial.ResolveExtensions = append(slices.Clip(initial.ResolveExtensions), ".vue")
+	}
+
+	loader := api.LoaderFile
+	if initial.Outdir == "" && initial.Outfile == "" {
+		loader = api.LoaderDataURL // there is nowhere to put a file
+	}
+	loaders := map[string]api.Loader{}
+	for extension := range strings.FieldsSeq(assetExtensions) {
+		loaders[extension] = loader
+	}
+	maps.Copy(loaders, initial.Loader)
+	initial.Loader = loaders
+}
+
+const assetExtensions = `.apng .avif .bmp .cur .gif .ico .jpeg .jpg .png .svg .webp .GIF .JPEG .JPG .PNG .SVG
+	.eot .otf .ttf .woff .woff2 .aac .flac .m4a .mov .mp3 .mp4 .ogg .opus .vtt .wav .webm .pdf`
+
+func withEntry(original map[string]string, key, value string) map[string]string {
+	changed := map[string]string{key: value}
+	maps.Copy(changed, original)
+	return changed
+}
