@@ -133,8 +133,7 @@ func (t *typeScope) parseComponent(file *source.File) error {
 		if src, ok := b.Attr("src"); ok {
 			t.stars = append(t.stars, src.Value)
 		}
-		lang, _ := b.Attr("lang")
-		if dialect, ok := map[string]js.Dialect{"ts": js.TS, "tsx": js.TS | js.JSX}[lang.Value]; ok {
+		if dialect := js.DialectOf(b.Lang()); dialect&js.TS != 0 {
 			if _, err := t.parse(file.Slice(b.Start, b.End), dialect); err != nil {
 				return err
 			}

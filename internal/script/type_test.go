@@ -125,3 +125,16 @@ func TestTypeCacheFollowsEdits(t *testing.T) {
 		}
 	}
 }
+
+func TestTypesFromAComponentInEachSpellingOfTypeScript(t *testing.T) {
+	for _, lang := range []string{"ts", "tsx", "typescript"} {
+		other := `<script lang="` + lang + `">export type P = { a: 1 }</script>`
+		s, err := ParseSetup(SetupInput{
+			Path: "/A.vue", Setup: text("import { P } from './B.vue'; defineProps<P>()"), Dialect: js.TS,
+			Import: importFrom(func(string) (string, bool) { return other, true }),
+		})
+		if err != nil || describeProps(s) != "a:Number" {
+			t.Errorf("lang=%q: want the prop a, got %+v, %v", lang, s, err)
+		}
+	}
+}
