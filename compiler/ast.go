@@ -1,6 +1,10 @@
 package compiler
 
-import "github.com/esvue/esvue/internal/js"
+import (
+	"slices"
+
+	"github.com/esvue/esvue/internal/js"
+)
 
 // A Template is the result of [Parse].
 type Template struct {
@@ -185,6 +189,10 @@ type Directive struct {
 
 	model *target
 }
+
+func (d *Directive) has(modifier string) bool { return slices.Contains(d.Modifiers, modifier) }
+
+func (l *Listener) has(modifier string) bool { return slices.Contains(l.Modifiers, modifier) }
 
 // attr returns the last attribute with a name, or nil.
 func (el *Element) attr(name string) *Attribute {

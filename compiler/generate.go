@@ -81,7 +81,7 @@ func (g *generator) result() (Result, error) {
 	return result, g.faults.Err()
 }
 
-// A wrapper is one of the things that can surround an element's code. Each function
+// wrappers is a set of the things that can surround an element's code. Each function
 // that writes an element is told which of them its callers have written.
 type wrappers uint8
 

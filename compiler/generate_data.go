@@ -39,12 +39,12 @@ func (g *generator) data(el *Element) {
 		g.tagName(el)
 		g.write(",")
 		g.optionalItem(boundObject.Value, "null")
-		if slices.Contains(boundObject.Modifiers, "prop") {
+		if boundObject.has("prop") {
 			g.write(",true")
 		} else {
 			g.write(",false")
 		}
-		if slices.Contains(boundObject.Modifiers, "sync") {
+		if boundObject.has("sync") {
 			g.write(",true")
 		}
 		g.write(")")

@@ -26,8 +26,6 @@ type handler struct {
 	model    *Directive // with no listener and no model, it forces an update
 }
 
-func (l *Listener) has(modifier string) bool { return slices.Contains(l.Modifiers, modifier) }
-
 // listenerOptions are the modifiers that become a prefix of the event's name, innermost first.
 var listenerOptions = [...]struct{ modifier, prefix string }{{"capture", "!"}, {"once", "~"}, {"passive", "&"}}
 

@@ -1,13 +1,10 @@
 package compiler
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/esvue/esvue/internal/html"
 )
-
-func (d *Directive) has(modifier string) bool { return slices.Contains(d.Modifiers, modifier) }
 
 // assign writes code that stores a value in a target.
 func (g *generator) assign(t *target, value func()) {

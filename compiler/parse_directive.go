@@ -121,13 +121,13 @@ func (p *parser) bind(el *Element, attr *Attribute, d *Directive) {
 		return
 	}
 	binding := Binding{Argument: d.Argument, Value: p.filtered(attr.Value, attr.valueRange())}
-	isProperty := slices.Contains(d.Modifiers, "prop")
-	if binding.Dynamic == nil && (isProperty || slices.Contains(d.Modifiers, "camel")) {
+	isProperty := d.has("prop")
+	if binding.Dynamic == nil && (isProperty || d.has("camel")) {
 		if binding.Name = camelize(binding.Name); isProperty && binding.Name == "innerHtml" {
 			binding.Name = "innerHTML"
 		}
 	}
-	if slices.Contains(d.Modifiers, "sync") {
+	if d.has("sync") {
 		update := Listener{Argument: binding.Argument, Handler: binding.Value, sync: p.target(binding.Value, ".sync")}
 		update.Name = "update:" + camelize(binding.Name)
 		el.Listeners = append(el.Listeners, update)
@@ -144,7 +144,7 @@ func (p *parser) bind(el *Element, attr *Attribute, d *Directive) {
 }
 
 func (p *parser) listener(el *Element, attr *Attribute, d *Directive) {
-	if slices.Contains(d.Modifiers, "prevent") && slices.Contains(d.Modifiers, "passive") {
+	if d.has("prevent") && d.has("passive") {
 		p.fail(attr.Range, "a passive listener cannot prevent the event; use only one of .passive and .prevent")
 	}
 	code, at := trimmed(attr.Value, attr.valueRange())

@@ -43,7 +43,6 @@ func (b *builder) returnsToTemplate(name string) bool {
 
 // Shape sums up what is fixed once an instance exists, apart from the script.
 func (c *Component) Shape() string {
-	template := c.Descriptor.Template
 	var modules []string
 	for _, s := range c.Styles {
 		if s.ModuleName != "" {
@@ -51,5 +50,5 @@ func (c *Component) Shape() string {
 		}
 	}
 	slices.Sort(modules)
-	return fmt.Sprint(template != nil, template != nil && template.Has("functional"), (&builder{Component: c}).isScoped(), slices.Compact(modules))
+	return fmt.Sprint(c.Descriptor.Template != nil, c.isFunctional(), c.isScoped(), slices.Compact(modules))
 }

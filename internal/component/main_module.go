@@ -48,7 +48,7 @@ func (b *builder) mainModule() source.Text {
 	component := b.importScript(&out, exports)
 	steps := b.hotSteps(slices.Concat(b.templateSteps(&out), b.optionSteps(), b.styleSteps(&out), b.blockSteps(&out)))
 	if len(steps) > 0 {
-		out.Write("import * as __runtime from \"esvue:component\";\n")
+		out.Write("import * as __runtime from \"" + RuntimeImport + "\";\n")
 	}
 	if b.config.MarkAsModule {
 		out.Write("export var __esModule = true;\n")

@@ -165,20 +165,3 @@ func hasReservedName(code string) bool {
 		code = after
 	}
 }
-
-// mapped returns compiled code with its origins in input.
-func mapped(out *source.Buffer, code string, mappings []compiler.Mapping, input source.Text) {
-	at := 0
-	for i, m := range mappings {
-		out.Write(code[at:m.Generated])
-		if at = m.Generated + m.Length; m.Length > 0 {
-			out.Copy(input, m.Original, m.Original+m.Length)
-			continue
-		}
-		if at = len(code); i+1 < len(mappings) {
-			at = mappings[i+1].Generated
-		}
-		out.WriteFor(input, m.Original, code[m.Generated:at])
-	}
-	out.Write(code[at:])
-}

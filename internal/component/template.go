@@ -15,12 +15,12 @@ type compiledTemplate struct {
 	imports []Import
 }
 
-func (b *builder) isFunctional() bool {
-	return b.Descriptor.Template != nil && b.Descriptor.Template.Has("functional")
+func (c *Component) isFunctional() bool {
+	return c.Descriptor.Template != nil && c.Descriptor.Template.Has("functional")
 }
 
-func (b *builder) isScoped() bool {
-	return slices.ContainsFunc(b.Descriptor.Styles, func(s *sfc.Block) bool { return s.Has("scoped") })
+func (c *Component) isScoped() bool {
+	return slices.ContainsFunc(c.Descriptor.Styles, func(s *sfc.Block) bool { return s.Has("scoped") })
 }
 
 func (b *builder) compileTemplate() {
@@ -109,4 +109,21 @@ func (b *builder) writeRenderFunctions(out *source.Buffer) {
 	if len(t.StaticRenderFns) > 0 {
 		out.Write("]")
 	}
+}
+
+// mapped appends compiled code to out, with its origins in input.
+func mapped(out *source.Buffer, code string, mappings []compiler.Mapping, input source.Text) {
+	at := 0
+	for i, m := range mappings {
+		out.Write(code[at:m.Generated])
+		if at = m.Generated + m.Length; m.Length > 0 {
+			out.Copy(input, m.Original, m.Original+m.Length)
+			continue
+		}
+		if at = len(code); i+1 < len(mappings) {
+			at = mappings[i+1].Generated
+		}
+		out.WriteFor(input, m.Original, code[m.Generated:at])
+	}
+	out.Write(code[at:])
 }

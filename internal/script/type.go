@@ -59,14 +59,6 @@ func (t typeExpr) part(r js.Range) typeExpr {
 
 func (t typeExpr) between(from, to int) typeExpr { return t.part(js.Range{From: from, To: to}) }
 
-// find returns the first token of a type outside any brackets in r, or r.To.
-func (c *code) find(r js.Range, kind syntax.TokenType) int {
-	for r.From < r.To && c.Type(r.From) != kind {
-		r.From = c.Next(r.From)
-	}
-	return min(r.From, r.To)
-}
-
 // split cuts the type at an operator, which may also lead it.
 func (t typeExpr) split(operator syntax.TokenType) iter.Seq[typeExpr] {
 	return func(yield func(typeExpr) bool) {

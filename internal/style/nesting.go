@@ -23,7 +23,7 @@ func CheckNesting(text source.Text) error {
 			if c == quote || c == '\n' {
 				quote = 0
 			}
-		case c == '"' || c == '\'':
+		case isQuote(c):
 			quote = c
 		case c == '/' && strings.HasPrefix(code[at:], "/*"):
 			comment, _, _ := strings.Cut(code[at+len("/*"):], "*/")
