@@ -102,7 +102,7 @@ func (p *project) readSettings() error {
 	}
 	p.findStaticFolder()
 	p.findRuntimeCompiler()
-	p.hasSettingsFile = file != nil || p.options.Configure != nil
+	p.hasSettingsFile = file != nil
 	// As a path, "" would make the whole project public.
 	p.settings.PublicDir = cmp.Or(p.settings.PublicDir, "node_modules/.esvue/no-public-folder")
 	if strings.ContainsAny(p.settings.PublicPath, "{[") && !strings.Contains(p.settings.PublicPath, "://[") {
