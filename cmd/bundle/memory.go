@@ -16,7 +16,6 @@ func pauseCollector() (resume func()) {
 		return func() {}
 	}
 	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(memoryLimit)
-	useHugePages()
 	restore := func(struct{}) {
 		debug.SetGCPercent(percent)
 		debug.SetMemoryLimit(limit)
