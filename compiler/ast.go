@@ -2,15 +2,35 @@ package compiler
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/esvue/esvue/internal/js"
 )
 
-// A Template is the result of [Parse].
+// A Template is the result of [Parse], and the AST of a [Result].
 type Template struct {
 	Source   string
-	Root     *Element // nil if the template is empty
 	Warnings Diagnostics
+
+	root     *Element
+	recycled bool // Compile has taken back the memory of the tree
+	options  Options
+	rebuild  sync.Once
+}
+
+// Root returns the root element, or nil if the template is empty. Few callers of [Compile] want
+// the tree, so it reuses the tree's memory, and the first call of Root then parses Source again.
+func (t *Template) Root() *Element {
+	if t.recycled {
+		t.rebuild.Do(func() {
+			again, _ := Parse(t.Source, t.options) // Compile has returned the faults
+			if !t.options.NoOptimize {
+				Optimize(again)
+			}
+			t.root = again.root
+		})
+	}
+	return t.root
 }
 
 // A Range is a span of the template in bytes.
@@ -87,8 +107,8 @@ type Element struct {
 	inLoop    bool // has v-for, or is inside an element that has
 	alternate bool // has v-else or v-else-if
 	hasData   bool // has attributes, even if none of them yields code
-	names     nameSet
 	server    serverMode
+	specials  special
 }
 
 // An Attribute is a name and a value with its entities decoded.
@@ -97,6 +117,7 @@ type Attribute struct {
 	Name, Value string
 
 	valueStart, valueLength int32
+	special                 special
 	taken                   bool // a field of Element stands for it
 }
 

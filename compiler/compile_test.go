@@ -137,7 +137,7 @@ func TestConcurrentUse(t *testing.T) {
 func TestAllocationsAreFewerThanElements(t *testing.T) {
 	template := "<div>" + strings.Repeat(`<p class="a" :title="b.c" v-show="!d">text</p> `, 1000) + "</div>"
 	allocations := testing.AllocsPerRun(5, func() { _, _ = compiler.Compile(template, compiler.Options{Module: true}) })
-	if allocations > 1500 { // each v-show has a list of its own
+	if allocations > 300 {
 		t.Errorf("1,000 elements took %.0f allocations", allocations)
 	}
 }
@@ -172,4 +172,41 @@ func FuzzCompile(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestATreeOutlastsLaterCompiles(t *testing.T) {
+	var kept []*compiler.Element
+	keep := compiler.Hook{Close: func(el *compiler.Element) error {
+		kept = append(kept, el)
+		return nil
+	}}
+	const template = `<a :b="c"><i><u/></i></a>`
+	plain, _ := compiler.Compile(template, compiler.Options{})
+	hooked, _ := compiler.Compile(template, compiler.Options{Hooks: []compiler.Hook{keep}})
+	for _, other := range allTemplates(t) {
+		_, _ = compiler.Compile(other, compiler.Options{})
+	}
+	for _, result := range []compiler.Result{plain, hooked} {
+		root := result.AST.Root()
+		if root != result.AST.Root() || root.Tag != "a" || root.Bindings[0].Value.Code != "c" || !root.Children[0].(*compiler.Element).StaticRoot {
+			t.Errorf("the tree is %+v", root)
+		}
+	}
+	if len(kept) != 3 || kept[0].Tag != "u" || kept[2] != hooked.AST.Root() {
+		t.Errorf("the hook kept %+v", kept)
+	}
+}
+
+func TestReusedMemoryLeavesNoTrace(t *testing.T) {
+	for _, options := range []compiler.Options{{}, {Module: true}} {
+		for _, template := range allTemplates(t) {
+			tree, parseErr := compiler.Parse(template, options)
+			compiler.Optimize(tree)
+			want, generateErr := compiler.Generate(tree, options)
+			got, err := compiler.Compile(template, options)
+			if failed := parseErr != nil || generateErr != nil; failed != (err != nil) || !failed && got.Render != want.Render {
+				t.Errorf("%s\n got %s, %v\nwant %s", template, got.Render, err, want.Render)
+			}
+		}
+	}
 }

@@ -40,12 +40,17 @@ type Diagnostics = source.Diagnostics
 // [Diagnostics], and the result holds only the AST and the warnings.
 func Compile(template string, options Options) (Result, error) {
 	var faults Diagnostics
-	ast, err := Parse(template, options)
+	memory, recycles := newArena(template, &options)
+	ast, err := parse(template, &options, memory)
 	faults.Add(err)
 	if !options.NoOptimize {
 		Optimize(ast)
 	}
 	result, err := Generate(ast, options)
+	if recycles {
+		ast.root, ast.recycled = nil, true
+		memory.recycle()
+	}
 	if faults.Add(err); len(faults) > 0 {
 		return Result{AST: ast, Warnings: slices.Clone(ast.Warnings)}, faults.Err()
 	}

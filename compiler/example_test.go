@@ -57,7 +57,7 @@ func ExampleDirectiveHook() {
 func ExampleParse() {
 	template, _ := compiler.Parse(`<div :id="a"><p><b>fixed</b></p></div>`, compiler.Options{})
 	compiler.Optimize(template)
-	paragraph := template.Root.Children[0].(*compiler.Element)
-	fmt.Println(template.Root.Bindings[0].Name, template.Root.Static, paragraph.StaticRoot)
+	paragraph := template.Root().Children[0].(*compiler.Element)
+	fmt.Println(template.Root().Bindings[0].Name, template.Root().Static, paragraph.StaticRoot)
 	// Output: id false true
 }

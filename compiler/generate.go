@@ -9,7 +9,7 @@ import (
 func Generate(template *Template, options Options) (Result, error) {
 	g := newGenerator(template, &options)
 	defer g.release()
-	switch root := template.Root; {
+	switch root := template.Root(); {
 	case options.Server && root != nil:
 		markRoots(root, false) // v-once needs StaticInFor
 		markServer(root, true)

@@ -58,15 +58,21 @@ func (l *Listener) key() eventKey {
 
 // eventsOf groups an element's handlers by event, in order of first use.
 func eventsOf(el *Element) []event {
-	if len(el.Listeners) == 1 && len(el.Directives) == 0 { // the usual case needs no grouping
-		return []event{{el.Listeners[0].key(), []handler{{listener: &el.Listeners[0]}}}}
+	events := make([]event, 0, len(el.Listeners)+2)
+	var positions map[eventKey]int // a search is quicker for the usual few
+	if len(el.Listeners) > 8 {
+		positions = make(map[eventKey]int, len(el.Listeners))
 	}
-	events := make([]event, 0, len(el.Listeners))
-	positions := map[eventKey]int{}
 	group := func(key eventKey) *event {
 		i, ok := positions[key]
+		if positions == nil {
+			i = slices.IndexFunc(events, func(e event) bool { return e.eventKey == key })
+			ok = i >= 0
+		}
 		if !ok {
-			i, positions[key], events = len(events), len(events), append(events, event{eventKey: key})
+			if i, events = len(events), append(events, event{eventKey: key}); positions != nil {
+				positions[key] = i
+			}
 		}
 		return &events[i]
 	}
@@ -91,11 +97,17 @@ func eventsOf(el *Element) []event {
 }
 
 func (g *generator) listeners(el *Element) {
-	if len(el.Listeners) > 0 || el.directive("model") != nil {
-		events := eventsOf(el)
-		g.events("on:", el, events, false)
-		g.events("nativeOn:", el, events, true)
+	var events []event
+	switch hasModel := el.directive("model") != nil; {
+	case len(el.Listeners) == 1 && !hasModel: // the usual case needs no grouping
+		events = []event{{el.Listeners[0].key(), []handler{{listener: &el.Listeners[0]}}}}
+	case len(el.Listeners) > 1 || hasModel:
+		events = eventsOf(el)
+	default:
+		return
 	}
+	g.events("on:", el, events, false)
+	g.events("nativeOn:", el, events, true)
 }
 
 func (g *generator) events(field string, el *Element, events []event, native bool) {

@@ -5,9 +5,9 @@ import "slices"
 // Optimize marks the trees that never change, so that [Generate] hoists them
 // and Vue skips them when it patches.
 func Optimize(template *Template) {
-	if template.Root != nil {
-		markStatic(template.Root, false)
-		markRoots(template.Root, false)
+	if root := template.Root(); root != nil {
+		markStatic(root, false)
+		markRoots(root, false)
 	}
 }
 

@@ -73,6 +73,9 @@ type Hook struct {
 	Open func(*Element) error
 	// Close runs when the element and its children are complete.
 	Close func(*Element) error
+	// Pure promises that the functions keep no part of the tree, and do no harm if [Template.Root]
+	// runs them again. It lets [Compile] reuse the tree's memory, which is about a third faster.
+	Pure bool
 }
 
 // A DirectiveHook runs on a complete element, and reports whether the directive also has a part at run time.

@@ -3,7 +3,6 @@ package compiler
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/esvue/esvue/internal/html"
 	"github.com/esvue/esvue/internal/js"
@@ -13,10 +12,18 @@ import (
 // Parse reads a template into a tree. If the error is not nil it is a [Diagnostics],
 // and the tree holds what could be read.
 func Parse(template string, options Options) (*Template, error) {
-	p := parsers.Get().(*parser)
-	defer p.release()
-	p.options, p.template = options, &Template{Source: template}
-	p.init(template, &options)
+	return parse(template, &options, new(arena))
+}
+
+func parse(template string, options *Options, memory *arena) (*Template, error) {
+	p := &memory.parser
+	p.template = &Template{Source: template, options: *options}
+	p.options, p.arena = &p.template.options, memory
+	p.open, p.nodes, p.inPre, p.openCount = p.open[:0], p.nodes[:0], false, nil
+	p.init(template, options)
+	if p.tokenizer.IsExpression == nil {
+		p.tokenizer.IsExpression = p.isExpression
+	}
 	if len(template) > source.MaxFileSize {
 		p.fail(Range{}, "the template is larger than the limit of %d MiB", source.MaxFileSize>>20)
 		return p.template, p.faults.Err()
@@ -25,7 +32,6 @@ func Parse(template string, options Options) (*Template, error) {
 	p.hasEntities = strings.IndexByte(template, ';') >= 0 && strings.IndexByte(template, '&') >= 0
 	p.tokenizer.Reset(template)
 	p.tokenizer.Open, p.tokenizer.Close = options.delimiters()
-	p.estimate(template)
 	p.run()
 	p.template.Warnings = p.template.Warnings.Sorted()
 	return p.template, p.faults.Err()
@@ -33,7 +39,7 @@ func Parse(template string, options Options) (*Template, error) {
 
 type parser struct {
 	reporter
-	options     Options
+	options     *Options
 	template    *Template
 	tokenizer   html.Tokenizer
 	hasCR       bool
@@ -45,44 +51,6 @@ type parser struct {
 	// openCount counts open elements by lower-case tag, once a stray end tag has been seen.
 	// Without it, each further one would search the whole stack.
 	openCount map[string]int
-
-	elements    slab[Element]
-	attrs       slab[Attribute]
-	expressions slab[Expression]
-	bindings    slab[Binding]
-	children    slab[Node]
-	texts       slab[Text]
-}
-
-var parsers = sync.Pool{New: func() any {
-	p := new(parser)
-	p.tokenizer.IsExpression = p.isExpression
-	return p
-}}
-
-// release keeps only the scratch space, emptied so that it holds no tree alive.
-func (p *parser) release() {
-	clear(p.open[:cap(p.open)])
-	clear(p.nodes[:cap(p.nodes)])
-	p.tokenizer.Reset("")
-	if cap(p.nodes) <= 256 && cap(p.open) <= 32 { // larger ones would slow each later clear
-		*p = parser{tokenizer: p.tokenizer, open: p.open[:0], nodes: p.nodes[:0]}
-		parsers.Put(p)
-	}
-}
-
-func (p *parser) estimate(template string) {
-	elements := strings.Count(template, "<") - strings.Count(template, "</")
-	values := strings.Count(template, `"`) / 2
-	p.elements.expect(elements)
-	p.children.expect(elements * 3 / 2)
-	p.texts.expect(elements / 2)
-	p.attrs.expect(values)
-	p.bindings.expect(values / 3)
-	p.expressions.expect(values)
-	if p.options.Module {
-		p.fragments.expect(values / 2)
-	}
 }
 
 type openElement struct {
@@ -113,15 +81,16 @@ func (p *parser) isExpression(code string) bool {
 }
 
 func (p *parser) run() {
+	var token html.Token
 	for !p.faults.Full() {
-		token := p.tokenizer.Next()
+		p.tokenizer.Next(&token)
 		at := Range{token.Start, token.End}
 		switch token.Kind {
 		case html.EOF:
 			p.closeDownTo(0, at.End)
 			return
 		case html.Text:
-			p.text(at)
+			p.text(at, token.Blank)
 		case html.Comment:
 			if p.options.Comments && len(p.open) > 0 {
 				value := p.slice(Range{at.Start + len("<!--"), max(at.End-len("-->"), at.Start+len("<!--"))})
@@ -130,7 +99,7 @@ func (p *parser) run() {
 		case html.StartTag:
 			if len(p.open) == source.MaxDepth {
 				p.fail(at, "elements are nested more than %d levels deep", source.MaxDepth)
-				p.template.Root = nil
+				p.template.root = nil
 				return
 			}
 			p.startTag(&token)
@@ -173,7 +142,7 @@ func (p *parser) startTag(token *html.Token) {
 		}
 		start := p.tokenizer.Pos
 		if end, ok := p.tokenizer.RawText(token.Name); ok {
-			p.text(Range{start, end})
+			p.text(Range{start, end}, isBlank(p.template.Source[start:end]))
 			p.close(p.tokenizer.Pos)
 		} else {
 			p.tokenizer.Pos = len(p.template.Source)

@@ -17,26 +17,27 @@ func (p *parser) attributes(written []html.Attr) []Attribute {
 	}
 	for i := range written {
 		w, attr := &written[i], &attrs[i]
-		attr.Range, attr.Name = Range{w.Start, w.End}, w.Name
-		attr.valueStart, attr.valueLength = int32(w.ValueStart), int32(len(w.Value))
-		if attr.Value = w.Value; p.hasCR || p.hasEntities {
+		name := w.Name(p.template.Source)
+		attr.Range, attr.Name, attr.taken = Range{w.Start, w.End}, name, false
+		attr.valueStart, attr.valueLength = int32(w.ValueStart), int32(w.ValueEnd-w.ValueStart)
+		if attr.Value = w.Value(p.template.Source); p.hasCR || p.hasEntities {
 			attr.Value = decodeAttribute(p.slice(attr.valueRange()))
 		}
 		// Vue forgives repeating an attribute that had no value.
 		var repeated bool
 		if seen != nil {
-			repeated, seen[w.Name] = seen[w.Name], w.Value != ""
+			repeated, seen[name] = seen[name], attr.Value != ""
 		} else {
 			for j := range i {
-				repeated = repeated || written[j].Name == w.Name && written[j].Value != ""
+				repeated = repeated || attrs[j].Name == name && attrs[j].Value != ""
 			}
 		}
 		if repeated {
-			p.fail(attr.Range, "duplicate attribute %s", w.Name)
+			p.fail(attr.Range, "duplicate attribute %s", name)
 		}
-		if w.HasBrackets && strings.ContainsFunc(w.Name, isForbiddenInName) {
-			open := strings.IndexByte(w.Name, '[')
-			p.failWith("Move the expression to a computed property.", Range{w.Start + open, w.Start + len(w.Name)},
+		if w.HasBrackets && strings.ContainsFunc(name, isForbiddenInName) {
+			open := strings.IndexByte(name, '[')
+			p.failWith("Move the expression to a computed property.", Range{w.Start + open, w.NameEnd},
 				"a dynamic argument cannot hold spaces, quotes, <, >, / or =")
 		}
 	}
@@ -55,47 +56,15 @@ func decodeAttribute(value string) string {
 	return attributeEntities.Replace(value)
 }
 
-// take claims an attribute for a field of the element, and returns it or nil.
-func (el *Element) take(name string) *Attribute {
-	for i := range el.Attrs {
-		if el.Attrs[i].Name == name {
-			el.Attrs[i].taken = true
-			return el.attr(name)
-		}
-	}
-	return nil
-}
-
-// takeFilled is take for attributes that mean nothing without a value.
-func (el *Element) takeFilled(name string) *Attribute {
-	if attr := el.take(name); attr != nil && attr.Value != "" {
-		return attr
-	}
-	return nil
-}
-
-// takeBound claims ":name" or "v-bind:name".
-func (el *Element) takeBound(name string) *Attribute {
-	var found *Attribute
-	for i := range el.Attrs {
-		attr := &el.Attrs[i]
-		extra := len(attr.Name) - len(name)
-		if (extra == 1 && attr.Name[0] == ':' || extra == len("v-bind:") && attr.Name[:extra] == "v-bind:") && attr.Name[extra:] == name && found == nil {
-			found = el.takeFilled(attr.Name)
-		}
-	}
-	return found
-}
-
 // binding claims a bound attribute and returns its expression, or nil if it is missing or blank.
-func (p *parser) binding(el *Element, name string) *Expression {
+func (p *parser) binding(el *Element, name special) *Expression {
 	if attr := el.takeBound(name); attr != nil && !isBlank(attr.Value) {
 		return p.filtered(attr.Value, attr.valueRange())
 	}
 	return nil
 }
 
-func (p *parser) bindingOrAttribute(el *Element, name string) *Expression {
+func (p *parser) bindingOrAttribute(el *Element, name special) *Expression {
 	if bound := p.binding(el, name); bound != nil {
 		return bound
 	}
@@ -113,9 +82,7 @@ func (a *Attribute) valueRange() Range {
 	return Range{int(a.valueStart), int(a.valueStart + a.valueLength)}
 }
 
-func (p *parser) literal(a *Attribute) *Expression {
-	return p.expressions.add(Expression{Range: a.valueRange(), Code: a.Value, Literal: true})
-}
+func (p *parser) literal(a *Attribute) *Expression { return p.literalAt(a.Value, a.valueRange()) }
 
 func isBlank(text string) bool {
 	trimmed, _ := html.Trim(text)
@@ -132,7 +99,7 @@ func (p *parser) verbatimAttributes(el *Element) {
 }
 
 func (p *parser) key(el *Element) {
-	if el.Key = p.bindingOrAttribute(el, "key"); el.Key == nil {
+	if el.Key = p.bindingOrAttribute(el, attrKey); el.Key == nil {
 		return
 	}
 	switch {
@@ -145,53 +112,21 @@ func (p *parser) key(el *Element) {
 	}
 }
 
-// A nameSet says which groups of special attributes an element may have, to spare looking for each.
-type nameSet uint8
-
-const (
-	namesStructure nameSet = 1 << iota // v-pre, v-for, v-if and its kin, v-once
-	namesField                         // keys, refs, slots and the component to use
-	namesClass
-	namesStyle
-)
-
-func namesOf(attrs []Attribute) (set nameSet) {
-	for i := range attrs {
-		name := attrs[i].Name
-		switch strings.TrimPrefix(strings.TrimPrefix(name, "v-bind"), ":") {
-		case "class":
-			set |= namesClass
-		case "style":
-			set |= namesStyle
-		case "v-pre", "v-for", "v-if", "v-else", "v-else-if", "v-once":
-			set |= namesStructure
-		case "key", "ref", "is", "inline-template", "slot", "slot-scope", "scope":
-			set |= namesField
-		default:
-			if strings.HasPrefix(name, "#") || strings.HasPrefix(name, "v-slot") {
-				set |= namesField
-			}
-		}
-	}
-	return set
-}
-
 func (p *parser) class(el *Element) {
-	if attr := el.takeFilled("class"); attr != nil {
+	if attr := el.takeFilled(attrClass); attr != nil {
 		p.refuseInterpolation(attr)
-		el.StaticClass = p.literal(attr)
 		trimmed, _ := html.Trim(attr.Value)
-		el.StaticClass.Code = condense(trimmed, html.IsSpace)
+		el.StaticClass = p.literalAt(condense(trimmed, html.IsSpace), attr.valueRange())
 	}
-	el.Class = p.binding(el, "class")
+	el.Class = p.binding(el, attrClass)
 }
 
 func (p *parser) style(el *Element) {
-	if attr := el.takeFilled("style"); attr != nil {
+	if attr := el.takeFilled(attrStyle); attr != nil {
 		p.refuseInterpolation(attr)
 		el.StaticStyle = parseStyle(attr.Value)
 	}
-	el.Style = p.binding(el, "style")
+	el.Style = p.binding(el, attrStyle)
 }
 
 func (p *parser) refuseInterpolation(attr *Attribute) {

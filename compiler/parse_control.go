@@ -12,7 +12,7 @@ import (
 
 // condition claims v-if, v-else-if or v-else, and returns the condition of v-if.
 func (p *parser) condition(open *openElement) *Expression {
-	if attr := open.takeFilled("v-if"); attr != nil {
+	if attr := open.takeFilled(attrIf); attr != nil {
 		return p.expression(attr.Value, attr.valueRange(), js.Value)
 	}
 	p.alternative(open)
@@ -20,10 +20,14 @@ func (p *parser) condition(open *openElement) *Expression {
 }
 
 func (p *parser) alternative(open *openElement) {
-	open.alternate = open.take("v-else") != nil
-	if attr := open.takeFilled("v-else-if"); attr != nil {
+	open.alternate = open.take(attrElse) != nil
+	if attr := open.takeFilled(attrElseIf); attr != nil {
 		open.alternate, open.elseIf = true, p.expression(attr.Value, attr.valueRange(), js.Value)
 	}
+}
+
+func (p *parser) addBranch(first *Element, condition *Expression, el *Element) {
+	first.Branches = append(p.branches.grow(first.Branches), Branch{Condition: condition, Element: el})
 }
 
 // maxBranches bounds a chain, as each branch nests the generated code one level deeper.
@@ -40,7 +44,7 @@ func (p *parser) attachBranch(open openElement) {
 			if len(previous.Branches) == maxBranches {
 				p.fail(open.Range, "a v-if cannot have more than %d branches", maxBranches)
 			}
-			previous.Branches = append(previous.Branches, Branch{Condition: open.elseIf, Element: open.Element})
+			p.addBranch(previous, open.elseIf, open.Element)
 			return
 		}
 		if !isSpace(node) {
@@ -57,7 +61,7 @@ func (p *parser) attachBranch(open openElement) {
 }
 
 func (p *parser) loop(el *Element) {
-	attr := el.takeFilled("v-for")
+	attr := el.takeFilled(attrFor)
 	if attr == nil {
 		return
 	}

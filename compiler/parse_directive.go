@@ -19,12 +19,13 @@ func (p *parser) remainingAttributes(el *Element) {
 		if attr.taken {
 			continue
 		}
-		switch d, ok := p.splitDirective(attr); {
-		case !ok:
+		var d Directive
+		switch {
+		case !p.splitDirective(attr, &d):
 			p.plainAttribute(el, attr)
-		case d.Name == "bind" && d.Argument != Argument{}:
+		case d.Name == "bind" && d.Argument != (Argument{}):
 			p.bind(el, attr, &d)
-		case d.Name == "on" && d.Argument != Argument{}:
+		case d.Name == "on" && d.Argument != (Argument{}):
 			p.listener(el, attr, &d)
 		default:
 			p.directive(el, attr, d)
@@ -35,16 +36,15 @@ func (p *parser) remainingAttributes(el *Element) {
 	}
 }
 
-// splitDirective reads the name of an attribute, if it is a directive.
-func (p *parser) splitDirective(attr *Attribute) (d Directive, ok bool) {
+// splitDirective reads the name of an attribute into d, and reports whether it is a directive.
+func (p *parser) splitDirective(attr *Attribute, d *Directive) bool {
 	name := attr.Name
 	if name == "" || name[0] != ':' && name[0] != '@' && name[0] != '#' && !strings.HasPrefix(name, "v-") {
-		return d, false
+		return false
 	}
 	d.Range, d.RawName = attr.Range, name
-	afterBrackets := strings.LastIndexByte(name, ']') + 1
-	if dot := strings.IndexByte(name[afterBrackets:], '.'); dot >= 0 {
-		name, d.Modifiers = name[:afterBrackets+dot], splitModifiers(name[afterBrackets+dot:])
+	if dot := firstModifier(name); dot < len(name) {
+		name, d.Modifiers = name[:dot], splitModifiers(name[dot:])
 	}
 	argument := name[1:]
 	switch name[0] {
@@ -58,7 +58,18 @@ func (p *parser) splitDirective(attr *Attribute) (d Directive, ok bool) {
 		d.Name, argument, _ = strings.Cut(name[len("v-"):], ":")
 	}
 	d.Argument = p.argument(argument, attr.Start+len(name))
-	return d, true
+	return true
+}
+
+// firstModifier returns the offset of the first dot after any brackets, or the length of name.
+func firstModifier(name string) int {
+	dot := len(name)
+	for i := dot - 1; i > 0 && name[i] != ']'; i-- {
+		if name[i] == '.' {
+			dot = i
+		}
+	}
+	return dot
 }
 
 // argument reads a directive's argument, which ends at an offset in the template.
@@ -73,6 +84,9 @@ func (p *parser) argument(text string, end int) Argument {
 // splitModifiers lists modifiers as the keys of a JavaScript object are: each once, numbers first.
 func splitModifiers(text string) []string {
 	var modifiers []string
+	if strings.IndexByte(text[1:], '.') < 0 && len(text) > 1 {
+		return []string{text[1:]}
+	}
 	seen := map[string]bool{"": true}
 	for modifier := range strings.SplitSeq(text, ".") {
 		if !seen[modifier] {
@@ -104,13 +118,7 @@ func (p *parser) plainAttribute(el *Element, attr *Attribute) {
 
 func (p *parser) addBinding(el *Element, binding Binding) {
 	if el.Bindings == nil {
-		room := 0
-		for i := range el.Attrs {
-			if attr := &el.Attrs[i]; !attr.taken && !strings.HasPrefix(attr.Name, "@") {
-				room++
-			}
-		}
-		el.Bindings = p.bindings.take(room)[:0]
+		el.Bindings = p.bindings.take(len(el.Attrs))[:0]
 	}
 	el.Bindings = append(el.Bindings, binding)
 }
@@ -149,10 +157,10 @@ func (p *parser) listener(el *Element, attr *Attribute, d *Directive) {
 	}
 	code, at := trimmed(attr.Value, attr.valueRange())
 	handler := p.expression(code, at, js.Statements)
-	if strings.Contains(code, "delete") || strings.Contains(code, "typeof") || strings.Contains(code, "void") {
+	if handler.shape != js.Path && (strings.Contains(code, "delete") || strings.Contains(code, "typeof") || strings.Contains(code, "void")) {
 		p.refuseOperatorCall(handler)
 	}
-	el.Listeners = append(el.Listeners, Listener{Argument: d.Argument, Modifiers: d.Modifiers, Handler: handler})
+	el.Listeners = append(p.listeners.grow(el.Listeners), Listener{Argument: d.Argument, Modifiers: d.Modifiers, Handler: handler})
 }
 
 // refuseOperatorCall catches a method named like an operator, which the handler would never call.
@@ -187,7 +195,7 @@ func (p *parser) directive(el *Element, attr *Attribute, d Directive) {
 	case d.Name == "on" && len(d.Modifiers) > 0:
 		p.warn(attr.Range, "v-on with no event name ignores its modifiers")
 	}
-	el.Directives = append(el.Directives, d)
+	el.Directives = append(p.directives.grow(el.Directives), d)
 }
 
 func (p *parser) runDirectiveHooks(el *Element) {

@@ -8,7 +8,7 @@ import (
 
 // openElement starts an element and reads the directives that its children depend on.
 func (p *parser) openElement(token *html.Token) {
-	el := &p.elements.take(1)[0]
+	el := p.elements.one()
 	el.Range, el.Tag, el.Attrs = Range{token.Start, token.End}, token.Name, p.attributes(token.Attrs)
 	if parent := p.current(); parent != nil {
 		el.Parent, el.foreign, el.verbatim, el.inLoop = parent.Element, parent.foreign, parent.verbatim, parent.inLoop
@@ -22,7 +22,7 @@ func (p *parser) openElement(token *html.Token) {
 	if el.Tag == "style" || el.Tag == "script" && (el.attrValue("type") == "" || el.attrValue("type") == "text/javascript") {
 		p.failWith("Move it to a top-level block of the component.", el.Range, "a template cannot hold <%s>, which has side effects", el.Tag)
 	}
-	if el.names = namesOf(el.Attrs); el.names&namesStructure != 0 && !el.verbatim && el.take("v-pre") != nil {
+	if el.findSpecials(); !el.verbatim && el.take(attrPre) != nil {
 		el.Pre, el.verbatim = true, true
 	}
 	p.inPre = p.inPre || el.Tag == "pre"
@@ -34,12 +34,12 @@ func (p *parser) openElement(token *html.Token) {
 		open.complete = true
 	case el.Tag == "input" && p.expandBoundType(&open):
 		open.complete = true
-	case el.names&namesStructure != 0:
+	case el.specials&(attrFor|attrIf|attrElse|attrElseIf|attrOnce) != 0:
 		p.loop(el)
 		if condition := p.condition(&open); condition != nil {
-			el.Branches = []Branch{{Condition: condition, Element: el}}
+			p.addBranch(el, condition, el)
 		}
-		el.Once = el.take("v-once") != nil
+		el.Once = el.take(attrOnce) != nil
 	}
 	p.open = append(p.open, open)
 	if p.openCount != nil {
@@ -121,7 +121,8 @@ func (p *parser) complete(el *Element) {
 	if len(el.Attrs) == 0 {
 		return
 	}
-	isSpecial := el.names&namesField != 0
+	const named = attrKey | attrRef | attrIs | attrSlot
+	isSpecial := el.specials&(named|named.bound()|attrInlineTemplate|attrScope|attrSlotScope|attrVSlot) != 0
 	if isSpecial {
 		p.key(el)
 	}
@@ -129,18 +130,16 @@ func (p *parser) complete(el *Element) {
 		el.hasData = el.hasData || el.Key != nil || !el.Attrs[i].taken
 	}
 	if isSpecial {
-		el.Ref = p.bindingOrAttribute(el, "ref")
+		el.Ref = p.bindingOrAttribute(el, attrRef)
 		p.slotContent(el)
-		el.Is = p.bindingOrAttribute(el, "is")
-		el.InlineTemplate = el.take("inline-template") != nil
+		el.Is = p.bindingOrAttribute(el, attrIs)
+		el.InlineTemplate = el.take(attrInlineTemplate) != nil
 	}
 	if el.Tag == "slot" {
-		el.SlotName = p.bindingOrAttribute(el, "name")
+		el.SlotName = p.bindingOrAttribute(el, attrName)
 	}
-	if el.names&namesClass != 0 {
-		p.class(el)
-	}
-	if el.names&namesStyle != 0 {
+	p.class(el)
+	if el.specials&(attrStyle|attrStyle.bound()) != 0 {
 		p.style(el)
 	}
 	p.remainingAttributes(el)
@@ -151,16 +150,16 @@ func (p *parser) complete(el *Element) {
 
 func (p *parser) attach(open openElement) {
 	el := open.Element
-	switch root := p.template.Root; {
+	switch root := p.template.root; {
 	case el.Parent != nil && el.alternate:
 		p.attachBranch(open)
 	case el.Parent != nil:
 		p.nodes = append(p.nodes, el)
 	case root == nil:
-		p.template.Root = el
+		p.template.root = el
 		p.checkRoot(el)
 	case len(root.Branches) > 0 && el.alternate:
-		root.Branches = append(root.Branches, Branch{Condition: open.elseIf, Element: el})
+		p.addBranch(root, open.elseIf, el)
 		p.checkRoot(el)
 	default:
 		p.failWith("Wrap them in one element, or chain them with v-if, v-else-if and v-else.",

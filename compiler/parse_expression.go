@@ -10,7 +10,15 @@ import (
 )
 
 func (p *parser) expression(code string, at Range, form js.Form) *Expression {
-	return p.read(p.expressions.add(Expression{Range: at, Code: code}), form)
+	e := p.expressions.one()
+	e.Range, e.Code = at, code
+	return p.read(e, form)
+}
+
+func (p *parser) literalAt(text string, at Range) *Expression {
+	e := p.expressions.one()
+	e.Range, e.Code, e.Literal = at, text, true
+	return e
 }
 
 // A cutter finds the ranges of the parts of some code.

@@ -63,7 +63,7 @@ func (p *parser) expandBoundType(open *openElement) bool {
 		return false
 	}
 	var bound Attribute
-	if attr := el.takeBound("type"); attr != nil && !isBlank(attr.Value) {
+	if attr := el.takeBound(attrType); attr != nil && !isBlank(attr.Value) {
 		bound = *attr
 	} else if attr = el.attr("v-bind"); attr != nil && attr.Value != "" && el.attrValue("type") == "" {
 		object := p.expression(attr.Value, attr.valueRange(), js.Value)
@@ -86,11 +86,12 @@ func (p *parser) expandBoundType(open *openElement) bool {
 			branch.inputType, last = nil, bound
 		}
 		if len(el.Branches) > 0 {
-			branch.Element = &Element{Range: el.Range, Tag: el.Tag, Parent: el.Parent, native: true, foreign: el.foreign, names: el.names, inLoop: outerLoop}
+			branch.Element = &Element{Range: el.Range, Tag: el.Tag, Parent: el.Parent, native: true, foreign: el.foreign, inLoop: outerLoop}
 		}
 		branch.Element.Attrs = append(slices.DeleteFunc(slices.Clone(shared), func(a Attribute) bool {
-			return a.taken && (a.Name == ":type" || a.Name == "v-bind:type")
+			return a.taken && a.special == attrType.bound()
 		}), last)
+		branch.Element.findSpecials()
 		el.Branches = append(el.Branches, branch)
 		p.complete(branch.Element)
 	}

@@ -43,7 +43,7 @@ func (p *parser) slotContent(el *Element) {
 	p.legacySlot(el)
 	var attr *Attribute
 	for i := range el.Attrs {
-		if a := &el.Attrs[i]; strings.HasPrefix(a.Name, "#") || a.Name == "v-slot" || strings.HasPrefix(a.Name, "v-slot:") {
+		if a := &el.Attrs[i]; a.special == attrVSlot {
 			attr, a.taken = a, true
 			break
 		}
@@ -70,19 +70,19 @@ func (p *parser) slotContent(el *Element) {
 func (p *parser) legacySlot(el *Element) {
 	var scope *Attribute
 	if el.Tag == "template" {
-		if scope = el.takeFilled("scope"); scope != nil {
+		if scope = el.takeFilled(attrScope); scope != nil {
 			p.warn(scope.Range, "the scope attribute is deprecated; use slot-scope or v-slot")
 		}
 	}
 	if scope == nil {
-		if scope = el.takeFilled("slot-scope"); scope != nil && el.Tag != "template" && el.attrValue("v-for") != "" {
+		if scope = el.takeFilled(attrSlotScope); scope != nil && el.Tag != "template" && el.attrValue("v-for") != "" {
 			p.warn(scope.Range, "slot-scope and v-for on one <%s> are ambiguous, and v-for comes first; put slot-scope on a <template> around it", el.Tag)
 		}
 	}
 	if scope != nil {
 		el.SlotScope = p.expression(scope.Value, scope.valueRange(), js.Params)
 	}
-	written := p.bindingOrAttribute(el, "slot")
+	written := p.bindingOrAttribute(el, attrSlot)
 	if el.SlotTarget = written; written == nil {
 		return
 	}

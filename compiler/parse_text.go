@@ -18,9 +18,8 @@ func decodeText(text string) string {
 // emptyReferences shields what the library would turn into U+FFFD, and browsers leave alone.
 var emptyReferences = strings.NewReplacer("&#x;", "&amp;#x;", "&#X;", "&amp;#X;")
 
-func (p *parser) text(at Range) {
+func (p *parser) text(at Range, blank bool) {
 	parent := p.current()
-	blank := isBlank(p.template.Source[at.Start:at.End])
 	if parent == nil {
 		if !blank {
 			_, at = trimmed(p.template.Source[at.Start:at.End], at)
@@ -48,7 +47,9 @@ func (p *parser) text(at Range) {
 		value = condense(value, isHTMLSpace)
 	}
 	if value != "" && (value != " " || len(siblings) == 0 || !isSpace(siblings[len(siblings)-1])) {
-		p.nodes = append(p.nodes, p.texts.add(Text{at, value}))
+		text := p.texts.one()
+		text.Range, text.Value = at, value
+		p.nodes = append(p.nodes, text)
 	}
 }
 
@@ -80,13 +81,14 @@ func (p *parser) findInterpolation(text string) (start, end int) {
 const maxParts = 400_000
 
 func (p *parser) interpolation(text string, at Range, condenses bool) *Interpolation {
-	node := &Interpolation{Range: at, Parts: make([]*Expression, 0, 3)}
+	node := p.interpolations.one()
+	node.Range, node.Parts = at, p.parts.take(3)[:0]
 	literal := func(value string, end int) {
 		if condenses {
 			value = condense(value, isHTMLSpace)
 		}
 		if value != "" {
-			node.Parts = append(node.Parts, &Expression{Range: Range{at.Start, max(end, at.Start)}, Code: value, Literal: true})
+			node.Parts = append(node.Parts, p.literalAt(value, Range{at.Start, max(end, at.Start)}))
 		}
 	}
 	for {

@@ -10,14 +10,14 @@ import (
 
 // A reporter reads expressions and collects faults, for both the parser and the generator.
 type reporter struct {
-	file      source.File
-	faults    Diagnostics
-	reader    js.Reader
-	fragments slab[js.Fragment]
+	file   source.File
+	faults Diagnostics
+	reader js.Reader
+	*arena // nil for the generator, which reads only what hooks have added
 }
 
 func (r *reporter) init(template string, options *Options) {
-	r.file.Content = template
+	r.file, r.faults = source.File{Content: template}, nil
 	r.reader.TypeScript, r.reader.SkipFree = options.TypeScript, !options.Module
 }
 
@@ -37,7 +37,12 @@ func (r *reporter) read(e *Expression, form js.Form) *Expression {
 	fragment, err := r.reader.Read(e.Code, form)
 	e.read, e.shape = true, fragment.Shape
 	if len(fragment.Free)+len(fragment.Declared) > 0 || fragment.Code != e.Code {
-		e.fragment = r.fragments.add(fragment)
+		if r.arena != nil {
+			e.fragment = r.fragments.one()
+		} else {
+			e.fragment = new(js.Fragment)
+		}
+		*e.fragment = fragment
 	}
 	if err == nil {
 		return e

@@ -34,7 +34,8 @@ type parser struct {
 
 // next reads one top-level token and reports whether to go on.
 func (p *parser) next() bool {
-	token := p.tokenizer.Next()
+	var token html.Token
+	p.tokenizer.Next(&token)
 	switch token.Kind {
 	case html.Malformed:
 		p.errors.Add(p.file.Errorf(token.Start, token.End, "%s", token.Problem))
@@ -48,7 +49,7 @@ func (p *parser) next() bool {
 func (p *parser) block(tag html.Token) bool {
 	block := &Block{Type: tag.Name, TagStart: tag.Start, Start: tag.End, End: tag.End}
 	for _, attr := range tag.Attrs {
-		block.Attrs = append(block.Attrs, Attr{Name: attr.Name, Value: attr.Value, Start: attr.Start, End: attr.End})
+		block.Attrs = append(block.Attrs, Attr{Name: attr.Name(p.file.Content), Value: attr.Value(p.file.Content), Start: attr.Start, End: attr.End})
 	}
 	if !tag.SelfClosing && !html.IsVoid(tag.Name) {
 		end, closed := p.contentEnd(block)
@@ -104,8 +105,9 @@ func (p *parser) templateEnd() (end int, closed bool) {
 		_, err := reader.Read(code, js.Value)
 		return err == nil
 	}
+	var token html.Token
 	for depth := 1; depth > 0; {
-		switch token := t.Next(); {
+		switch t.Next(&token); {
 		case token.Kind == html.EOF:
 			// The last end tag will do: the compiler can then name the inner tag that lacks one.
 			return end, closed

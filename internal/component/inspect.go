@@ -23,9 +23,9 @@ func Inspect(file *source.File, name string, config *Config, files Files) (strin
 			fmt.Fprintf(&out, "%s  lines %d-%d, bytes %d-%d\n", file.Content[block.TagStart:block.Start], first, last, block.Start, block.End)
 		}
 	}
-	if b.template != nil && b.template.AST.Root != nil {
+	if b.template != nil && b.template.AST.Root() != nil {
 		out.WriteString("\n# Template AST\n\n")
-		describe(&out, b.template.AST.Root, "")
+		describe(&out, b.template.AST.Root(), "")
 	}
 	fmt.Fprintf(&out, "\n# Module\n\n%s\n", strings.TrimSpace(b.Main.Code))
 	if b.Template.Path != "" {

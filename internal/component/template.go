@@ -45,7 +45,7 @@ func (b *builder) compileTemplate() {
 	if options.ScopeID = ""; b.isScoped() {
 		options.ScopeID = "data-v-" + b.ID
 	}
-	options.Hooks = append([]compiler.Hook{{Close: b.bundleAssets}}, options.Hooks...)
+	options.Hooks = append([]compiler.Hook{{Close: b.bundleAssets, Pure: true}}, options.Hooks...)
 	var names usedNames
 	if b.config.AutoImport != nil {
 		options.Hooks = append(options.Hooks, names.collector())
@@ -75,7 +75,7 @@ type usedNames struct{ tags, directives map[string]bool }
 
 func (u *usedNames) collector() compiler.Hook {
 	u.tags, u.directives = map[string]bool{}, map[string]bool{}
-	return compiler.Hook{Close: func(el *compiler.Element) error {
+	return compiler.Hook{Pure: true, Close: func(el *compiler.Element) error {
 		u.tags[el.Tag] = true
 		if el.Is != nil && el.Is.Literal {
 			u.tags[el.Is.Code] = true

@@ -7,56 +7,69 @@ import (
 )
 
 func (t *Tokenizer) startTag(token *Token) {
-	at := nameEnd(t.Source, t.Pos+1)
-	token.Name, t.attrs = t.Source[t.Pos+1:at], t.attrs[:0]
+	source := t.Source
+	at := nameEnd(source, t.Pos+1)
+	token.Name, t.attrs = source[t.Pos+1:at], t.attrs[:0]
 	for {
-		at = skipSpace(t.Source, at)
-		rest := t.Source[at:]
+		if at < len(source) && source[at] == ' ' {
+			at++
+		}
+		at = skipSpace(source, at)
+		rest := source[at:]
 		if token.SelfClosing = strings.HasPrefix(rest, "/>"); token.SelfClosing || strings.HasPrefix(rest, ">") {
 			token.Kind, token.Attrs = StartTag, t.attrs
-			t.Pos = at + strings.IndexByte(rest, '>') + 1
-			return
-		}
-		attr := t.attribute(at)
-		if attr.Name == "" {
-			token.Kind, t.Pos = Malformed, at
-			token.Problem = fmt.Sprintf("the tag <%s> is never closed with >", token.Name)
-			if r, size := utf8.DecodeRuneInString(rest); size > 0 && r != '<' {
-				token.Start, t.Pos = at, at+size
-				token.Problem = fmt.Sprintf("unexpected %c in the tag <%s>; check its quotes", r, token.Name)
+			if t.Pos = at + 1; token.SelfClosing {
+				t.Pos++
 			}
 			return
 		}
-		t.attrs, at = append(t.attrs, attr), attr.End
+		t.attrs = append(t.attrs, Attr{Start: at})
+		attr := &t.attrs[len(t.attrs)-1]
+		if t.attribute(attr); attr.NameEnd == at {
+			t.malformedTag(token, at)
+			return
+		}
+		at = attr.End
 	}
 }
 
-func (t *Tokenizer) attribute(start int) Attr {
-	source := t.Source
-	end, bracketsEnd := wordEnd(source, start, '/'), start
-	if end > start && (source[start] < 'a' || source[start] == 'v') && strings.IndexByte(source[start:end], '[') >= 0 {
-		bracketsEnd = t.dynamicArgumentEnd(start)
-		end = wordEnd(source, bracketsEnd, '/')
+func (t *Tokenizer) malformedTag(token *Token, at int) {
+	token.Kind, t.Pos = Malformed, at
+	token.Problem = fmt.Sprintf("the tag <%s> is never closed with >", token.Name)
+	if r, size := utf8.DecodeRuneInString(t.Source[at:]); size > 0 && r != '<' {
+		token.Start, t.Pos = at, at+size
+		token.Problem = fmt.Sprintf("unexpected %c in the tag <%s>; check its quotes", r, token.Name)
 	}
-	attr := Attr{Name: source[start:end], Start: start, End: end, ValueStart: end, HasBrackets: bracketsEnd > start}
+}
+
+// attribute reads the rest of an attribute whose Start is set.
+func (t *Tokenizer) attribute(attr *Attr) {
+	source := t.Source
+	end := wordEnd(source, attr.Start, endsName|opensBrackets)
+	if end < len(source) && source[end] == '[' {
+		bracketsEnd := t.dynamicArgumentEnd(attr.Start)
+		attr.HasBrackets, end = bracketsEnd > attr.Start, wordEnd(source, bracketsEnd, endsName)
+	}
+	attr.NameEnd, attr.ValueStart, attr.ValueEnd, attr.End = end, end, end, end
 	at := skipSpace(source, end)
 	if at == len(source) || source[at] != '=' {
-		return attr
+		return
 	}
 	if at = skipSpace(source, at+1); at == len(source) {
-		return attr
+		return
 	}
 	if quote := source[at]; quote != '"' && quote != '\'' {
-		if end = wordEnd(source, at, '`'); end > at {
-			attr.Value, attr.ValueStart, attr.End = source[at:end], at, end
+		if end = wordEnd(source, at, endsValue); end > at {
+			attr.ValueStart, attr.ValueEnd, attr.End = at, end, end
 		}
 	} else if length := strings.IndexByte(source[at+1:], quote); length >= 0 {
-		attr.Value, attr.ValueStart, attr.End = source[at+1:at+1+length], at+1, at+1+length
-		for attr.End < len(source) && source[attr.End] == quote { // Vue forgives a doubled closing quote
-			attr.End++
+		end = at + 1 + length
+		attr.ValueStart, attr.ValueEnd = at+1, end
+		for end < len(source) && source[end] == quote { // Vue forgives a doubled closing quote
+			end++
 		}
+		attr.End = end
 	}
-	return attr
 }
 
 // dynamicArgumentEnd skips the "v-bind:[...]" that an attribute may start with. The brackets
@@ -79,20 +92,35 @@ func (t *Tokenizer) dynamicArgumentEnd(start int) int {
 	return end + 1
 }
 
-// wordEnd returns the end of an attribute's name or unquoted value; each has one stop of its own.
-func wordEnd(source string, at int, stop byte) int {
-	for ; at < len(source); at++ {
-		c := source[at]
-		if c >= 'a' && c <= 'z' {
-			continue
+// The classes of a byte in a tag.
+const (
+	endsName      = 1 << iota // of an attribute
+	endsValue                 // that has no quotes
+	opensBrackets             // perhaps of a dynamic argument
+	inTagName
+	notASCII
+)
+
+var classes = func() (table [256]uint8) {
+	for c := range table {
+		switch {
+		case c >= utf8.RuneSelf:
+			table[c] = notASCII
+		case IsSpace(rune(c)) || strings.ContainsRune(`"'<>=`, rune(c)):
+			table[c] = endsName | endsValue
+		case continuesName(rune(c)):
+			table[c] = inTagName
 		}
-		switch c {
-		case ' ', '\t', '\n', '\v', '\f', '\r', '"', '\'', '<', '>', '=':
-			return at
-		default:
-			if c == stop || c >= utf8.RuneSelf && skipSpace(source, at) > at {
-				return at
-			}
+	}
+	table['/'], table['`'], table['['] = endsName, endsValue, opensBrackets
+	return table
+}()
+
+// wordEnd returns the offset of the first white space, or byte of the classes in stop.
+func wordEnd(source string, at int, stop uint8) int {
+	for ; at < len(source); at++ {
+		if class := classes[source[at]]; class&(stop|notASCII) != 0 && (class != notASCII || spaceEnd(source, at) > at) {
+			break
 		}
 	}
 	return at
@@ -112,10 +140,13 @@ func continuesName(r rune) bool {
 
 // nameEnd returns the end of a tag name, which may have one namespace prefix.
 func nameEnd(source string, start int) int {
-	prefixed := false
-	for start < len(source) && (source[start]-'a' < 26 || source[start] == '-') {
+	for start < len(source) && classes[source[start]] == inTagName {
 		start++
 	}
+	if start < len(source) && source[start] != ':' && source[start] < utf8.RuneSelf {
+		return start
+	}
+	prefixed := false
 	for i, r := range source[start:] {
 		if at := start + i; r == ':' && !prefixed && at+1 < len(source) && startsName(source[at+1]) {
 			prefixed = true

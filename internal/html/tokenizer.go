@@ -2,7 +2,10 @@
 // names keep their case, and any tag may close itself.
 package html
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // A Kind says what a token is.
 type Kind uint8
@@ -22,18 +25,25 @@ const (
 type Token struct {
 	Kind        Kind
 	SelfClosing bool
+	Blank       bool // of a text that is all white space
 	Start, End  int
 	Name        string // of a tag
 	Attrs       []Attr // of a start tag; valid until the next call of Next
 	Problem     string // what is wrong with a Malformed token
 }
 
-// An Attr is an attribute. Its value is as written, without quotes.
+// An Attr is an attribute, as offsets in the source.
 type Attr struct {
-	Name, Value            string
-	Start, End, ValueStart int
-	HasBrackets            bool // it is a directive with a dynamic argument
+	Start, NameEnd, ValueStart, ValueEnd, End int
+
+	HasBrackets bool // it is a directive with a dynamic argument
 }
+
+// Name returns the attribute's name.
+func (a *Attr) Name(source string) string { return source[a.Start:a.NameEnd] }
+
+// Value returns the attribute's value as written, without quotes.
+func (a *Attr) Value(source string) string { return source[a.ValueStart:a.ValueEnd] }
 
 // A Tokenizer reads one source. Set its exported fields and call Next.
 type Tokenizer struct {
@@ -47,6 +57,7 @@ type Tokenizer struct {
 
 	attrs    []Attr
 	markupAt int // where the last text ended
+	tagsEnd  int // one past the last ">", or -1 if there is none; 0 until it is needed
 	// The searches that may find nothing remember it, so that repeating them takes linear time.
 	tagEnd, commentEnd, conditionEnd, argumentEnd, equals, closeDelimiter finder
 }
@@ -72,23 +83,25 @@ func (f *finder) find(source, text string, from int) int {
 	return f.next
 }
 
-// Next returns the token at Pos and moves past it.
-func (t *Tokenizer) Next() Token {
-	token := Token{Start: t.Pos}
+// Next reads the token at Pos and moves past it.
+func (t *Tokenizer) Next(token *Token) {
+	*token = Token{Start: t.Pos}
 	switch {
 	case t.Pos >= len(t.Source):
-	case (t.Pos != t.markupAt || t.Pos == 0) && !t.startsMarkup(t.Pos):
-		token.Kind, t.Pos = Text, t.textEnd()
+	case (t.Pos != t.markupAt || t.Pos == 0) && (t.Source[t.Pos] != '<' || !t.startsMarkup(t.Pos)):
+		t.text(token)
 	case t.Source[t.Pos+1] == '/':
-		token.Kind, token.Name = EndTag, t.Source[t.Pos+2:nameEnd(t.Source, t.Pos+2)]
-		t.Pos = t.tagEnd.find(t.Source, ">", t.Pos) + 1
+		end := nameEnd(t.Source, t.Pos+2)
+		token.Kind, token.Name = EndTag, t.Source[t.Pos+2:end]
+		if t.Pos = end + 1; t.Source[end] != '>' {
+			t.Pos = t.tagEnd.find(t.Source, ">", end) + 1
+		}
 	case t.Source[t.Pos+1] == '!':
-		t.declaration(&token)
+		t.declaration(token)
 	default:
-		t.startTag(&token)
+		t.startTag(token)
 	}
 	token.End = t.Pos
-	return token
 }
 
 func (t *Tokenizer) startsMarkup(at int) bool {
@@ -98,13 +111,26 @@ func (t *Tokenizer) startsMarkup(at int) bool {
 	}
 	switch rest[1] {
 	case '/':
-		return len(rest) > 2 && startsName(rest[2]) && t.tagEnd.find(t.Source, ">", at) < len(t.Source)
+		if t.tagsEnd == 0 {
+			t.tagsEnd = cmp.Or(strings.LastIndexByte(t.Source, '>')+1, -1)
+		}
+		return at < t.tagsEnd && startsName(rest[2])
 	case '!':
 		const doctype = "<!doctype "
 		return strings.HasPrefix(rest, "<!--") || strings.HasPrefix(rest, "<![") ||
 			len(rest) > len(doctype) && strings.EqualFold(rest[:len(doctype)], doctype)
 	}
 	return startsName(rest[1])
+}
+
+func (t *Tokenizer) text(token *Token) {
+	at := spaceEnd(t.Source, t.Pos)
+	token.Kind, token.Blank = Text, at == len(t.Source) || t.startsMarkup(at)
+	if token.Blank {
+		t.Pos, t.markupAt = at, at
+	} else {
+		t.Pos = t.textEnd()
+	}
 }
 
 func (t *Tokenizer) textEnd() int {

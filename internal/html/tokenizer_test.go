@@ -11,13 +11,14 @@ import (
 func describe(source string) string {
 	t := html.Tokenizer{Source: source, Open: "{{", Close: "}}", IsExpression: func(code string) bool { return !strings.Contains(code, "/") }}
 	var parts []string
-	for token := t.Next(); token.Kind != html.EOF; token = t.Next() {
+	var token html.Token
+	for t.Next(&token); token.Kind != html.EOF; t.Next(&token) {
 		part := source[token.Start:token.End]
 		switch token.Kind {
 		case html.StartTag:
 			part = "open " + token.Name
 			for _, attr := range token.Attrs {
-				part += fmt.Sprintf(" %s=%q", attr.Name, attr.Value)
+				part += fmt.Sprintf(" %s=%q", attr.Name(source), attr.Value(source))
 			}
 		case html.EndTag:
 			part = "close " + token.Name
@@ -56,7 +57,8 @@ func FuzzTokenizer(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source string) {
 		tokenizer := html.Tokenizer{Source: source, Open: "{{", Close: "}}", IsExpression: func(string) bool { return true }}
 		for at := 0; at < len(source); at = tokenizer.Pos {
-			if token := tokenizer.Next(); token.End <= at || token.End > len(source) || token.Start < at {
+			var token html.Token
+			if tokenizer.Next(&token); token.End <= at || token.End > len(source) || token.Start < at {
 				t.Fatalf("after %d came %+v", at, token)
 			}
 		}

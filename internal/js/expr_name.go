@@ -71,26 +71,38 @@ func variableEnd(code string, start int) int {
 	return end
 }
 
-func isReserved(name string) bool {
-	if len(name) < len("in") || len(name) > len("instanceof") {
-		return false
-	}
-	for i := range len(name) {
-		if name[i] < 'a' {
-			return false
+// reservedLengths has, for each first letter, a bit for the length of each reserved word.
+var reservedLengths = func() (lengths [256]uint16) {
+	for word, kind := range syntax.Keywords {
+		if syntax.IsReservedWord(kind) {
+			lengths[word[0]] |= 1 << len(word)
 		}
 	}
-	return syntax.IsReservedWord(syntax.Keywords[name])
+	return lengths
+}()
+
+func isReserved(name string) bool {
+	return name != "" && reservedLengths[name[0]]>>len(name)&1 != 0 && syntax.IsReservedWord(syntax.Keywords[name])
 }
 
 func isValueKeyword(name string) bool {
 	return name == "true" || name == "false" || name == "null" || name == "this"
 }
 
+var inName = func() (table [256]bool) {
+	for c := range byte(utf8.RuneSelf) {
+		table[c] = c|0x20-'a' < 26 || c-'0' < 10 || c == '_' || c == '$'
+	}
+	return table
+}()
+
 func identifierEnd(code string, start int) int {
 	at := start
+	if at < len(code) && code[at]-'0' < 10 {
+		return at
+	}
 	for at < len(code) {
-		if c := code[at]; c|0x20-'a' < 26 || c == '_' || c == '$' || c-'0' < 10 && at > start {
+		if c := code[at]; inName[c] {
 			at++
 		} else if c < utf8.RuneSelf {
 			break

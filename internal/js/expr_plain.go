@@ -24,6 +24,10 @@ func (r *Reader) readPlain(code string, form Form) (Fragment, bool) {
 	}
 	r.uses = r.uses[:0]
 	p := plainReader{Reader: r, code: code}
+	if end := variableEnd(code, 0); end == len(code) { // half of all expressions
+		p.use(0, end, false)
+		return Fragment{Code: code, Free: r.cutUses(), Shape: Path}, true
+	}
 	shape, ok := p.expression()
 	if ok && shape == Path && p.isAssignable() && p.accept('=') {
 		_, ok = p.expression()

@@ -28,15 +28,25 @@ func appendQuoted(out []byte, s string, separators bool) []byte {
 	return append(out, '"')
 }
 
+// IsPlain reports whether s is ASCII that a string literal can hold as it is.
+func IsPlain(s string) bool { return plainLength(s) == len(s) }
+
 // plainLength returns the length of the ASCII text at the start of s that needs no escape.
 func plainLength(s string) int {
 	for i := range len(s) {
-		if c := s[i]; int8(c) <= '"' && c != ' ' && c != '!' || c == '\\' {
+		if !isPlain[s[i]] {
 			return i
 		}
 	}
 	return len(s)
 }
+
+var isPlain = func() (table [256]bool) {
+	for c := ' '; c < utf8.RuneSelf; c++ {
+		table[c] = c != '"' && c != '\\'
+	}
+	return table
+}()
 
 func appendEscaped(out []byte, s string, separators bool) []byte {
 	const hex = "0123456789abcdef"
