@@ -17,7 +17,7 @@ import (
 // Without code splitting esbuild gives a plain object, whose default export they would not take.
 // Components mark themselves.
 func markLazyModules(code source.Text, dialect js.Dialect) source.Text {
-	if !strings.Contains(code.Code, "import(") {
+	if !source.Contains(code.Code, "import(") {
 		return code
 	}
 	tokens, err := js.ScanModule(code.Code, dialect)
@@ -45,6 +45,9 @@ func markLazyModules(code source.Text, dialect js.Dialect) source.Text {
 // resolveByCase adds the extension to a request that esbuild would get wrong. It ignores case as it
 // tries extensions, so beside Card.vue and card.js it takes "./Card" to mean card.js.
 func (s *session) resolveByCase(args api.OnResolveArgs) (api.OnResolveResult, error) {
+	if strings.ContainsRune(args.Path[strings.LastIndexByte(args.Path, '/'):], '.') || strings.HasSuffix(args.Path, "/") {
+		return api.OnResolveResult{}, nil
+	}
 	path := s.locate(args.Path, args.ResolveDir)
 	if path == "" || paths.InPackage(path) {
 		return api.OnResolveResult{}, nil

@@ -84,7 +84,7 @@ func newSession(build api.PluginBuild, options Options) *session {
 	build.OnResolve(api.OnResolveOptions{Filter: "^" + component.SelfPrefix}, resolveSelf)
 	s.emitter.Builtins(build, map[string]string{"component": component.Runtime, "jsx": script.JSXRuntime, requiredVue: requiredVueModule})
 	build.OnResolve(api.OnResolveOptions{Filter: `^vue$`}, emit.Guard(s.resolveVue))
-	build.OnResolve(api.OnResolveOptions{Filter: `/[^./]+$`}, emit.Guard(s.resolveByCase))
+	build.OnResolve(api.OnResolveOptions{Filter: "/"}, emit.Guard(s.resolveByCase))
 	build.OnLoad(api.OnLoadOptions{Filter: `\.[cm]?[jt]sx?$`, Namespace: "file"}, emit.Guard(s.loadScriptFile))
 	s.styles = stylesheet.New(build, s.emitter, stylesheet.Config{
 		Runner: s.runner, Seed: s.project.name, Delivery: s.delivery(),

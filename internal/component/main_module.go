@@ -48,17 +48,18 @@ func (b *builder) mainModule() source.Text {
 	component := b.importScript(&out, exports)
 	steps := b.hotSteps(slices.Concat(b.templateSteps(&out), b.optionSteps(), b.styleSteps(&out), b.blockSteps(&out)))
 	if len(steps) > 0 {
-		out.Write("import * as __runtime from \"" + RuntimeImport + "\";\n")
+		b.importRuntime(&out, steps)
 	}
-	if b.config.MarkAsModule {
-		out.Write("export var __esModule = true;\n")
+	start, end := "export default ", ";\n"
+	if b.config.MarkAsModule { // any true value will do, and a variable of its own costs esbuild 2% of a build
+		start, end = "var __component = ", ";\nexport {__component as default, __component as __esModule};\n"
 	}
-	out.Write("export default ")
+	out.Write(start)
 	for _, s := range slices.Backward(steps) {
 		if exports.private && len(b.Blocks) == 0 {
 			out.Write("/* @__PURE__ */ ")
 		}
-		out.Write("__runtime.", s.function, "(")
+		out.Write("__", s.function, "(")
 	}
 	out.Write(component)
 	for _, s := range steps {
@@ -68,8 +69,22 @@ func (b *builder) mainModule() source.Text {
 		}
 		out.Write(")")
 	}
-	out.Write(";\n")
+	out.Write(end)
 	return out.Text()
+}
+
+// importRuntime names each function, which esbuild links faster than members of a namespace.
+func (b *builder) importRuntime(out *source.Buffer, steps []step) {
+	const from = ` from "` + RuntimeImport + "\";\n"
+	out.Write("import {")
+	for i, s := range steps {
+		if !slices.ContainsFunc(steps[:i], func(earlier step) bool { return earlier.function == s.function }) {
+			out.Write(s.function, " as __", s.function, ",")
+		}
+	}
+	if out.Write("}", from); b.config.Hot != "" {
+		out.Write("import * as __runtime", from)
+	}
 }
 
 // importScript returns the expression for what the script exports as the component.

@@ -111,13 +111,15 @@ func (b *builder) scriptExports() scriptExports {
 	// Beside a setup block there is a default export anyway, and assuming one of its own is safe.
 	ownDefault := b.setup != nil && strings.Contains(plain.Content, "default") ||
 		b.setup == nil && script.HasDefaultExport(plain.Content, b.Script.Dialect)
-	_, value, found := strings.Cut(plain.Content, "export default")
-	value = strings.TrimLeft(value, " \t\r\n")
+	at, value := source.Index(plain.Content, "export default"), ""
+	if at >= 0 {
+		value = strings.TrimLeft(plain.Content[at+len("export default"):], " \t\r\n")
+	}
 	isFresh := strings.HasPrefix(value, "{") || strings.HasPrefix(value, "defineComponent(") || strings.HasPrefix(value, "Vue.extend(")
 	return scriptExports{
 		hasDefault: ownDefault || b.setup != nil,
-		hasNamed:   !found || strings.Count(plain.Content, "export") > 1 || !ownDefault,
-		private:    !ownDefault || isFresh && !strings.Contains(value, "export default"),
+		hasNamed:   at < 0 || !ownDefault || source.Contains(plain.Content[:at], "export") || source.Contains(value, "export"),
+		private:    !ownDefault || isFresh && !source.Contains(value, "export default"),
 	}
 }
 
@@ -133,7 +135,7 @@ func (b *builder) joinScript(out *source.Buffer, exports scriptExports) bool {
 		return false
 	}
 	for global := range b.usedNames {
-		if global != "undefined" && strings.Contains(code, global) { // the script may declare its own
+		if global != "undefined" && source.Contains(code, global) { // the script may declare its own
 			return false
 		}
 	}
@@ -148,8 +150,7 @@ func (b *builder) joinScript(out *source.Buffer, exports scriptExports) bool {
 
 // endsCleanly reports whether nothing that code leaves unfinished could take in the code that follows it.
 func endsCleanly(code string) bool {
-	comment := strings.LastIndex(code, "/*")
-	return strings.Count(code, "`")%2 == 0 && (comment < 0 || strings.Contains(code[comment+2:], "*/"))
+	return strings.Count(code, "`")%2 == 0 && !script.MayEndInComment(code)
 }
 
 // hasReservedName reports whether a word of code starts with "__", as the main module's own names do.

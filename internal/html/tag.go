@@ -2,6 +2,7 @@ package html
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -9,7 +10,7 @@ import (
 func (t *Tokenizer) startTag(token *Token) {
 	source := t.Source
 	at := nameEnd(source, t.Pos+1)
-	token.Name, t.attrs = source[t.Pos+1:at], t.attrs[:0]
+	token.Name, t.attrs = source[t.Pos+1:at], slices.Grow(t.attrs[:0], 8)
 	for {
 		if at < len(source) && source[at] == ' ' {
 			at++

@@ -64,9 +64,19 @@ func mayHoldDecorator(script string) bool {
 		rest, before = after, strings.TrimRight(before, " \t")
 		if before == "" || strings.IndexByte("\n\r{};=(", before[len(before)-1]) >= 0 ||
 			strings.HasSuffix(before, "*/") || strings.HasSuffix(before, "export") || strings.HasSuffix(before, "default") {
-			return strings.Contains(script, "class")
+			return mayDeclareClass(script)
 		}
 	}
+}
+
+// mayDeclareClass passes over className and over the "class": of a render function.
+func mayDeclareClass(script string) bool {
+	for at := source.Index(script, "class"); at >= 0; at = source.Index(script, "class") {
+		if script = script[at+len("class"):]; script != "" && (script[0] <= ' ' || script[0] >= 0x80 || script[0] == '{' || script[0] == '/') {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *code) holdsAccessor() bool {

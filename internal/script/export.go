@@ -13,7 +13,7 @@ import (
 // does if the script is CommonJS. Code that cannot be scanned counts as having one, so that
 // esbuild reports its syntax error and nothing else.
 func HasDefaultExport(script string, dialect js.Dialect) bool {
-	if !strings.Contains(script, "export") {
+	if !source.Contains(script, "export") {
 		return false
 	}
 	if PlainDefaultExport(script, dialect) >= 0 {
@@ -36,22 +36,28 @@ func HasDefaultExport(script string, dialect js.Dialect) bool {
 // PlainDefaultExport returns the offset of an "export default " that starts a line, if nothing before
 // it could have opened a comment, a string, an element or a declaration that is still open, or else -1.
 func PlainDefaultExport(script string, dialect js.Dialect) int {
-	before, after, found := strings.Cut(script, "export default ")
-	if !found || strings.HasPrefix(strings.TrimSpace(after), "interface") {
+	const keywords = "export default "
+	at := source.Index(script, keywords)
+	if at < 0 || strings.HasPrefix(strings.TrimSpace(script[at+len(keywords):]), "interface") {
 		return -1
 	}
-	at := len(before)
-	before = strings.TrimRight(before, " \t")
+	before := strings.TrimRight(script[:at], " \t")
 	if before != "" && !strings.HasSuffix(before, "\n") || strings.HasSuffix(strings.TrimRight(before, "\r\n"), `\`) {
 		return -1
 	}
-	if comment := strings.LastIndex(before, "/*"); comment >= 0 && !strings.Contains(before[comment+2:], "*/") {
-		return -1
-	}
-	if strings.Contains(before, "`") || mayOpenElement(before) || dialect&js.TS != 0 && strings.Contains(before, "declare ") {
+	if MayEndInComment(before) || strings.Contains(before, "`") || mayOpenElement(before) || dialect&js.TS != 0 && strings.Contains(before, "declare ") {
 		return -1
 	}
 	return at
+}
+
+// MayEndInComment reports whether the last "/*" of some code has no "*/" after it.
+func MayEndInComment(code string) bool {
+	opened := false
+	for at := source.Index(code, "/*"); at >= 0; at = source.Index(code, "/*") {
+		code, opened = code[at+2:], true
+	}
+	return opened && !source.Contains(code, "*/")
 }
 
 func (s *statement) exportsDefault() bool {

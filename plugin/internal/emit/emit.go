@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+	"syscall"
 	"unsafe"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -54,7 +55,7 @@ func New(build api.PluginBuild) *Emitter {
 
 // ReadFile reads a user's file, refusing one past the size limit without reading it.
 func ReadFile(path string) (*source.File, error) {
-	f, err := os.Open(path)
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // or Go sets and clears the flag itself, in four calls
 	if err != nil {
 		return nil, err
 	}

@@ -63,7 +63,7 @@ func (c *Config) Rewrite(script host.Script) (host.Rewritten, error) {
 func (c *Config) mayApply(code string, inPackage bool) bool {
 	for _, word := range []string{"require", "import"} {
 		for rest := code; ; {
-			at := strings.Index(rest, word)
+			at := source.Index(rest, word)
 			if at < 0 {
 				break
 			}
@@ -76,11 +76,11 @@ func (c *Config) mayApply(code string, inPackage bool) bool {
 		return false
 	}
 	for name := range c.OnDemand {
-		if strings.Contains(code, name) {
+		if source.Contains(code, name) {
 			return true
 		}
 	}
-	return strings.Contains(code, "_webpack_") || strings.Contains(code, "define(")
+	return source.Contains(code, "_webpack_") || source.Contains(code, "define(")
 }
 
 // isUnusual reports whether the text after "require" or "import" may need more than esbuild does.
