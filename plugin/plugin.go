@@ -53,7 +53,7 @@ func newSession(build api.PluginBuild, options Options) *session {
 	initial := build.InitialOptions
 	s := &session{build: build, options: options, emitter: emit.New(build)}
 	if options.Host != nil {
-		s.host = *options.Host
+		s.host, s.emitter.Mark = *options.Host, options.Host.MarkModule
 	}
 	s.project = findProject(s.emitter.Root, initial)
 	mode := modeOf(options, initial)
@@ -67,7 +67,7 @@ func newSession(build api.PluginBuild, options Options) *session {
 		Compiler: options.Compiler, AssetURLs: options.TransformAssetURLs, Seed: s.project.name,
 		Production: mode == "production", ExposeFilename: options.ExposeFilename,
 		Server: server, OptimizeSSR: !options.NoOptimizeSSR, ShadowMode: options.ShadowMode,
-		MarkAsModule: !initial.Splitting, AutoImport: s.host.AutoImport,
+		MarkAsModule: !initial.Splitting, KeepLines: initial.LogLevel != api.LogLevelSilent, AutoImport: s.host.AutoImport,
 		HandlesBlock: func(tag string) bool { return s.blockHandler(tag) != nil },
 	}
 	s.runner = preprocess.New(preprocess.Config{

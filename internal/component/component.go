@@ -32,6 +32,8 @@ type Config struct {
 	// MarkAsModule exports __esModule. Without code splitting, esbuild's import() yields
 	// an object that Vue would otherwise not take for a module.
 	MarkAsModule bool
+	// KeepLines pads blocks to their own lines, for messages that esbuild prints before they can be moved there.
+	KeepLines bool
 	// Hot, if set, names the global object of a development server's client.
 	Hot string
 

@@ -48,13 +48,18 @@ func specifierOf(url string) string {
 	return url
 }
 
-// inPlace returns a block's content on the lines and columns that it has in the file,
-// for the messages that esbuild prints before they can be moved there.
+// inPlace returns a block's content on the lines and columns that it has in the file, if the build needs that.
 func (b *builder) inPlace(block *sfc.Block, content source.Text) source.Text {
+	if !b.config.KeepLines {
+		return content
+	}
 	return content.Edit([]source.Edit{{Text: b.paddingBefore(block)}})
 }
 
 func (b *builder) paddingBefore(block *sfc.Block) string {
+	if !b.config.KeepLines {
+		return ""
+	}
 	before := b.File.Content[:block.Start]
 	padding := strings.Repeat("\n", strings.Count(before, "\n"))
 	if !strings.HasPrefix(block.Content, "\n") && !strings.HasPrefix(block.Content, "\r") {

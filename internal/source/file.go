@@ -7,7 +7,7 @@
 package source
 
 import (
-	"sort"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -23,8 +23,8 @@ type File struct {
 	Path    string // absolute, or empty for text that has no file
 	Content string
 
-	indexOnce  sync.Once
-	lineStarts []int
+	indexOnce sync.Once
+	starts    []int32
 }
 
 // NewFile returns a file, without the byte order mark that content may start with.
@@ -43,41 +43,27 @@ func (f *File) Slice(start, end int) Text {
 // Position returns the 1-based line and 0-based byte column of an offset.
 func (f *File) Position(offset int) (line, column int) {
 	starts := f.lines()
-	line = sort.SearchInts(starts, offset+1)
-	return line, offset - starts[line-1]
+	line, _ = slices.BinarySearch(starts[:len(starts)-1], int32(offset)+1)
+	return line, offset - int(starts[line-1])
 }
 
 // Offset is the inverse of Position. It clamps a position outside the file.
 func (f *File) Offset(line, column int) int {
 	starts := f.lines()
-	line = min(max(line, 1), len(starts))
-	return starts[line-1] + min(max(column, 0), len(f.Line(line)))
+	line = min(max(line, 1), len(starts)-1)
+	return int(starts[line-1]) + min(max(column, 0), len(f.Line(line)))
 }
 
 // Line returns the text of a 1-based line without its line ending.
 func (f *File) Line(line int) string {
 	starts := f.lines()
-	if line < 1 || line > len(starts) {
+	if line < 1 || line >= len(starts) {
 		return ""
 	}
-	end := len(f.Content)
-	if line < len(starts) {
-		end = starts[line] - 1
-	}
-	return strings.TrimSuffix(f.Content[starts[line-1]:end], "\r")
+	return strings.TrimSuffix(f.Content[starts[line-1]:starts[line]-1], "\r")
 }
 
-func (f *File) lines() []int {
-	f.indexOnce.Do(func() {
-		f.lineStarts = make([]int, 1, strings.Count(f.Content, "\n")+1)
-		for at := 0; ; {
-			next := strings.IndexByte(f.Content[at:], '\n')
-			if next < 0 {
-				return
-			}
-			at += next + 1
-			f.lineStarts = append(f.lineStarts, at)
-		}
-	})
-	return f.lineStarts
+func (f *File) lines() []int32 {
+	f.indexOnce.Do(func() { f.starts = lineStarts(nil, withoutLoneReturns(f.Content)) })
+	return f.starts
 }

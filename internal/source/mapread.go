@@ -11,70 +11,65 @@ var errBadMappings = errors.New("malformed source map")
 // the tool's source map, and inputs holds the text that the tool read for each of its "sources".
 // An input may be the zero Text.
 func FromMap(code, mappings string, inputs []Text) (Text, error) {
-	files := make([]*File, len(inputs)+1)
-	cursors := make([]cursor, len(files))
-	for i, text := range append([]Text{{Code: code}}, inputs...) {
-		files[i], cursors[i] = &File{Content: text.Code}, cursor{text: text.Code}
-	}
+	generated, originals := newLineTable(code), make([]*lineTable, len(inputs))
 	var b Buffer
-	var fields [5]int
-	line := 0
-	for group := range strings.SplitSeq(mappings, ";") {
-		fields[0] = 0
-		for segment := range strings.SplitSeq(group, ",") {
-			count, ok := readSegment(segment, &fields)
-			if !ok || count >= 4 && (fields[1] < 0 || fields[1] >= len(inputs)) {
-				return Text{Code: code}, errBadMappings
-			}
-			if count == 0 {
-				continue
-			}
-			next := span{at: int32(cursors[0].find(line, fields[0], files[0]))}
-			if count >= 4 {
-				file, origin := inputs[fields[1]].Origin(cursors[fields[1]+1].find(fields[2], fields[3], files[fields[1]+1]))
+	var s segment
+	encoded, line := []byte(mappings), 0
+	for at := 0; at < len(encoded); at++ {
+		var ok bool
+		if at, ok = s.read(encoded, at); !ok || s.count >= 4 && (s.fields[1] < 0 || s.fields[1] >= len(inputs)) {
+			return Text{Code: code}, errBadMappings
+		}
+		if s.count > 0 {
+			next := span{at: int32(generated.offset(line, s.fields[0]))}
+			if input := s.fields[1]; s.count >= 4 {
+				if originals[input] == nil {
+					originals[input] = newLineTable(inputs[input].Code)
+				}
+				file, origin := inputs[input].Origin(originals[input].offset(s.fields[2], s.fields[3]))
 				next.file, next.origin = file, int32(origin)
 			}
 			if n := len(b.spans); n == 0 || b.spans[n-1].at <= next.at {
 				b.add(next)
 			}
 		}
-		line++
+		if at < len(encoded) && encoded[at] == ';' {
+			line, s.fields[0] = line+1, 0
+		}
 	}
 	return Text{Code: code, spans: b.spans}, nil
 }
 
-// readSegment adds a segment's values to fields and returns how many it held.
-func readSegment(segment string, fields *[5]int) (count int, ok bool) {
-	bits, shift := 0, 0
-	for i := range len(segment) {
-		digit := strings.IndexByte(base64Digits, segment[i])
-		if digit < 0 || count == len(fields) || shift > 30 {
-			return 0, false
+// A segment is the last one read from some mappings.
+type segment struct {
+	fields    [5]int // the sums so far: column, source, original line, original column, name
+	count     int    // how many it held
+	hasSource bool   // it or an earlier one had a source
+}
+
+// digitValues has the value of each base64 digit, and -1 for any other byte.
+var digitValues = func() (table [256]int8) {
+	for c := range table {
+		table[c] = int8(strings.IndexByte(base64Digits, byte(c)))
+	}
+	return table
+}()
+
+// read adds the values of the segment at an offset, and returns where its separator or the end is.
+func (s *segment) read(mappings []byte, at int) (end int, ok bool) {
+	count, bits, shift := 0, 0, uint(0)
+	for ; at < len(mappings); at++ {
+		digit := int(digitValues[mappings[at]])
+		if digit < 0 || count == len(s.fields) || shift > 30 {
+			break
 		}
 		bits |= digit & 31 << shift
 		if shift += 5; digit < 32 {
-			if bits&1 != 0 {
-				bits = -(bits &^ 1)
-			}
-			fields[count] += bits >> 1
+			sign := -(bits & 1)
+			s.fields[count] += (bits>>1 ^ sign) - sign
 			count, bits, shift = count+1, 0, 0
 		}
 	}
-	return count, shift == 0
-}
-
-// find moves to a 0-based line and UTF-16 column of file and returns its offset.
-func (c *cursor) find(line, column int, file *File) int {
-	if line != c.line {
-		c.offset, c.line, c.column = file.Offset(line+1, 0), line, 0
-	}
-	for c.column > max(column, 0) {
-		c.offset--
-		c.column -= width(c.text[c.offset])
-	}
-	for c.offset < len(c.text) && c.text[c.offset] != '\n' && (c.column < column || width(c.text[c.offset]) == 0) {
-		c.column += width(c.text[c.offset])
-		c.offset++
-	}
-	return c.offset
+	s.count, s.hasSource = count, s.hasSource || count >= 4
+	return at, shift == 0 && (at == len(mappings) || mappings[at] == ',' || mappings[at] == ';')
 }

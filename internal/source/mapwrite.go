@@ -2,7 +2,6 @@ package source
 
 import (
 	"slices"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -10,7 +9,7 @@ import (
 // "sources". Copied code gets a mapping for every token, as esbuild composes maps by
 // taking the nearest mapping and adds no column difference.
 func (t Text) SourceMap(name func(*File) string, withContent bool) []byte {
-	w := mapWriter{generated: cursor{text: t.Code}, out: make([]byte, 0, len(t.Code)+128)}
+	w := mapWriter{generated: newLineTable(WithScriptLines(t.Code)), out: make([]byte, 0, len(t.Code)+128)}
 	w.out = append(w.out, `{"version":3,"mappings":"`...)
 	for i, s := range t.spans {
 		end := len(t.Code)
@@ -33,8 +32,8 @@ func (t Text) SourceMap(name func(*File) string, withContent bool) []byte {
 type mapWriter struct {
 	out       []byte
 	files     []*File
-	originals []cursor // one for each file
-	generated cursor
+	originals []*lineTable // one for each file
+	generated *lineTable
 	line      int    // the generated line that out has reached
 	last      [4]int // the previous segment: column, file, original line, original column
 }
@@ -55,7 +54,7 @@ func (w *mapWriter) span(s span, end int) {
 	if index < 0 {
 		index = len(w.files)
 		w.files = append(w.files, s.file)
-		w.originals = append(w.originals, cursor{text: s.file.Content})
+		w.originals = append(w.originals, newLineTable(WithScriptLines(s.file.Content)))
 	}
 	code := w.generated.text
 	previous := byte('\n')
@@ -77,17 +76,16 @@ func isWordByte(c byte) bool {
 }
 
 func (w *mapWriter) segment(at, file, origin int) {
-	original := &w.originals[file]
-	original.seek(origin, w.files[file])
-	w.generated.advance(at)
-	if last := w.out[len(w.out)-1]; w.line == w.generated.line && last != '"' {
+	line, column := w.generated.position(at)
+	originalLine, originalColumn := w.originals[file].position(origin)
+	if last := w.out[len(w.out)-1]; w.line == line && last != '"' {
 		w.out = append(w.out, ',')
 	}
-	for ; w.line < w.generated.line; w.line++ {
+	for ; w.line < line; w.line++ {
 		w.out = append(w.out, ';')
 		w.last[0] = 0
 	}
-	next := [4]int{w.generated.column, file, original.line, original.column}
+	next := [4]int{column, file, originalLine, originalColumn}
 	for i, value := range next {
 		w.out = appendVLQ(w.out, value-w.last[i])
 	}
@@ -105,45 +103,4 @@ func appendVLQ(out []byte, value int) []byte {
 		out = append(out, base64Digits[bits&31|32])
 	}
 	return append(out, base64Digits[bits])
-}
-
-// A cursor tracks the 0-based line and UTF-16 column of an offset that mostly moves forward.
-type cursor struct {
-	text                 string
-	offset, line, column int
-}
-
-// width returns how many UTF-16 units the character that starts with byte c takes.
-func width(c byte) int {
-	switch {
-	case c >= 0xF0:
-		return 2
-	case utf8.RuneStart(c):
-		return 1
-	}
-	return 0
-}
-
-func (c *cursor) advance(to int) {
-	for ; c.offset < to; c.offset++ {
-		if b := c.text[c.offset]; b == '\n' {
-			c.line, c.column = c.line+1, 0
-		} else {
-			c.column += width(b)
-		}
-	}
-}
-
-// seek moves to any offset of file. It steps back within a line, and jumps between far lines.
-func (c *cursor) seek(to int, file *File) {
-	const near = 256
-	if to < c.offset-near || to > c.offset+near || to < c.offset && strings.Contains(c.text[to:c.offset], "\n") {
-		if line, column := file.Position(to); line-1 != c.line {
-			c.offset, c.line, c.column = to-column, line-1, 0
-		}
-	}
-	for ; c.offset > to; c.offset-- {
-		c.column -= width(c.text[c.offset-1])
-	}
-	c.advance(to)
 }

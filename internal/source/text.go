@@ -36,8 +36,9 @@ func (t Text) spanIndex(offset int) int {
 
 // Origin returns where the byte at offset came from. Generated code counts as coming
 // from the nearest code before it, or else after it. The file is nil if no part has an origin.
-func (t Text) Origin(offset int) (*File, int) {
-	index := t.spanIndex(offset)
+func (t Text) Origin(offset int) (*File, int) { return t.originIn(t.spanIndex(offset), offset) }
+
+func (t Text) originIn(index, offset int) (*File, int) {
 	for i := index; i >= 0; i-- {
 		if s := t.spans[i]; s.file != nil {
 			if i < index {

@@ -3,8 +3,10 @@ package app_test
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io/fs"
+	"net/url"
 	"os"
 	"path"
 	"slices"
@@ -12,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/evanw/esbuild/pkg/api"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/esvue/esvue/internal/testkit"
@@ -155,6 +158,42 @@ func TestSourceMapsSurviveLinking(t *testing.T) {
 		}
 		if !bytes.HasSuffix(script.Contents, []byte("sourceMappingURL="+path.Base(script.Path)+".map\n")) {
 			t.Errorf("the script does not name its map: %s", script.Contents)
+		}
+	}
+}
+
+func TestSourceMapsLeadIntoComponents(t *testing.T) {
+	files := testkit.Files{
+		"src/main.js": "import A from './é a.vue'\nimport B from './B.vue'\nconsole.log(A, B, inMain, () => import('./Lazy.vue'))\n",
+		"src/é a.vue": "<template>\r\n  <p title=\"😀\">{{ inTemplate }}</p>\r\n</template>\r\n<script>\r\nexport default { é: '\\\\', a: inJoined }\r\n</script>\r\n" +
+			"<style scoped>\r\n.a { top: 0 } .inFirst { top: 1px }\r\n</style><style>.inSecond { top: 2px }</style>",
+		"src/B.vue":    "<script setup lang=\"ts\">\nconst a: number = inSetup()\n</script>\n<template><p :a=\"a + inOther\"/></template>",
+		"src/Lazy.vue": "<script>\nimport B from './B.vue'\nexport default { B, a: inLazy }\n</script>\n<style>\n.inLazyStyle { top: 3px }</style>",
+	}
+	tokens := map[string][]string{
+		"src/main.js": {"inMain"}, "src/é a.vue": {"inTemplate", "inJoined", ".inFirst", ".inSecond"},
+		"src/B.vue": {"inSetup", "inOther"}, "src/Lazy.vue": {"inLazy", ".inLazyStyle"},
+	}
+	for _, content := range []api.SourcesContent{api.SourcesContentInclude, api.SourcesContentExclude} {
+		result := build(t, app.Options{Dir: testkit.NewProject(t, files).Dir, Esbuild: func(o *api.BuildOptions) {
+			o.Sourcemap, o.SourcesContent = api.SourceMapLinked, content
+		}})
+		for name, list := range tokens {
+			for _, token := range list {
+				output := result.Files[slices.IndexFunc(result.Files, func(f app.File) bool {
+					return path.Ext(f.Path) == map[bool]string{true: ".css", false: ".js"}[token[0] == '.'] && bytes.Contains(f.Contents, []byte(token))
+				})]
+				sourceMap := joined(result, output.Path+".map")
+				got := testkit.Origin(t, string(output.Contents), sourceMap, token)
+				got.File, _ = url.PathUnescape(got.File)
+				if want := testkit.Find(t, name, files[name], token); got != want {
+					t.Errorf("%s: got %v, want %v", token, got, want)
+				}
+				var decoded struct{ SourcesContent []string }
+				if err := json.Unmarshal([]byte(sourceMap), &decoded); err != nil || slices.Contains(decoded.SourcesContent, files[name]) != (content == api.SourcesContentInclude) {
+					t.Errorf("for %s, the map holds %q: %v", name, decoded.SourcesContent, err)
+				}
+			}
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/esvue/esvue/plugin"
 	"github.com/esvue/esvue/plugin/app/internal/idiom"
 	"github.com/esvue/esvue/plugin/app/internal/modules"
+	"github.com/esvue/esvue/plugin/app/internal/remap"
 	"github.com/esvue/esvue/plugin/app/internal/split"
 	"github.com/esvue/esvue/plugin/app/internal/tap"
 	"github.com/esvue/esvue/plugin/internal/emit"
@@ -55,7 +56,12 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *plugin.Options)
 	}
 
 	scriptsOnly := []api.Plugin{svg.Plugin(), files.Plugin()}
-	plugins := slices.Concat([]api.Plugin{{Name: "esvue-app", Setup: b.setup}}, esbuild.Plugins, []api.Plugin{p.modules(esbuild, globals).Plugin(), plugin.New(vue)})
+	first := []api.Plugin{{Name: "esvue-app", Setup: b.setup}}
+	if remap.Supports(&esbuild) {
+		var maps remap.Composer
+		vue.Host.MarkModule, first = maps.Mark, append(first, api.Plugin{Name: "esvue-app", Setup: maps.Register})
+	}
+	plugins := slices.Concat(first, esbuild.Plugins, []api.Plugin{p.modules(esbuild, globals).Plugin(), plugin.New(vue)})
 	plugins = tap.Plugins(plugins, b.recordWatched)
 	if isApp {
 		p.warnOfUnreadConfig()

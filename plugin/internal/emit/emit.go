@@ -3,10 +3,8 @@
 package emit
 
 import (
-	"encoding/base64"
 	"fmt"
 	"io"
-	"net/url"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -24,6 +22,8 @@ import (
 type Emitter struct {
 	Root       string // the build's working directory
 	SourceMaps bool
+	// Mark, if set, may give a comment to end a module with, in place of its source map.
+	Mark func(name string, code source.Text) (string, bool)
 
 	emitted sync.Map // module path with its suffix → source.Text
 }
@@ -79,32 +79,11 @@ func ReadFile(path string) (*source.File, error) {
 // build wants one. Imports in it resolve from the module's folder.
 func (e *Emitter) Result(args api.OnLoadArgs, code source.Text, loader api.Loader) api.OnLoadResult {
 	e.emitted.Store(args.Path+args.Suffix, code)
-	dir := filepath.Dir(args.Path)
 	contents := code.Code
 	if e.SourceMaps {
-		// esbuild reads the sources itself, in less time than it would take to decode them.
-		contents = withSourceMap(code, dir, loader == api.LoaderCSS, false)
+		contents = e.mapped(args, code, loader == api.LoaderCSS)
 	}
-	return api.OnLoadResult{Contents: &contents, Loader: loader, ResolveDir: dir}
-}
-
-// WithSourceMap returns a script followed by a whole inline source map, whose sources are relative to dir.
-func WithSourceMap(script source.Text, dir string) string {
-	return withSourceMap(script, dir, false, true)
-}
-
-func withSourceMap(code source.Text, dir string, isCSS, withContent bool) string {
-	sourceMap := code.SourceMap(func(f *source.File) string {
-		return (&url.URL{Path: Relative(dir, f.Path)}).String()
-	}, withContent)
-	start, end := "\n//", "\n"
-	if isCSS {
-		start, end = "\n/*", " */\n"
-	}
-	const marker = "# sourceMappingURL=data:application/json;base64,"
-	out := make([]byte, 0, len(code.Code)+len(start+marker+end)+base64.StdEncoding.EncodedLen(len(sourceMap)))
-	out = append(append(append(out, code.Code...), start...), marker...)
-	return adopt(append(base64.StdEncoding.AppendEncode(out, sourceMap), end...))
+	return api.OnLoadResult{Contents: &contents, Loader: loader, ResolveDir: filepath.Dir(args.Path)}
 }
 
 // adopt makes a string of bytes that nothing else refers to, without copying them.

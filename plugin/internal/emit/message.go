@@ -89,7 +89,7 @@ func (e *Emitter) origin(at *api.Location, indexed map[string]*source.File) *api
 	}
 	code := found.(source.Text)
 	if indexed[path] == nil {
-		indexed[path] = &source.File{Content: code.Code}
+		indexed[path] = &source.File{Content: source.WithScriptLines(code.Code)}
 	}
 	// A message of our own names the same path but quotes the user's line.
 	if !agreeAround(indexed[path].Line(at.Line), at.LineText, at.Column) {

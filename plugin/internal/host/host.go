@@ -17,6 +17,9 @@ type Hooks struct {
 	// and returns what to register on the component. The component's own registrations win.
 	AutoImport func(tags, directives []string) []Import
 
+	// MarkModule is set by a host that composes source maps itself. It is Mark of emit.Emitter.
+	MarkModule func(name string, code source.Text) (string, bool)
+
 	// Hot is set by a development server.
 	Hot *Hot
 }

@@ -141,14 +141,11 @@ func isComponentPart(suffix string) bool {
 	return slices.Contains([]string{"", "?script", "?template", "?style", "?block"}, part)
 }
 
-// text returns the module's content without its source map, which quotes whole files.
+// text returns the module's content without its source map, which depends on whole files.
 // It is empty for a package's file: those change along with package.json.
 func (l load) text() string {
 	if l.contents != nil {
-		if at := strings.LastIndex(*l.contents, "# sourceMappingURL=data:"); at >= len("\n//") {
-			return (*l.contents)[:at-len("\n//")]
-		}
-		return *l.contents
+		return emit.WithoutMapping(*l.contents)
 	}
 	if paths.InPackage(l.Path) {
 		return ""

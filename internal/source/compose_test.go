@@ -1,0 +1,100 @@
+package source_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/internal/testkit"
+)
+
+func mappingsOf(t *testing.T, text source.Text) []byte {
+	t.Helper()
+	var written struct{ Mappings string }
+	if err := json.Unmarshal(text.SourceMap(func(f *source.File) string { return f.Path }, false), &written); err != nil {
+		t.Fatal(err)
+	}
+	return []byte(written.Mappings)
+}
+
+// The mappings are long enough to be rewritten in several parts.
+func TestComposedMapsLeadToOrigins(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	const count = 40_000
+	var content strings.Builder
+	words := make([][2]int, count)
+	for i := range words {
+		words[i][0] = content.Len()
+		fmt.Fprintf(&content, "w%d_ ", i)
+		words[i][1] = content.Len()
+		content.WriteString([]string{"", "", "", "\n", "\r\n  ", "é ", "😀 "}[random.IntN(7)])
+	}
+	file := source.NewFile("a.vue", content.String())
+	shuffle := func(text source.Text, words [][2]int, separators ...string) (source.Text, [][2]int) {
+		var out source.Buffer
+		moved := make([][2]int, count)
+		for _, i := range random.Perm(count) {
+			start := out.Len()
+			out.Copy(text, words[i][0], words[i][1])
+			moved[i] = [2]int{start, out.Len()}
+			out.Write(separators[random.IntN(len(separators))])
+		}
+		return out.Text(), moved
+	}
+	module, words := shuffle(file.Text(), words, "", "", "\n", "\r", "\u2028", "中 ")
+	bundle, _ := shuffle(source.NewFile("module", module.Code).Text(), words, "", "", "", "\n")
+
+	composition := source.NewComposition([]*source.Text{&module}, func(int, *source.File) int { return 1 })
+	parts, err := composition.Rewrite(mappingsOf(t, bundle))
+	if err != nil || len(parts) < 3 {
+		t.Fatalf("got %d parts and %v", len(parts), err)
+	}
+	composed := fmt.Sprintf(`{"version":3,"sources":["other","a.vue"],"names":[],"mappings":%q}`, bytes.Join(parts, nil))
+	for range 25 {
+		token := fmt.Sprintf("w%d_", random.IntN(count))
+		if got, want := testkit.Origin(t, bundle.Code, composed, token), testkit.Find(t, "a.vue", file.Content, token); got != want {
+			t.Errorf("%s: got %v, want %v", token, got, want)
+		}
+	}
+}
+
+func TestEveryLineEndingCounts(t *testing.T) {
+	file := source.NewFile("a", "a\rb\r\nc\nd")
+	for line, want := range []string{"a", "b", "c", "d"} {
+		if got, _ := file.Position(strings.Index(file.Content, want)); got != line+1 || file.Line(got) != want {
+			t.Errorf("%s is on line %d, which reads %q", want, got, file.Line(got))
+		}
+	}
+}
+
+func FuzzComposition(f *testing.F) {
+	f.Add("AAAA,CCCCA;;A,gBDgBD", "a\né😀b\r")
+	f.Fuzz(func(t *testing.T, mappings, code string) {
+		text := source.NewFile("a", code).Text()
+		composition := source.NewComposition([]*source.Text{&text, nil}, func(input int, _ *source.File) int { return input })
+		parts, err := composition.Rewrite([]byte(mappings))
+		if got := string(bytes.Join(parts, nil)); err == nil && strings.Count(got, ";") != strings.Count(mappings, ";") {
+			t.Errorf("the lines of %q became %q", mappings, got)
+		}
+	})
+}
+
+func TestIndexAgreesWithStrings(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	text := func(n int) string {
+		b := make([]byte, n)
+		for i := range b {
+			b[i] = "eqx"[random.IntN(3)]
+		}
+		return string(b)
+	}
+	for range 2000 {
+		if code, word := text(random.IntN(12)), text(1+random.IntN(3)); source.Index(code, word) != strings.Index(code, word) {
+			t.Fatalf("%q in %q: got %d", word, code, source.Index(code, word))
+		}
+	}
+}
