@@ -71,19 +71,24 @@ func variableEnd(code string, start int) int {
 	return end
 }
 
-// reservedLengths has, for each first letter, a bit for the length of each reserved word.
-var reservedLengths = func() (lengths [256]uint16) {
-	for word, kind := range syntax.Keywords {
-		if syntax.IsReservedWord(kind) {
-			lengths[word[0]] |= 1 << len(word)
-		}
+// keywordLengths has, for each first letter, a bit for the length of each keyword.
+var keywordLengths = func() (lengths [256]uint16) {
+	for word := range syntax.Keywords {
+		lengths[word[0]] |= 1 << len(word)
 	}
 	return lengths
 }()
 
-func isReserved(name string) bool {
-	return name != "" && reservedLengths[name[0]]>>len(name)&1 != 0 && syntax.IsReservedWord(syntax.Keywords[name])
+func kindOfWord(word string) syntax.TokenType {
+	if word != "" && keywordLengths[word[0]]>>len(word)&1 != 0 {
+		if kind, ok := syntax.Keywords[word]; ok {
+			return kind
+		}
+	}
+	return syntax.IdentifierToken
 }
+
+func isReserved(name string) bool { return syntax.IsReservedWord(kindOfWord(name)) }
 
 func isValueKeyword(name string) bool {
 	return name == "true" || name == "false" || name == "null" || name == "this"

@@ -37,7 +37,7 @@ const largestPooled = 256 << 10 // bytes of code
 func scan(code string, dialect Dialect, pairAngles bool) (*Tokens, error) {
 	s := scanners.Get().(*scanner)
 	*s = scanner{
-		Tokens: Tokens{Source: code, List: slices.Grow(s.List[:0], len(code)/5)}, dialect: dialect, pairAngles: pairAngles,
+		Tokens: Tokens{Source: code, List: slices.Grow(s.List[:0], len(code)/2)}, dialect: dialect, pairAngles: pairAngles,
 		bytes: append(append(s.bytes[:0], code...), 0), open: s.open[:0], angles: s.angles[:0],
 	}
 	s.input = parse.NewInputBytes(s.bytes[:len(code)])
@@ -151,6 +151,19 @@ func (s *scanner) code() error {
 	case ':':
 		s.add(syntax.ColonToken, s.at+1)
 		return nil
+	case ';':
+		s.add(syntax.SemicolonToken, s.at+1)
+		return nil
+	case '.':
+		if next := s.bytes[s.at+1]; next != '.' && next-'0' >= 10 {
+			s.add(syntax.DotToken, s.at+1)
+			return nil
+		}
+	case '=':
+		if next := s.bytes[s.at+1]; next != '=' && next != '>' {
+			s.add(syntax.EqToken, s.at+1)
+			return nil
+		}
 	case '@':
 		s.add(AtToken, s.at+1)
 		return nil
@@ -173,27 +186,17 @@ func (s *scanner) code() error {
 	return s.lex()
 }
 
-// word reads an ASCII name that is plainly no keyword, which spares the lexer's look-up for most names.
+// word reads an ASCII name, which spares the lexer and, for most names, its look-up of keywords.
 func (s *scanner) word() bool {
-	const longestKeyword = len("instanceof")
-	end, lowerCase := s.at, true
-	for ; end < len(s.Source); end++ {
-		c := s.Source[end]
-		if c >= 'a' && c <= 'z' {
-			continue
-		}
-		if c == '\\' || c >= utf8.RuneSelf {
-			return false
-		}
-		if (c < 'A' || c > 'Z') && c != '_' && c != '$' && (c < '0' || c > '9' || end == s.at) {
-			break
-		}
-		lowerCase = false
+	end := s.at
+	for inName[s.bytes[end]] {
+		end++
 	}
-	if lowerCase && end-s.at <= longestKeyword || syntax.IsNumeric(s.lexed) && s.input.Offset() == s.at {
+	first, next := s.bytes[s.at], s.bytes[end]
+	if end == s.at || first-'0' < 10 || next == '\\' || next >= utf8.RuneSelf || syntax.IsNumeric(s.lexed) && s.input.Offset() == s.at {
 		return false
 	}
-	s.add(syntax.IdentifierToken, end)
+	s.add(kindOfWord(s.Source[s.at:end]), end)
 	return true
 }
 

@@ -136,13 +136,16 @@ func (b *builder) outDir() string {
 func (b *builder) build() (*Result, error) {
 	warnings := b.warnings
 	b.warnings = nil // said once
+	var built api.BuildResult
 	if b.splitter != nil {
 		var err error
 		if b.site, err = b.readSite(); err != nil {
 			return nil, &Error{Errors: emit.Messages(b.root, err), Warnings: warnings}
 		}
+		built = b.splitter.Build(b.context)
+	} else {
+		built = b.context.Rebuild()
 	}
-	built := b.context.Rebuild()
 	for _, message := range built.Warnings {
 		// webpack lets code call a CommonJS module through import * as.
 		if message.ID == "call-import-namespace" {

@@ -3,7 +3,6 @@ package split
 import (
 	"bytes"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -43,15 +42,21 @@ func (s *Splitter) convertScripts(work *errgroup.Group, files []api.OutputFile, 
 			isChunk[e.Path] = isChunk[e.Path] || e.isStatic()
 		}
 	}
+	natures := exportNatures{}
+	for name, file := range byName {
+		if isChunk[name] {
+			natures.add(path.Base(name), file.Contents)
+		}
+	}
 	for name, file := range byName {
 		if !isChunk[name] {
 			continue
 		}
 		work.Go(func() error {
-			c := chunk{name: path.Base(name), code: file.Contents}
+			c := chunk{name: path.Base(name), code: bytes.Clone(file.Contents)} // other chunks read the original
 			mapFile := byName[name+".map"]
 			c.takeSourceMap(s.options.Sourcemap, mapFile)
-			if err := s.convert(&c, meta.Outputs[name], alone); err != nil {
+			if err := s.convert(&c, meta.Outputs[name], natures, alone); err != nil {
 				return fmt.Errorf("converting %s: %w", name, err)
 			}
 			if file.Contents = c.withSourceMap(s.options.Sourcemap, filepath.Base(file.Path)); mapFile != nil {
@@ -90,26 +95,30 @@ func (c *chunk) withSourceMap(mode api.SourceMap, name string) []byte {
 	return c.code
 }
 
-func (s *Splitter) convert(c *chunk, output output, alone bool) error {
-	lazy, parameters := map[string]bool{}, importName
+func (s *Splitter) convert(c *chunk, output output, natures exportNatures, alone bool) error {
+	lazy, imports := map[string]bool{}, 0
 	for _, e := range output.Imports {
 		if e.isLazy() {
 			lazy[s.options.PublicPath+s.inOutdir(e.Path)[0]] = true
+		} else if e.isCut() {
+			lazy[e.Path] = true
 		} else if e.isStatic() {
-			parameters = importName + ",require"
+			imports++
 		}
 	}
 	c.renameImports(lazy)
 	if len(output.Exports) > 0 {
 		c.replaceExports()
 	}
-	// Imported bindings are live, so each use must change. The main chunk, the largest, has none.
-	if parameters != importName {
+	parameters := importName + "," + requireName
+	declarations, copied := c.copyImports(imports, natures)
+	if !copied {
+		parameters = importName + ",require"
 		if err := s.replaceImports(c); err != nil {
 			return err
 		}
 	}
-	start, end := "("+registry+"||("+registry+"={}))["+asciiQuote(c.name)+"]=function("+parameters+"){\n", "};\n"
+	start, end := "("+registry+"||("+registry+"={}))["+asciiQuote(c.name)+"]=function("+parameters+"){"+declarations+"\n", "};\n"
 	if alone {
 		start, end = "(function(){\n", "})();\n"
 	}
@@ -157,48 +166,4 @@ func (c *chunk) renameImports(requests map[string]bool) {
 			}
 		}
 	}
-}
-
-// replaceExports turns the export clause that ends the code into getters.
-func (c *chunk) replaceExports() {
-	for code := c.code; ; {
-		at := bytes.LastIndex(code, []byte("export"))
-		if at < 0 {
-			return
-		}
-		// Only licence comments follow it, and esbuild indents their text.
-		code = code[:at]
-		list, ok := bytes.CutPrefix(bytes.TrimSpace(c.code[at+len("export"):]), []byte("{"))
-		if !ok || at > 0 && c.code[at-1] == ' ' {
-			continue
-		}
-		list, rest, _ := bytes.Cut(list, []byte("}"))
-		var getters []byte
-		for item := range bytes.SplitSeq(list, []byte(",")) {
-			if words := bytes.Fields(item); len(words) > 0 {
-				getters = fmt.Appendf(getters, "get %s(){return %s},", words[len(words)-1], words[0])
-			}
-		}
-		c.code = bytes.Join([][]byte{code, []byte(importName + ".exports={"), getters, []byte("}"), rest, []byte("\n")}, nil)
-		return
-	}
-}
-
-// replaceImports has esbuild turn import statements into calls of require.
-func (s *Splitter) replaceImports(c *chunk) error {
-	options := api.TransformOptions{
-		Format: api.FormatCommonJS, Sourcefile: c.name, Charset: s.options.Charset, LineLimit: s.options.LineLimit,
-		MinifyWhitespace: s.options.MinifyWhitespace, MinifyIdentifiers: s.options.MinifyIdentifiers,
-		Define: map[string]string{"require": "self.require"}, // code that looks for Node's must not find ours
-	}
-	if c.sourceMap != nil {
-		options.Sourcemap, options.SourcesContent, options.SourceRoot = api.SourceMapExternal, s.options.SourcesContent, s.options.SourceRoot
-		c.code = c.withSourceMap(api.SourceMapInline, "")
-	}
-	result := api.Transform(string(c.code), options)
-	if len(result.Errors) > 0 {
-		return errors.New(result.Errors[0].Text)
-	}
-	c.code, c.sourceMap = result.Code, result.Map
-	return nil
 }

@@ -37,8 +37,8 @@ func (s *Splitter) finish(result *api.BuildResult) error {
 	callsNothing := func(file api.OutputFile) bool {
 		return file.Path == s.absolute(main) && !bytes.ContainsRune(file.Contents, '(')
 	}
-	if output := meta.Outputs[main]; len(output.Inputs) == 0 && len(output.Imports) == 1 && slices.ContainsFunc(result.OutputFiles, callsNothing) {
-		main, unused = output.Imports[0].Path, main // all that it does is to import that
+	if output := meta.Outputs[main]; s.lazy.cut || len(output.Inputs) == 0 && len(output.Imports) == 1 && slices.ContainsFunc(result.OutputFiles, callsNothing) {
+		main, unused = meta.sharedChunks(main)[0], main // all that it must do is to import that
 	}
 	delete(chunks, entryFile)
 	result.OutputFiles = slices.DeleteFunc(result.OutputFiles, func(file api.OutputFile) bool {
@@ -67,8 +67,11 @@ func (s *Splitter) finish(result *api.BuildResult) error {
 
 	initial := append(meta.sharedChunks(main), main)
 	if s.Lazy = nil; len(chunks) > 0 {
-		needs := map[string][]string{}
+		needs, byKey := map[string][]string{}, map[string]string{}
 		for entry, script := range chunks {
+			if s.lazy.cut {
+				byKey[keyOf(entry)] = path.Base(script)
+			}
 			sheets := outputsOf(groupsByEntry[entry])
 			if s.StyleLoader != "" {
 				s.Lazy, sheets = append(s.Lazy, Lazy{entry, path.Base(script), s.inOutdir(sheets...)}), nil
@@ -79,7 +82,7 @@ func (s *Splitter) finish(result *api.BuildResult) error {
 				}
 			}
 		}
-		loader, err := s.loader(main, needs)
+		loader, err := s.loader(main, needs, byKey)
 		if err != nil {
 			return err
 		}
@@ -134,8 +137,8 @@ func (s *Splitter) inOutdir(outputs ...string) []string {
 
 // loader returns the script that runs the main chunk and loads the others. It alone knows which
 // CSS a chunk needs, so an edit to a style changes the name of no other script.
-func (s *Splitter) loader(main string, needs map[string][]string) (api.OutputFile, error) {
-	arguments, err := json.Marshal([]any{path.Base(main), needs})
+func (s *Splitter) loader(main string, needs map[string][]string, byKey map[string]string) (api.OutputFile, error) {
+	arguments, err := json.Marshal([]any{path.Base(main), needs, byKey})
 	if err != nil {
 		return api.OutputFile{}, err
 	}

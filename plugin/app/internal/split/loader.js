@@ -9,16 +9,17 @@
  * @param {Record<string, Chunk>} chunks those that have arrived, by name
  * @param {string} main
  * @param {Record<string, string[]>} needs the URLs of the scripts and styles of each lazy chunk
+ * @param {Record<string, string>} byKey the names of the lazy chunks that are imported by a key
  * @param {(chunk: string) => Promise<unknown>} [prepare] loads what else a lazy chunk needs
  */
-export function start(chunks, main, needs, prepare) {
+export function start(chunks, main, needs, byKey, prepare) {
   const self = /** @type {HTMLScriptElement} */ (document.currentScript)
   /** @type {Map<string, Promise<unknown>>} */
   const fetched = new Map()
   /** @type {Map<string, Import>} */
   const started = new Map()
   /** @param {string} request */
-  const nameOf = request => request.slice(request.lastIndexOf('/') + 1)
+  const nameOf = request => byKey[request] || request.slice(request.lastIndexOf('/') + 1)
 
   /** @param {string} file */
   function fetchOnce(file) {
@@ -74,6 +75,21 @@ export function start(chunks, main, needs, prepare) {
       return Object.defineProperty(exports.$lazy || exports, '__esModule', { value: true })
     })
   }
+
+  /**
+   * A chunk copies what it imports, and must do so again once it has run a module that another chunk holds.
+   * @param {(() => unknown)[]} initializers
+   * @param {() => void} copy
+   */
+  run.follow = (initializers, copy) => initializers.map(initialize => {
+    let copied = false
+    return () => {
+      const result = initialize()
+      if (!copied) copy()
+      copied = true
+      return result
+    }
+  })
 
   run(main)
 }

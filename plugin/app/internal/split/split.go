@@ -21,19 +21,14 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/tap"
 	"github.com/esvue/esvue/plugin/internal/emit"
-	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // EntryRequest is the entry point to give esbuild.
 const EntryRequest = "esvue-app:entry"
 
-const (
-	entryFile  = "node_modules/.esvue/app.entry"
-	lazySuffix = "?esvue-lazy"
-)
+const entryFile = "node_modules/.esvue/app.entry"
 
 // A Splitter serves one esbuild context.
 type Splitter struct {
@@ -55,6 +50,7 @@ type Splitter struct {
 	Lazy  []Lazy
 
 	options   *api.BuildOptions
+	lazy      *lazySet                // of the build in progress
 	callbacks []func(api.PluginBuild) // registers the other plugins' callbacks on the second build
 	sheets    sync.Map                // a path as the metafile spells it → *sheet
 }
@@ -85,8 +81,11 @@ func (s *Splitter) setup(build api.PluginBuild) {
 		return api.OnStartResult{}, nil
 	})
 	build.OnResolve(api.OnResolveOptions{Filter: tap.Everything}, emit.Guard(func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-		if args.Path == EntryRequest {
-			return api.OnResolveResult{Path: filepath.Join(s.Root, entryFile)}, nil
+		if suffix, ok := strings.CutPrefix(args.Path, EntryRequest); ok {
+			return api.OnResolveResult{Path: filepath.Join(s.Root, entryFile), Suffix: suffix}, nil
+		}
+		if args.Path == stopRequest {
+			return api.OnResolveResult{Errors: []api.Message{{Text: stopMessage}}}, nil
 		}
 		if args.Kind == api.ResolveJSImportStatement && isWebURL(args.Path) {
 			return api.OnResolveResult{Errors: []api.Message{{Text: "an import statement cannot load a URL", Notes: []api.Note{{Text: outsideHint}}}}}, nil
@@ -99,7 +98,7 @@ func (s *Splitter) setup(build api.PluginBuild) {
 	build.OnLoad(api.OnLoadOptions{Filter: tap.Everything, Namespace: "file"}, emit.Guard(s.load))
 	// This runs before the other plugins' OnEnd, so they also see the messages about CSS.
 	build.OnEnd(emit.Guard(func(result *api.BuildResult) (api.OnEndResult, error) {
-		if len(result.Errors) > 0 {
+		if s.lazy.noteStop(result); len(result.Errors) > 0 {
 			return api.OnEndResult{}, nil
 		}
 		return api.OnEndResult{}, s.finish(result)
@@ -112,45 +111,32 @@ func isWebURL(request string) bool {
 	return strings.HasPrefix(request, "https://") || strings.HasPrefix(request, "http://") || strings.HasPrefix(request, "//")
 }
 
-func (s *Splitter) resolveLazy(build api.PluginBuild, args api.OnResolveArgs) api.OnResolveResult {
-	path := s.Locate(args.Path, args.ResolveDir)
-	if paths.IsFile(path) {
-		return api.OnResolveResult{Path: path, Suffix: lazySuffix}
-	}
-	found := build.Resolve(args.Path, api.ResolveOptions{Importer: args.Importer, ResolveDir: args.ResolveDir, Kind: api.ResolveJSImportStatement})
-	if len(found.Errors) > 0 || found.External {
-		return api.OnResolveResult{}
-	}
-	if found.Namespace != "file" { // only its request names it
-		return api.OnResolveResult{Path: filepath.Join(args.ResolveDir, "module"), Suffix: lazySuffix + "=" + args.Path}
-	}
-	return api.OnResolveResult{Path: found.Path, Suffix: lazySuffix + found.Suffix}
-}
-
 func (s *Splitter) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
-	if suffix, ok := strings.CutPrefix(args.Suffix, lazySuffix); ok {
-		request, isVirtual := strings.CutPrefix(suffix, "=")
-		if !isVirtual {
-			request = "./" + filepath.Base(args.Path) + suffix
-		}
-		code := "import " + source.Quote(EntryRequest) + "\nimport * as lazy from " + source.Quote(request) + "\nexport { lazy as $lazy }\n"
-		return api.OnLoadResult{Contents: &code, Loader: api.LoaderJS, ResolveDir: filepath.Dir(args.Path)}, nil
-	}
-	if strings.HasSuffix(args.Path, ".entry") && emit.Relative(s.Root, args.Path) == entryFile {
-		var code strings.Builder
-		for _, request := range s.Imports() {
-			code.WriteString("import " + source.Quote(request) + "\n")
-		}
-		return api.OnLoadResult{Contents: new(code.String()), Loader: api.LoaderJS, ResolveDir: s.Root}, nil
-	}
-	if !s.StylesInScripts && canWait(args) {
+	switch {
+	case strings.HasPrefix(args.Suffix, lazySuffix):
+		return s.loadLazy(args), nil
+	case strings.HasSuffix(args.Path, ".entry") && emit.Relative(s.Root, args.Path) == entryFile:
+		return api.OnLoadResult{Contents: new(s.entryCode(args.Suffix)), Loader: api.LoaderJS, ResolveDir: s.Root}, nil
+	case !s.StylesInScripts && canWait(args):
 		return s.setAside(args, api.OnLoadResult{}), nil
 	}
 	return api.OnLoadResult{}, nil
 }
 
+func (s *Splitter) entryCode(suffix string) string {
+	if s.lazy.cut && suffix != mainSuffix {
+		return s.lazy.list()
+	}
+	var code strings.Builder
+	for _, request := range s.Imports() {
+		code.WriteString(importStatement(request))
+	}
+	return code.String()
+}
+
 // intercept records a plugin's callbacks for the second build, and sets aside the CSS they load.
 func (s *Splitter) intercept(build api.PluginBuild) api.PluginBuild {
+	build = s.asOneBuild(build)
 	onResolve := build.OnResolve
 	build.OnResolve = func(options api.OnResolveOptions, resolve func(api.OnResolveArgs) (api.OnResolveResult, error)) {
 		s.callbacks = append(s.callbacks, func(second api.PluginBuild) { second.OnResolve(options, resolve) })
