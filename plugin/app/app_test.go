@@ -282,6 +282,8 @@ func TestWatch(t *testing.T) {
 		{"src/a.css", ".a { top: 9px }", ".a{top:9px}"},
 		{"src/b.js", "import './new/c'", `Could not resolve "./new/c"`},
 		{"src/new/c.js", "console.log('found')", `"found"`},
+		{"src/new/d.js", "", ""},
+		{"src/new/c.js", "import './d'\nconsole.log('more')", `"more"`},
 		{".env.local", "VUE_APP_SHOWN=changed", `"changed"`},
 		{"esvue.json", `{"titel": 1}`, `unknown key "titel"`},
 		{"esvue.json", `{"title": "Named"}`, `"changed"`},
@@ -293,6 +295,9 @@ func TestWatch(t *testing.T) {
 		for got := ""; !strings.Contains(got, step.want); {
 			select {
 			case got = <-outputs:
+				if strings.Contains(got, ".main{") && !strings.Contains(got, ".base{") {
+					t.Fatalf("after writing %s, an imported stylesheet is lost: %s", step.file, got)
+				}
 			case <-time.After(20 * time.Second):
 				t.Fatalf("after writing %s, the output never held %s: %s", step.file, step.want, got)
 			}

@@ -1,14 +1,42 @@
 package split
 
 import (
+	"bytes"
+	"encoding/json"
 	"maps"
 	"slices"
 )
 
 // A metafile is the part of esbuild's that we read.
 type metafile struct {
-	Inputs  map[string]struct{ Imports []edge }
+	Inputs  inputs
 	Outputs map[string]output
+}
+
+type inputs map[string]struct{ Imports []edge }
+
+// UnmarshalJSON keeps the imports of an input that is listed twice. Once a rebuild has added a module,
+// esbuild lists each stylesheet that a script imports a second time, with no imports.
+func (m *inputs) UnmarshalJSON(data []byte) error {
+	*m = inputs{}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if _, err := decoder.Token(); err != nil {
+		return err
+	}
+	for decoder.More() {
+		var input struct{ Imports []edge }
+		key, err := decoder.Token()
+		if err == nil {
+			err = decoder.Decode(&input)
+		}
+		if err != nil {
+			return err
+		}
+		if name, _ := key.(string); len((*m)[name].Imports) == 0 {
+			(*m)[name] = input
+		}
+	}
+	return nil
 }
 
 type output struct {
