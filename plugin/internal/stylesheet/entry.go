@@ -24,18 +24,23 @@ func (p *pass) entry(args api.OnLoadArgs, u unit, sheet Sheet, rules link) api.O
 	} else {
 		code.Write("import { sheet } from ", source.Quote(links.add(rules)), "\n", p.deliver(u))
 	}
-	switch {
-	case !u.isFile && u.Module:
-		code.Write("export default ", object(sheet.Exports), "\n")
-	case u.isFile && sheet.Exports != nil:
-		// CommonJS serves default, named and namespace imports and require() alike.
-		code.Write("module.exports = ", object(sheet.Exports), "\n")
-	case u.isFile:
-		code.Write("export default {}\n")
-	}
+	code.Write(exportsOf(u, sheet))
 	result := p.emitter.Result(args, code.Text(), api.LoaderJS)
 	result.PluginData, result.WatchFiles, result.WatchDirs = links, sheet.WatchFiles, sheet.WatchDirs
 	return result
+}
+
+func exportsOf(u unit, sheet Sheet) string {
+	switch {
+	case !u.isFile && u.Module:
+		return "export default " + object(sheet.Exports) + "\n"
+	case u.isFile && sheet.Exports != nil:
+		// CommonJS serves default, named and namespace imports and require() alike.
+		return "module.exports = " + object(sheet.Exports) + "\n"
+	case u.isFile:
+		return "export default {}\n"
+	}
+	return ""
 }
 
 // composedFiles lists the files that a sheet takes names from, each after those that it takes from.

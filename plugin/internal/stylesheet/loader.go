@@ -2,6 +2,7 @@
 //
 // A sheet that is plain CSS to its importer is one module. Any other is two: an entry in
 // JavaScript, which exports class names and delivers the CSS, and the rules that the entry imports.
+// Where a block's rules are JavaScript too, they hold the entry, as no other sheet can import them.
 package stylesheet
 
 import (
@@ -105,7 +106,7 @@ func (l *Loader) Load(args api.OnLoadArgs, block Block) api.OnLoadResult {
 	if err != nil {
 		return l.failure(sheet, err)
 	}
-	if hasParameter(args.Suffix, rulesParameter) || l.config.Delivery == Extract && !block.Module {
+	if hasParameter(args.Suffix, rulesParameter) || l.config.Delivery != Extract || !block.Module {
 		return p.rules(args, u, sheet)
 	}
 	return p.entry(args, u, sheet, link{Path: args.Path, Suffix: args.Suffix + "&" + rulesParameter})

@@ -40,6 +40,9 @@ func (p *pass) script(args api.OnLoadArgs, u unit, sheet Sheet) api.OnLoadResult
 	code.WriteFor(u.Text, 0, "export function sheet() {\n  return [\n")
 	code.Append(w.parts.Text())
 	code.Write("  ]\n}\n")
+	if !u.isFile {
+		code.Write(p.deliver(u), exportsOf(u, sheet))
+	}
 	result := p.emitter.Result(args, code.Text(), api.LoaderJS)
 	result.PluginData, result.Warnings = w.links, emit.Messages(p.emitter.Root, w.warnings.Err())
 	return result
