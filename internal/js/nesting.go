@@ -18,8 +18,7 @@ var tooDeep = fmt.Sprintf("the code is nested deeper than the limit of %d levels
 // CheckNesting refuses code that could overflow esbuild's stack, which would end the process.
 // It reports no other fault. Code too small to reach a limit is not scanned.
 func CheckNesting(code string, dialect Dialect) *SyntaxError {
-	if len(code) <= source.MaxDepth ||
-		len(code) <= maxChain && strings.Count(code, "(")+strings.Count(code, "[")+strings.Count(code, "{") <= source.MaxDepth {
+	if len(code) <= source.MaxDepth || len(code) <= maxChain && countOpeners(code, dialect) <= source.MaxDepth {
 		return nil
 	}
 	const head = 256 << 10
@@ -59,6 +58,14 @@ func CheckNesting(code string, dialect Dialect) *SyntaxError {
 		}
 	}
 	return nil
+}
+
+func countOpeners(code string, dialect Dialect) int {
+	count := strings.Count(code, "(") + strings.Count(code, "[") + strings.Count(code, "{")
+	if dialect&TS != 0 {
+		count += strings.Count(code, "<")
+	}
+	return count
 }
 
 // startsAfresh reports whether token i separates or starts a statement, an item of a list or a part of an element.

@@ -171,6 +171,9 @@ func (s *scanner) code() error {
 		if s.dialect&JSX != 0 && s.startsElement() {
 			return s.push(JSXOpenToken, s.at+1, inTag)
 		}
+		if len(s.angles) == source.MaxDepth { // esbuild tries each as the start of nested type arguments
+			return &SyntaxError{s.at, tooDeep}
+		}
 		if s.pairAngles && s.openAngle() {
 			return nil
 		}

@@ -56,7 +56,7 @@ type routes struct {
 	DevServer
 	publicPath string // starts and ends with a slash
 	assetsDir  string
-	publicDir  string // absolute, or empty
+	publicDir  string // absolute
 	publicIn   string // the folder of its files in URLs, with a slash at the end; or empty
 	hasPage    bool
 	pageName   string
@@ -199,7 +199,7 @@ func (s *Server) serveFile(w http.ResponseWriter, r *http.Request, routes *route
 		return
 	}
 	isPage := routes.hasPage && (name == "" || name == routes.pageName)
-	if public, ok := strings.CutPrefix(name, routes.publicIn); ok && routes.publicDir != "" && !isPage {
+	if public, ok := strings.CutPrefix(name, routes.publicIn); ok && !isPage {
 		if strings.HasSuffix(name, "/") {
 			public += "index.html"
 		}

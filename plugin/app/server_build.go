@@ -54,9 +54,7 @@ func newDevBuilder(options Options) (*devBuilder, error) {
 	r := &routes{
 		DevServer: d.settings.DevServer, publicPath: d.esbuild.PublicPath, assetsDir: filepath.ToSlash(d.settings.AssetsDir),
 		hasPage: !d.settings.NoPage, pageName: filepath.Base(cmp.Or(d.settings.Page, "index.html")),
-	}
-	if d.settings.PublicDir != "" {
-		r.publicDir, r.publicIn = d.path(d.settings.PublicDir), d.settings.PublicPrefix
+		publicDir: d.path(d.settings.PublicDir), publicIn: d.settings.PublicPrefix,
 	}
 	if r.proxy, err = proxy.New(r.Proxy); err != nil {
 		return d, failure(d.root, err)

@@ -60,7 +60,7 @@ type Loader struct {
 
 	current       atomic.Pointer[pass]
 	scoped        sync.Map // unit name → scopedText, kept between builds
-	printed       sync.Map // piece id → printedCSS, kept between builds
+	printer       printer
 	hasImportMeta func() bool
 }
 
@@ -81,7 +81,7 @@ var (
 
 // New registers the callbacks for imported style sheets and for references in CSS.
 func New(build api.PluginBuild, emitter *emit.Emitter, config Config) *Loader {
-	l := &Loader{config: config, build: build, emitter: emitter}
+	l := &Loader{config: config, build: build, emitter: emitter, printer: printer{build: build.InitialOptions}}
 	l.hasImportMeta = sync.OnceValue(l.probeImportMeta)
 	l.current.Store(l.newPass())
 	build.OnStart(func() (api.OnStartResult, error) {

@@ -105,12 +105,12 @@ func (w *scriptWriter) piece(css source.Text) {
 	}
 	id := w.hash(w.unit.name + "\x00" + strconv.Itoa(w.pieces))
 	w.pieces++
-	printed := w.print(id, css.Code)
-	addMessages(&w.errors, printed.Errors, css)
+	printed := w.printer.print(id, css.Code)
+	addMessages(&w.errors, printed.errors, css)
 	if !paths.InPackage(w.unit.Path) { // where esbuild is quiet too
-		addMessages(&w.warnings, printed.Warnings, css)
+		addMessages(&w.warnings, printed.warnings, css)
 	}
-	code := strings.TrimSuffix(string(printed.Code), "\n")
+	code := printed.code
 	if code == "" {
 		return
 	}
@@ -147,30 +147,6 @@ func (l *Loader) probeImportMeta() bool {
 	}
 	result := api.Transform("import.meta", api.TransformOptions{Target: options.Target, Engines: options.Engines, Supported: options.Supported})
 	return len(result.Errors)+len(result.Warnings) == 0
-}
-
-type printedCSS struct {
-	in  string
-	out api.TransformResult
-}
-
-// print minifies and lowers CSS as the build's options say.
-func (l *Loader) print(id, css string) api.TransformResult {
-	if last, ok := l.printed.Load(id); ok && last.(printedCSS).in == css {
-		return last.(printedCSS).out
-	}
-	options := l.build.InitialOptions
-	legalComments := api.LegalCommentsInline // a string has no other place for them
-	if options.LegalComments == api.LegalCommentsNone {
-		legalComments = api.LegalCommentsNone
-	}
-	out := api.Transform(css, api.TransformOptions{
-		Loader: api.LoaderCSS, LogOverride: options.LogOverride, LegalComments: legalComments,
-		Target: options.Target, Engines: options.Engines, Supported: options.Supported, Charset: options.Charset,
-		MinifyWhitespace: options.MinifyWhitespace, MinifySyntax: options.MinifySyntax,
-	})
-	l.printed.Store(id, printedCSS{css, out})
-	return out
 }
 
 // addMessages places esbuild's messages about css where the user wrote it.
