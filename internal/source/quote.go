@@ -1,10 +1,28 @@
 package source
 
-import "unicode/utf8"
+import (
+	"fmt"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
 
 // Quote returns s as a string literal that is valid in both JavaScript and JSON.
 func Quote(s string) string {
 	return string(AppendQuote(make([]byte, 0, len(s)+2), s))
+}
+
+// EscapeNonASCII keeps JSON intact in a script of any encoding.
+func EscapeNonASCII(json string) string {
+	var b strings.Builder
+	for _, unit := range utf16.Encode([]rune(json)) {
+		if unit < utf8.RuneSelf {
+			b.WriteByte(byte(unit))
+		} else {
+			fmt.Fprintf(&b, `\u%04X`, unit)
+		}
+	}
+	return b.String()
 }
 
 // AppendQuote appends s as JSON.stringify writes it, but with U+2028 and U+2029 escaped.

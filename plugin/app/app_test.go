@@ -127,8 +127,30 @@ func TestOnlyPublicVariablesReachTheOutput(t *testing.T) {
 	t.Setenv("TOKEN", "hunter2")
 	p := testkit.NewProject(t, testkit.Txtar(lazyApp))
 	all := joined(build(t, app.Options{Dir: p.Dir, Configure: func(s *app.Settings) { s.SourceMaps = true }}), "")
-	if strings.Contains(all, "hunter2") || strings.Contains(all, p.Dir) || !strings.Contains(all, `VUE_APP_SHOWN:"shown"`) {
+	if strings.Contains(all, "hunter2") || strings.Contains(all, p.Dir) || !strings.Contains(all, `"VUE_APP_SHOWN":"shown"`) {
 		t.Errorf("the output is %s", all)
+	}
+}
+
+func TestEnvironmentAsAnObject(t *testing.T) {
+	const main = "if (a) process.env = {}\nconsole.log(process.env.OTHER, Object.keys(import.meta.env), (process => process.env)(), afterwards)"
+	names := map[string]bool{}
+	for _, value := range []string{"é😀", "other"} {
+		result := build(t, app.Options{Dir: testkit.NewProject(t, testkit.Files{"main.js": main, ".env": "VITE_A=" + value}).Dir, Esbuild: func(o *api.BuildOptions) {
+			o.EntryPoints, o.EntryNames, o.Sourcemap = []string{"main.js"}, "[hash]", api.SourceMapLinked
+		}})
+		code := joined(result, ".js")
+		again := api.Transform(code, api.TransformOptions{Charset: api.CharsetUTF8})
+		if got := strings.Count(string(again.Code), `"VITE_A": "`+value+`"`); got != 3 || len(again.Errors) > 0 {
+			t.Errorf("the object is in %d places of %s", got, code)
+		}
+		if got, want := testkit.Origin(t, code, joined(result, ".map"), "afterwards"), testkit.Find(t, "main.js", main, "afterwards"); got != want {
+			t.Errorf("got %v, want %v", got, want)
+		}
+		names[result.Files[0].Path] = true
+	}
+	if len(names) != 2 {
+		t.Errorf("the hash does not depend on the variables: %v", names)
 	}
 }
 

@@ -23,6 +23,7 @@ type builder struct {
 	*project
 	esbuild  api.BuildOptions
 	context  api.BuildContext
+	globals  globals
 	idioms   *idiom.Config
 	splitter *split.Splitter // nil when the host names the entry points
 	site     *site           // of the build in progress; nil likewise
@@ -42,7 +43,7 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *plugin.Options)
 		return b, err
 	}
 	esbuild, isApp := p.esbuildOptions()
-	globals := p.defineGlobals(&esbuild, isApp)
+	b.globals = p.defineGlobals(&esbuild, isApp)
 	svg, err := p.svg()
 	if err != nil {
 		return b, failure(p.root, err)
@@ -50,18 +51,18 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *plugin.Options)
 	b.idioms = p.idioms(esbuild, isApp)
 	vue := p.pluginOptions()
 	vue.Host.RewriteScript = b.idioms.Rewrite
-	files := modules.Files{Root: p.root, BundleWorker: p.workerBundler(esbuild, globals), FromScript: isApp && p.serverPath != "", AssetsDir: p.settings.AssetsDir}
+	files := modules.Files{Root: p.root, BundleWorker: p.workerBundler(esbuild, b.globals), FromScript: isApp && p.serverPath != "", AssetsDir: p.settings.AssetsDir}
 	if extend != nil {
 		extend(&esbuild, &vue)
 	}
 
 	scriptsOnly := []api.Plugin{svg.Plugin(), files.Plugin()}
-	first := []api.Plugin{{Name: "esvue-app", Setup: b.setup}}
+	first := []api.Plugin{{Name: "esvue-app", Setup: b.setup}, b.globals.objects.Plugin()}
 	if remap.Supports(&esbuild) {
 		var maps remap.Composer
 		vue.Host.MarkModule, first = maps.Mark, append(first, api.Plugin{Name: "esvue-app", Setup: maps.Register})
 	}
-	plugins := slices.Concat(first, esbuild.Plugins, []api.Plugin{p.modules(esbuild, globals).Plugin(), plugin.New(vue)})
+	plugins := slices.Concat(first, esbuild.Plugins, []api.Plugin{p.modules(esbuild, b.globals).Plugin(), plugin.New(vue)})
 	plugins = tap.Plugins(plugins, b.recordWatched)
 	if isApp {
 		p.warnOfUnreadConfig()

@@ -136,11 +136,11 @@ func (p *project) idioms(options api.BuildOptions, isApp bool) *idiom.Config {
 	}
 }
 
-func (p *project) modules(options api.BuildOptions, globals string) modules.Config {
+func (p *project) modules(options api.BuildOptions, globals globals) modules.Config {
 	return modules.Config{
 		Root: p.root, PublicFile: p.publicFile, PublicPath: p.env["BASE_URL"], Browser: isForBrowser(options),
 		Exact: p.aliases.exact, Globals: p.settings.Externals,
-		Builtins: map[string]string{"globals": globals},
+		Builtins: map[string]string{"globals": globals.module},
 	}
 }
 

@@ -11,15 +11,21 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/inline"
 )
 
 //go:embed process.js
 var processRuntime string
 
+// globals are what is left to do for the global names, once they have been defined.
+type globals struct {
+	objects inline.Objects
+	module  string // "esvue:globals", whose exports esbuild injects; it may be empty
+}
+
 // defineGlobals supplies the global names that webpack and Vite do. Constants are defined, so that
-// esbuild can drop the branches that they rule out. The rest are exports of the module that it
-// returns, "esvue:globals", which esbuild injects. What no module uses adds nothing to the bundle.
-func (p *project) defineGlobals(options *api.BuildOptions, isApp bool) string {
+// esbuild can drop the branches that they rule out. What no module uses adds nothing to the bundle.
+func (p *project) defineGlobals(options *api.BuildOptions, isApp bool) globals {
 	browser := isForBrowser(*options)
 	process, meta := map[string]any{}, map[string]any{"DEV": !p.isProduction(), "PROD": p.isProduction(), "SSR": !browser}
 	for key, value := range p.env {
@@ -27,35 +33,39 @@ func (p *project) defineGlobals(options *api.BuildOptions, isApp bool) string {
 			process[key] = value
 		}
 	}
+	g := globals{objects: inline.Objects{}}
 	define := map[string]string{"import.meta.hot": "undefined", "import.meta.webpackHot": "undefined"}
-	injected := map[string]string{}
 	for name, variables := range map[string]map[string]any{"process.env": process, "import.meta.env": meta} {
-		injected[name] = toJSON(variables)
+		define[name] = g.objects.Add(toJSON(variables))
 		for key, value := range variables {
 			if isName(key) {
 				define[name+"."+key] = toJSON(value)
 			}
 		}
 	}
-	var code strings.Builder
 	if browser {
 		maps.Copy(define, map[string]string{"process.browser": "true", "module.hot": "undefined", "global": "globalThis"})
-		for name, request := range p.settings.Provide {
-			injected[name] = provided(request)
-		}
+		g.module = p.injectedModule(isApp)
 	} else {
-		delete(injected, "process.env") // on a server, the rest of it is real
+		delete(define, "process.env") // on a server, the rest of it is real
 	}
 	if browser && isApp {
 		define["__dirname"], define["__filename"] = `"/"`, `"/index.js"`
-		if injected["process"] == "" {
-			code.WriteString(processRuntime)
-		}
 	}
-	for i, name := range slices.Sorted(maps.Keys(injected)) {
-		fmt.Fprintf(&code, "const global%d = %s\nexport { global%[1]d as %[3]s }\n", i, injected[name], source.Quote(name))
+	if options.Define = merged(define, options.Define); g.module != "" {
+		options.Inject = append(options.Inject, "esvue:globals")
 	}
-	options.Define, options.Inject = merged(define, options.Define), append(options.Inject, "esvue:globals")
+	return g
+}
+
+func (p *project) injectedModule(isApp bool) string {
+	var code strings.Builder
+	if isApp && p.settings.Provide["process"] == "" {
+		code.WriteString(processRuntime)
+	}
+	for i, name := range slices.Sorted(maps.Keys(p.settings.Provide)) {
+		fmt.Fprintf(&code, "const global%d = %s\nexport { global%[1]d as %[3]s }\n", i, provided(p.settings.Provide[name]), source.Quote(name))
+	}
 	return code.String()
 }
 

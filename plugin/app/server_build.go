@@ -48,7 +48,7 @@ func newDevBuilder(options Options) (*devBuilder, error) {
 	if d.splitter == nil {
 		return d, failure(d.root, errors.New(`the server runs an application, not entry points: set "entry" in esvue.json instead`))
 	}
-	d.tracker.Configure(d.esbuild, d.defineGlobals(&api.BuildOptions{}, true))
+	d.tracker.Configure(d.esbuild, d.globals.module, d.globals.objects)
 	d.observe, d.splitter.StyleLoader = d.tracker.Observe, d.global+".loadStyles"
 
 	r := &routes{

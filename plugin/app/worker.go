@@ -13,7 +13,7 @@ import (
 
 // workerBundler returns the function that bundles a web worker into one script, in a build of
 // its own that has the page's aliases, variables and targets.
-func (p *project) workerBundler(page api.BuildOptions, globals string) func(path string) api.OnLoadResult {
+func (p *project) workerBundler(page api.BuildOptions, globals globals) func(path string) api.OnLoadResult {
 	page.Define = merged(maps.Clone(page.Define), map[string]string{"import.meta.url": "self.location.href"})
 	page.Plugins, page.Loader = slices.Clone(page.Plugins), maps.Clone(page.Loader)
 	// With no output folder, assets become data URLs.
@@ -27,7 +27,7 @@ func (p *project) workerBundler(page api.BuildOptions, globals string) func(path
 		vue.Host.RewriteScript = idioms.Rewrite
 		var inputs inputList
 		options.EntryPoints = []string{path}
-		options.Plugins = slices.Concat([]api.Plugin{inputs.plugin()}, page.Plugins, []api.Plugin{p.modules(page, globals).Plugin(), plugin.New(vue)})
+		options.Plugins = slices.Concat([]api.Plugin{inputs.plugin(), globals.objects.Plugin()}, page.Plugins, []api.Plugin{p.modules(page, globals).Plugin(), plugin.New(vue)})
 		built := api.Build(options)
 		result := api.OnLoadResult{Errors: built.Errors, Warnings: built.Warnings, WatchFiles: inputs.paths}
 		if len(built.Errors) == 0 {

@@ -153,6 +153,7 @@ func (t *Tracker) toFunction(script host.Script, path string, define map[string]
 			Format: api.FormatCommonJS, Banner: start, Footer: end, Define: define, Drop: o.Drop, KeepNames: o.KeepNames,
 			Target: o.Target, Engines: o.Engines, Supported: o.Supported, Sourcemap: api.SourceMapInline, SourceRoot: "/",
 		})
+		t.objects.Fill(result.Code)
 		return string(result.Code), len(result.Errors) == 0
 	}
 	// Only a path that esbuild resolves itself gets the settings of tsconfig.json.
@@ -171,5 +172,6 @@ func (t *Tracker) toFunction(script host.Script, path string, define map[string]
 	if len(result.Errors) > 0 || len(result.OutputFiles) != 1 {
 		return "", false
 	}
+	t.objects.Fill(result.OutputFiles[0].Contents)
 	return string(result.OutputFiles[0].Contents), true
 }

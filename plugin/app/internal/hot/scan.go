@@ -103,8 +103,8 @@ func isSelfContained(t *js.Tokens) bool {
 	return true
 }
 
-// scanGlobals returns those of the injected names, such as "$" or "process.env", that a module
-// may use. What is defined, such as process.env.NODE_ENV, is no such use.
+// scanGlobals returns those of the injected names, such as "$" or "process.cwd", that a module
+// may use. A member of one that is defined is no such use.
 func scanGlobals(t *js.Tokens, injected []string, define map[string]string) (used []string) {
 	for i := range t.List {
 		name := t.Text(i)

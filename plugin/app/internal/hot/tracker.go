@@ -19,6 +19,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/plugin/app/internal/inline"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/host"
 	"github.com/esvue/esvue/plugin/internal/paths"
@@ -29,6 +30,7 @@ import (
 type Tracker struct {
 	root    string
 	options api.BuildOptions
+	objects inline.Objects
 	hooks   host.Hot
 	linker  linker
 
@@ -79,9 +81,9 @@ func New(root, global string) *Tracker {
 // Hooks returns what the plugin needs. Without them, every change reloads the page.
 func (t *Tracker) Hooks() *host.Hot { return &t.hooks }
 
-// Configure gives the tracker the build's options, and the code of the module that it injects.
-func (t *Tracker) Configure(options api.BuildOptions, injected string) {
-	t.options = options
+// Configure gives the tracker the build's options, the code of the module that it injects, and the objects that it defines.
+func (t *Tracker) Configure(options api.BuildOptions, injected string, objects inline.Objects) {
+	t.options, t.objects = options, objects
 	t.linker.define, t.linker.injected = options.Define, exportedNames(injected)
 }
 

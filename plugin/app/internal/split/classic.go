@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"golang.org/x/sync/errgroup"
@@ -118,7 +115,7 @@ func (s *Splitter) convert(c *chunk, output output, natures exportNatures, alone
 			return err
 		}
 	}
-	start, end := "("+registry+"||("+registry+"={}))["+asciiQuote(c.name)+"]=function("+parameters+"){"+declarations+"\n", "};\n"
+	start, end := "("+registry+"||("+registry+"={}))["+source.EscapeNonASCII(source.Quote(c.name))+"]=function("+parameters+"){"+declarations+"\n", "};\n"
 	if alone {
 		start, end = "(function(){\n", "})();\n"
 	}
@@ -128,19 +125,6 @@ func (s *Splitter) convert(c *chunk, output output, natures exportNatures, alone
 		c.sourceMap = bytes.Replace(c.sourceMap, []byte(field), []byte(field+";"), 1)
 	}
 	return nil
-}
-
-// asciiQuote keeps a name intact on a page in any encoding.
-func asciiQuote(name string) string {
-	var b strings.Builder
-	for _, unit := range utf16.Encode([]rune(source.Quote(name))) {
-		if unit < utf8.RuneSelf {
-			b.WriteByte(byte(unit))
-		} else {
-			fmt.Fprintf(&b, `\u%04X`, unit)
-		}
-	}
-	return b.String()
 }
 
 // renameImports makes each import() of one of the requests a call of the loader's function.
