@@ -74,7 +74,7 @@ type Hook struct {
 	// Close runs when the element and its children are complete.
 	Close func(*Element) error
 	// Pure promises that the functions keep no part of the tree, and do no harm if [Template.Root]
-	// runs them again. It lets [Compile] reuse the tree's memory, which is about a third faster.
+	// runs them again. It lets [Compile] reuse the tree's memory, which saves about a third of its time.
 	Pure bool
 }
 

@@ -104,7 +104,7 @@ func TestTwoScansAreOneBuildToAPlugin(t *testing.T) {
 			})
 		}}}
 	}}
-	if joined(build(t, options), "") != joined(build(t, options), "") {
+	if first, second := build(t, options), build(t, options); joined(first, "") != joined(second, "") {
 		t.Error("two builds differ")
 	}
 	p.Write("src/nested.js", "import './missing'")

@@ -22,3 +22,17 @@ func TestAComponentWithNoCodeKeepsItsStyles(t *testing.T) {
 		t.Errorf("the page's stylesheet is %q", got)
 	}
 }
+
+func TestAWarningBesideAnImportIsAtItsLine(t *testing.T) {
+	p := testkit.NewProject(t, testkit.Files{
+		"src/main.js": "import './A.vue'", "src/b.css": "",
+		"src/A.vue": "<template><p/></template>\n<style>\n@import './b.css'; p { widht: 0 }</style>",
+	})
+	result, err := app.Build(app.Options{Dir: p.Dir})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := (&app.Error{Errors: result.Warnings}).Error(); !strings.HasPrefix(got, "src/A.vue:3:23: ") {
+		t.Errorf("got %s", got)
+	}
+}

@@ -105,8 +105,12 @@ func (e *Emitter) origin(at *api.Location, indexed map[string]*source.File) *api
 }
 
 // agreeAround compares two lines near a column only, as a long line can have many messages.
-func agreeAround(a, b string, column int) bool {
+// The quoted one may have had its start blanked, as the imports of an app's stylesheet are.
+func agreeAround(emitted, quoted string, column int) bool {
 	const reach = 1000
-	start, end := min(max(column-reach, 0), len(a)), min(column+reach, len(a))
-	return len(a) == len(b) && a[start:end] == b[start:end]
+	start, end := min(max(column-reach, 0), len(emitted)), min(column+reach, len(emitted))
+	if len(emitted) != len(quoted) {
+		return false
+	}
+	return strings.HasSuffix(emitted[start:end], strings.TrimLeft(quoted[start:end], " "))
 }

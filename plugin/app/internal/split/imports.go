@@ -115,7 +115,7 @@ func (c *chunk) copyImports(count int, natures exportNatures) (declarations stri
 		return "", false // a banner comes first
 	}
 	var initializers []string
-	var copyLate string
+	var code, copyLate strings.Builder
 	for _, statement := range statements {
 		var all, lateOnes []string
 		for _, b := range statement.bindings {
@@ -129,15 +129,15 @@ func (c *chunk) copyImports(count int, natures exportNatures) (declarations stri
 			}
 		}
 		value := "}=" + requireName + `("` + statement.request + `")`
-		if declarations += "var{" + strings.Join(all, ",") + value + ";"; lateOnes != nil {
-			copyLate += "({" + strings.Join(lateOnes, ",") + value + ");"
+		if code.WriteString("var{" + strings.Join(all, ",") + value + ";"); lateOnes != nil {
+			copyLate.WriteString("({" + strings.Join(lateOnes, ",") + value + ");")
 		}
 	}
-	if list := "[" + strings.Join(initializers, ",") + "]"; copyLate != "" {
-		declarations += list + "=" + requireName + ".follow(" + list + ",()=>{" + copyLate + "});"
+	if list := "[" + strings.Join(initializers, ",") + "]"; copyLate.Len() > 0 {
+		code.WriteString(list + "=" + requireName + ".follow(" + list + ",()=>{" + copyLate.String() + "});")
 	}
 	c.dropStart(end)
-	return declarations, true
+	return code.String(), true
 }
 
 // dropStart removes code. If there is a source map, what follows stays in its place.
