@@ -1,12 +1,14 @@
 package split
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/evanw/esbuild/pkg/api"
@@ -32,14 +34,23 @@ const (
 // A lazySet holds the modules that one build imports lazily.
 type lazySet struct {
 	sync.Mutex
-	found   map[string]api.OnResolveResult // by key
-	stopped bool                           // the first scan has ended for no other reason than their number
-	cut     bool                           // the second scan is on
+	found   map[string]lazyImport // by key
+	seen    int                   // how many times one has been imported
+	loaded  atomic.Int32
+	stopped bool // the first scan has ended for no other reason than their number
+	cut     bool // the second scan is on
+}
+
+// A lazyImport is the first import of a module, by its importer's path and then by its place there.
+type lazyImport struct {
+	module   api.OnResolveResult
+	importer string
+	number   int
 }
 
 // Build builds once, on the context that has the splitter's plugins.
 func (s *Splitter) Build(context api.BuildContext) api.BuildResult {
-	s.lazy = &lazySet{found: map[string]api.OnResolveResult{}}
+	s.lazy = &lazySet{found: map[string]lazyImport{}}
 	result := context.Rebuild()
 	if s.lazy.stopped {
 		s.lazy.stopped, s.lazy.cut = false, true
@@ -92,14 +103,18 @@ func (s *Splitter) resolveLazy(build api.PluginBuild, args api.OnResolveArgs) ap
 	if _, ok := s.lazy.listed(key); ok {
 		return api.OnResolveResult{Path: key, External: true}
 	}
+	if !s.lazy.cut && result.Path != "" {
+		s.lazy.add(key, result, emit.Relative(s.Root, args.Importer))
+	}
 	return result
 }
 
-func (l *lazySet) listed(key string) (result api.OnResolveResult, ok bool) {
-	if l.cut { // nothing is added any more
-		result, ok = l.found[key]
+func (l *lazySet) listed(key string) (api.OnResolveResult, bool) {
+	if !l.cut {
+		return api.OnResolveResult{}, false
 	}
-	return result, ok
+	found, ok := l.found[key] // nothing is added any more
+	return found.module, ok
 }
 
 func (s *Splitter) locateLazy(build api.PluginBuild, args api.OnResolveArgs) api.OnResolveResult {
@@ -126,26 +141,30 @@ func (s *Splitter) loadLazy(args api.OnLoadArgs) api.OnLoadResult {
 	first := importStatement(EntryRequest)
 	if s.lazy.cut {
 		first = importStatement(EntryRequest + mainSuffix)
-	} else if s.lazy.add(keyOf(emit.Relative(s.Root, args.Path)+args.Suffix), args) == manyLazy {
+	} else if s.lazy.loaded.Add(1) == manyLazy {
 		first += importStatement(stopRequest)
 	}
 	code := first + "import * as lazy from " + source.Quote(request) + "\nexport { lazy as $lazy }\n"
 	return api.OnLoadResult{Contents: &code, Loader: api.LoaderJS, ResolveDir: filepath.Dir(args.Path)}
 }
 
-// add returns how many modules there now are.
-func (l *lazySet) add(key string, module api.OnLoadArgs) int {
+func (l *lazySet) add(key string, module api.OnResolveResult, importer string) {
 	l.Lock()
 	defer l.Unlock()
-	l.found[key] = api.OnResolveResult{Path: module.Path, Suffix: module.Suffix}
-	return len(l.found)
+	l.seen++
+	if first, ok := l.found[key]; !ok || importer < first.importer {
+		l.found[key] = lazyImport{module, importer, l.seen}
+	}
 }
 
-// list returns the code of the entry for the second scan.
+// list returns the code of the entry for the second scan. Its order decides that of the
+// modules in a shared chunk, which matters to those that import each other.
 func (l *lazySet) list() string {
 	var code strings.Builder
 	code.WriteString(importStatement(EntryRequest + mainSuffix))
-	for _, key := range slices.Sorted(maps.Keys(l.found)) {
+	for _, key := range slices.SortedFunc(maps.Keys(l.found), func(a, b string) int {
+		return cmp.Or(cmp.Compare(l.found[a].importer, l.found[b].importer), l.found[a].number-l.found[b].number)
+	}) {
 		code.WriteString("import(" + source.Quote(key) + ")\n")
 	}
 	return code.String()
