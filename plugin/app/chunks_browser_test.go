@@ -56,7 +56,11 @@ func manyRoutes() testkit.Files {
 	files := testkit.Files{
 		"src/shared.vue": `<template><i/></template><style>.page { z-index: 1; order: 7 }</style>`,
 		"src/nested.js":  "import { routes } from './routes'\nexport default routes.length",
-		"src/main.js": `import Vue from 'vue'
+		"src/first.js":   "window.order = ['first']", "src/both.js": "window.order.push('both')",
+		"src/main.js": `import './first'
+import './both'
+import('./both')
+import Vue from 'vue'
 import { routes } from './routes'
 window.show = n => new Vue({ render: h => h(routes[n]) }).$mount(document.body.appendChild(document.createElement('div'))) && 0`,
 	}
@@ -82,6 +86,7 @@ func TestManyLazyRoutes(t *testing.T) {
 			tab.WaitStyle("#p"+page, "z-index", page)
 			tab.WaitStyle("#p"+page, "order", "7")
 		}
+		tab.Wait("order.join()", "first,both")
 		if !strings.Contains(joined(result, ".js"), "esvue-lazy:") {
 			t.Errorf("in %s, the imports were not cut", mode)
 		}

@@ -162,6 +162,8 @@ func (l *lazySet) add(key string, module api.OnResolveResult, importer string) {
 func (l *lazySet) list() string {
 	var code strings.Builder
 	code.WriteString(importStatement(EntryRequest + mainSuffix))
+	// esbuild orders a chunk from the module nearest to an entry point, so the main one must be such a point.
+	code.WriteString("import(" + source.Quote(EntryRequest+mainSuffix) + ")\n")
 	for _, key := range slices.SortedFunc(maps.Keys(l.found), func(a, b string) int {
 		return cmp.Or(cmp.Compare(l.found[a].importer, l.found[b].importer), l.found[a].number-l.found[b].number)
 	}) {

@@ -33,20 +33,24 @@ func (s *Splitter) finish(result *api.BuildResult) error {
 		return fmt.Errorf("the page's scripts are not modules, so they cannot import the external %q. %s", outside[0], outsideHint)
 	}
 	chunks := meta.chunks()
-	main, unused := chunks[entryFile], ""
+	main, unused := chunks[entryFile], []string{}
+	if s.lazy.cut {
+		main, unused = chunks[entryFile+mainSuffix], []string{main}
+	}
 	callsNothing := func(file api.OutputFile) bool {
 		return file.Path == s.absolute(main) && !bytes.ContainsRune(file.Contents, '(')
 	}
-	if output := meta.Outputs[main]; s.lazy.cut || len(output.Inputs) == 0 && len(output.Imports) == 1 && slices.ContainsFunc(result.OutputFiles, callsNothing) {
-		main, unused = meta.sharedChunks(main)[0], main // all that it must do is to import that
+	if output := meta.Outputs[main]; len(output.Inputs) == 0 && len(output.Imports) == 1 && slices.ContainsFunc(result.OutputFiles, callsNothing) {
+		main, unused = output.Imports[0].Path, append(unused, main) // all that it does is to import that
 	}
 	delete(chunks, entryFile)
+	delete(chunks, entryFile+mainSuffix)
 	result.OutputFiles = slices.DeleteFunc(result.OutputFiles, func(file api.OutputFile) bool {
 		name := strings.TrimSuffix(emit.Relative(s.Root, file.Path), ".map")
 		for input := range meta.Outputs[name].Inputs {
 			return isCSSOutput(name) && s.isSheet(input) // it holds only the empty stand-ins
 		}
-		return name == unused
+		return slices.Contains(unused, name)
 	})
 
 	if s.BabelInterop {
