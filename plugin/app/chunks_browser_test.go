@@ -56,7 +56,7 @@ func manyRoutes() testkit.Files {
 	files := testkit.Files{
 		"src/shared.vue": `<template><i/></template><style>.page { z-index: 1; order: 7 }</style>`,
 		"src/nested.js":  "import { routes } from './routes'\nexport default routes.length",
-		"src/first.js":   "window.order = ['first']", "src/both.js": "window.order.push('both')",
+		"src/first.js":   "window.order = ['first']", "src/both.js": "export default window.order.push('both')",
 		"src/main.js": `import './first'
 import './both'
 import('./both')
