@@ -347,3 +347,22 @@ func TestInspect(t *testing.T) {
 	}
 	wantAll(t, report, "<style scoped>  lines 9-11", `interpolation "Hello, " {{ name }}`, "_vm._s(_vm.name)", "props: ['name']")
 }
+
+// esbuild prints its messages before any OnEnd, so the first of those sees them as they were printed.
+func TestPrintedMessagesHaveTheRightLine(t *testing.T) {
+	p := testkit.NewProject(t, testkit.Files{"A.vue": "<template><p/></template>\n\n<script>\nexport default { a: x === -0 }\n</script>\n<style>\np { widht: 0 }\n</style>"})
+	var lines []int
+	options := p.Options(entryBuild("A.vue", plugin.Options{}))
+	options.LogLevel = api.LogLevelError
+	options.Plugins = slices.Insert(options.Plugins, 0, api.Plugin{Name: "first", Setup: func(build api.PluginBuild) {
+		build.OnEnd(func(result *api.BuildResult) (api.OnEndResult, error) {
+			for _, warning := range result.Warnings {
+				lines = append(lines, warning.Location.Line)
+			}
+			return api.OnEndResult{}, nil
+		})
+	}})
+	if api.Build(options); !slices.Equal(slices.Sorted(slices.Values(lines)), []int{4, 7}) {
+		t.Errorf("the warnings are on lines %v", lines)
+	}
+}
