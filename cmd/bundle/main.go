@@ -61,7 +61,7 @@ func build(f flags, out terminal) error {
 	if f.watch {
 		return watch(f, out)
 	}
-	pauseCollector() // the process ends with the build, so collecting garbage would only take time
+	pauseCollector(machineMemory()) // the process ends with the build, so collecting garbage would only take time
 	start := time.Now()
 	result, err := app.Build(f.options())
 	return finish(f, out, app.Report{Result: result, Err: err, Took: time.Since(start)})

@@ -1,24 +1,39 @@
 package main
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
-// memoryLimit is where a single build starts to collect garbage.
-const memoryLimit = 4 << 30
+// maxUncollected is where a build starts to collect garbage, however much memory there is.
+const maxUncollected = 4 << 30
 
-// pauseCollector turns the garbage collector off, unless the user has tuned it. A build that
-// reaches memoryLimit turns it on again: under a lasting limit it would do little but collect.
-func pauseCollector() (resume func()) {
+// machineMemory returns the size of the machine's memory, or of the container's if that is less.
+func machineMemory() int64 {
+	size := uint64(math.MaxInt64)
+	for _, provider := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
+		if limit, err := provider(); err == nil {
+			size = min(size, limit)
+		}
+	}
+	return int64(size)
+}
+
+// pauseCollector turns the garbage collector off, unless the user has tuned it. A build that fills half
+// of memory or maxUncollected turns it on again: under so low a limit it would do little but collect.
+func pauseCollector(memory int64) (resume func()) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return func() {}
 	}
-	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(memoryLimit)
+	percent := debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(min(memory/2, maxUncollected))
 	restore := func(struct{}) {
 		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(limit)
+		debug.SetMemoryLimit(memory / 10 * 8) // the rest is for Sass and Node
 	}
 	runtime.AddCleanup(new([64]byte), restore, struct{}{}) // runs after the first collection
 	return func() {

@@ -26,7 +26,7 @@ func serve(f flags, out terminal) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// The garbage of the first build can wait until the browser has loaded the page.
-	resume, r := pauseCollector(), reporter{out: out}
+	resume, r := pauseCollector(machineMemory()), reporter{out: out}
 	collectSoon := sync.OnceFunc(func() { time.AfterFunc(2*time.Second, resume) })
 	server, err := app.NewServer(options, func(build app.Report) {
 		collectSoon()
