@@ -48,7 +48,7 @@ func (o Objects) Plugin() api.Plugin {
 	return api.Plugin{Name: "esvue-app", Setup: func(build api.PluginBuild) {
 		build.OnEnd(func(result *api.BuildResult) (api.OnEndResult, error) {
 			for _, file := range result.OutputFiles {
-				if !strings.HasSuffix(file.Path, ".map") {
+				if !strings.HasSuffix(file.Path, ".map") { // options can give a script any extension
 					o.Fill(file.Contents)
 				}
 			}

@@ -1,42 +1,62 @@
 package split
 
 import (
-	"bytes"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // A metafile is the part of esbuild's that we read.
 type metafile struct {
-	Inputs  inputs
+	Inputs  map[string]input
 	Outputs map[string]output
 }
 
-type inputs map[string]struct{ Imports []edge }
+type input struct{ Imports []edge }
 
-// UnmarshalJSON keeps the imports of an input that is listed twice. Once a rebuild has added a module,
-// esbuild lists each stylesheet that a script imports a second time, with no imports.
-func (m *inputs) UnmarshalJSON(data []byte) error {
-	*m = inputs{}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	if _, err := decoder.Token(); err != nil {
+// readMetafile keeps the imports of an input that is listed twice, which json.Unmarshal would not. Once a
+// rebuild has added a module, esbuild lists each stylesheet that a script imports again, with no imports.
+func readMetafile(text string) (*metafile, error) {
+	m, decoder := &metafile{Inputs: map[string]input{}}, json.NewDecoder(strings.NewReader(text))
+	readInput := func(name string) error {
+		var listed input
+		err := decoder.Decode(&listed)
+		if len(m.Inputs[name].Imports) == 0 {
+			m.Inputs[name] = listed
+		}
 		return err
 	}
-	for decoder.More() {
-		var input struct{ Imports []edge }
-		key, err := decoder.Token()
-		if err == nil {
-			err = decoder.Decode(&input)
+	err := readMembers(decoder, func(name string) error {
+		switch name {
+		case "inputs":
+			return readMembers(decoder, readInput)
+		case "outputs":
+			return decoder.Decode(&m.Outputs)
 		}
-		if err != nil {
-			return err
-		}
-		if name, _ := key.(string); len((*m)[name].Imports) == 0 {
-			(*m)[name] = input
+		return decoder.Decode(new(json.RawMessage))
+	})
+	if err != nil {
+		return nil, fmt.Errorf("reading esbuild's metafile: %w", err)
+	}
+	return m, nil
+}
+
+// readMembers reads an object, and has readValue decode the value of each member.
+func readMembers(decoder *json.Decoder, readValue func(name string) error) error {
+	_, err := decoder.Token()
+	for err == nil && decoder.More() {
+		var key json.Token
+		if key, err = decoder.Token(); err == nil {
+			name, _ := key.(string)
+			err = readValue(name)
 		}
 	}
-	return nil
+	if err == nil {
+		_, err = decoder.Token()
+	}
+	return err
 }
 
 type output struct {

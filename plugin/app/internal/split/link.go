@@ -25,9 +25,9 @@ var loaderRuntime string
 
 // finish turns the result of the first build into that of the whole.
 func (s *Splitter) finish(result *api.BuildResult) error {
-	var meta metafile
-	if err := json.Unmarshal([]byte(result.Metafile), &meta); err != nil {
-		return fmt.Errorf("reading esbuild's metafile: %w", err)
+	meta, err := readMetafile(result.Metafile)
+	if err != nil {
+		return err
 	}
 	if outside := meta.outsideImports(); len(outside) > 0 {
 		return fmt.Errorf("the page's scripts are not modules, so they cannot import the external %q. %s", outside[0], outsideHint)
@@ -56,10 +56,10 @@ func (s *Splitter) finish(result *api.BuildResult) error {
 	if s.BabelInterop {
 		useBabelInterop(result.OutputFiles)
 	}
-	s.keepOutsideImports(&meta)
+	s.keepOutsideImports(meta)
 	var scripts errgroup.Group
 	if s.options.Format == api.FormatESModule {
-		s.convertScripts(&scripts, result.OutputFiles, &meta, len(chunks) == 0)
+		s.convertScripts(&scripts, result.OutputFiles, meta, len(chunks) == 0)
 	}
 	groups, groupsByEntry := groupSheets(meta.sheetsByEntry(s.isSheet, s.options.Splitting))
 	styles, err := s.bundleStyles(groups)

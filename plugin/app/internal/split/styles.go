@@ -2,8 +2,6 @@ package split
 
 import (
 	"bytes"
-	"encoding/json"
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -52,9 +50,9 @@ func (s *Splitter) bundleStyles(groups []*group) (api.BuildResult, error) {
 	if len(styles.Errors) > 0 {
 		return styles, nil
 	}
-	var meta metafile
-	if err := json.Unmarshal([]byte(styles.Metafile), &meta); err != nil {
-		return styles, fmt.Errorf("reading esbuild's metafile: %w", err)
+	meta, err := readMetafile(styles.Metafile)
+	if err != nil {
+		return styles, err
 	}
 	empty := map[string]bool{}
 	styles.OutputFiles = slices.DeleteFunc(styles.OutputFiles, func(file api.OutputFile) bool {
