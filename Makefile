@@ -72,7 +72,7 @@ conform: peers ## Compare output with Vue's own tools, on real components from n
 	$(call run-each,templates.js components.js cases.js preprocessors.js)
 
 bench: peers chromium ## Time builds and edits beside the other bundlers
-	$(call run-each,templates.js script-setup.js 'race.js --sourcemap' 'race.js --styles=scss' hot.js features.js)
+	$(call run-each,templates.js script-setup.js 'race.js --sourcemap --runs=5' 'race.js --copies=10 --peers=' 'race.js --styles=scss' hot.js features.js)
 
 clean: ## Remove what was built and installed
 	rm -rf bin .cache testdata/demo/dist testdata/node_modules testdata/conform/node_modules testdata/conform/.cache
