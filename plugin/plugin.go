@@ -80,6 +80,7 @@ func newSession(build api.PluginBuild, options Options) *session {
 	build.OnDispose(s.runner.Close)
 
 	// esbuild tries callbacks in order, so those that most modules need come first.
+	emit.Pace(build)
 	build.OnLoad(api.OnLoadOptions{Filter: `\.vue$`, Namespace: "file"}, emit.Guard(s.loadComponent))
 	build.OnResolve(api.OnResolveOptions{Filter: "^" + component.SelfPrefix}, resolveSelf)
 	s.emitter.Builtins(build, map[string]string{"component": component.Runtime, "jsx": script.JSXRuntime, requiredVue: requiredVueModule})

@@ -102,7 +102,7 @@ func Relative(dir, path string) string {
 }
 
 // Guard wraps an esbuild callback so that a panic in it becomes a build error.
-// Unguarded, it would end the host program. It also readies the stack for what follows a callback.
+// Unguarded, it would end the host program.
 func Guard[Args, Result any](callback func(Args) (Result, error)) func(Args) (Result, error) {
 	return func(args Args) (result Result, err error) {
 		defer func() {
@@ -110,7 +110,6 @@ func Guard[Args, Result any](callback func(Args) (Result, error)) func(Args) (Re
 				err = fmt.Errorf("panic in the esvue plugin: %v\n%s", cause, debug.Stack())
 			}
 		}()
-		reserveStack(0)
 		return callback(args)
 	}
 }
