@@ -26,15 +26,14 @@ function buildOnce(cwd, { name, command, cache = freshDir('cache-empty') }) {
 export function compete(cwd, entrants, rounds) {
   const runs = new Map(entrants.map(entrant => [entrant, []]))
   const outputs = new Map()
-  for (const entrant of entrants.filter(({ fast }) => fast)) buildOnce(cwd, entrant)
-  // Entrants take turns so that a noisy minute hits them all.
+  const fast = entrants.filter(entrant => entrant.fast)
+  for (const entrant of fast) buildOnce(cwd, entrant)
+  // Entrants take turns, a run at a time, so that a noisy spell hits them all.
   for (let round = 0; round < rounds; round++) {
-    for (const entrant of entrants) {
-      for (let i = 0; i < (entrant.fast ? 3 : 1); i++) {
-        const { output, ...figures } = buildOnce(cwd, entrant)
-        runs.get(entrant).push(figures)
-        outputs.set(entrant, output)
-      }
+    for (const entrant of [...fast, ...fast, ...entrants]) {
+      const { output, ...figures } = buildOnce(cwd, entrant)
+      runs.get(entrant).push(figures)
+      outputs.set(entrant, output)
     }
   }
   return Object.fromEntries(entrants.map(entrant => [entrant.name, {
