@@ -39,7 +39,7 @@ $(GOLANGCI_LINT):
 lint: lint-go lint-js lint-types ## Check the formatting, lint Go and JavaScript, and check JavaScript's types
 
 lint-go: $(GOLANGCI_LINT)
-	$(GOLANGCI_LINT) run --allow-parallel-runners ./... ./testdata/conform/drivers/...
+	$(GOLANGCI_LINT) run --allow-parallel-runners ./... ./testdata/conform/drivers/... ./plugin/testdata/drivers/...
 
 lint-js: $(PACKAGES)
 	$(NPM_BIN)/oxlint --deny-warnings

@@ -11,9 +11,9 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/esvue/esvue/internal/component"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/component"
 )
 
 func (s *session) blockHandler(tag string) BlockHandler {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/component"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/stylesheet"

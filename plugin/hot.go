@@ -5,14 +5,14 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/component"
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/internal/style"
+	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/emit"
-	"github.com/esvue/esvue/plugin/internal/host"
+	"github.com/esvue/esvue/plugin/internal/extension"
+	"github.com/esvue/esvue/plugin/internal/style"
 )
 
-// hotCompiler implements host.Compiler. It leaves the session's cache of components to builds.
+// hotCompiler implements extension.Compiler. It leaves the session's cache of components to builds.
 type hotCompiler struct{ *session }
 
 func (s *session) connectHot() {
@@ -26,7 +26,7 @@ func (s *session) linkHot(args api.OnLoadArgs, module component.Module, code sou
 	if s.host.Hot == nil {
 		return code
 	}
-	return s.host.Hot.Link(host.Script{Path: module.Path, Code: code, Dialect: module.Dialect}, args.Suffix != "?script")
+	return s.host.Hot.Link(extension.Script{Path: module.Path, Code: code, Dialect: module.Dialect}, args.Suffix != "?script")
 }
 
 func (s *session) announceHot(c *component.Component) {
@@ -38,19 +38,19 @@ func (s *session) announceHot(c *component.Component) {
 	}
 }
 
-func (s *session) describe(c *component.Component) (*host.Component, error) {
+func (s *session) describe(c *component.Component) (*extension.Component, error) {
 	faults := c.Errors.Err()
-	prepare := func(module component.Module) host.Script {
+	prepare := func(module component.Module) extension.Script {
 		if module.Code.Code == "" {
-			return host.Script{}
+			return extension.Script{}
 		}
 		rewritten, err := s.rewrite(module)
 		faults = errors.Join(faults, err)
-		return host.Script{Path: module.Path, Code: rewritten.Code, Dialect: module.Dialect}
+		return extension.Script{Path: module.Path, Code: rewritten.Code, Dialect: module.Dialect}
 	}
 	script, err := lowerScript(c.Script)
 	faults = errors.Join(faults, err)
-	described := &host.Component{
+	described := &extension.Component{
 		Component: c, MainModule: prepare(component.Module{Code: c.Main, Path: c.File.Path}),
 		ScriptModule: prepare(script), TemplateModule: prepare(c.Template), Classes: map[int]style.Exports{},
 	}
@@ -65,7 +65,7 @@ func (s *session) describe(c *component.Component) (*host.Component, error) {
 
 func (h hotCompiler) Refresh() { h.runner.Begin() }
 
-func (h hotCompiler) Component(path string) (*host.Component, error) {
+func (h hotCompiler) Component(path string) (*extension.Component, error) {
 	file, err := emit.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func (h hotCompiler) Component(path string) (*host.Component, error) {
 	return h.describe(component.Compile(file, emit.Relative(h.project.dir, path), &h.config, &inputs{session: h.session, path: path}))
 }
 
-func (h hotCompiler) Style(c *host.Component, index int) (string, error) {
+func (h hotCompiler) Style(c *extension.Component, index int) (string, error) {
 	sheet, err := h.styles.Compile(styleBlock(c.Component, index), index)
 	return sheet.CSS.Code, err
 }

@@ -6,10 +6,10 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/preprocess"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/paths"
+	"github.com/esvue/esvue/plugin/internal/preprocess"
 )
 
 // inputs gives a component what it reads besides its own file, and records each question with

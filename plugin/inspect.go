@@ -6,7 +6,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/component"
+	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/emit"
 )
 

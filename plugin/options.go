@@ -4,8 +4,8 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/compiler"
-	"github.com/esvue/esvue/internal/preprocess"
-	"github.com/esvue/esvue/plugin/internal/host"
+	"github.com/esvue/esvue/plugin/internal/extension"
+	"github.com/esvue/esvue/plugin/internal/preprocess"
 	"github.com/esvue/esvue/sfc"
 )
 
@@ -48,7 +48,7 @@ type Options struct {
 	Preprocess PreprocessOptions `json:"preprocess"`
 
 	// Host is how plugin/app extends the plugin. Leave it nil.
-	Host *host.Hooks `json:"-"`
+	Host *extension.Hooks `json:"-"`
 }
 
 // PreprocessOptions is described in docs/preprocessors.md.

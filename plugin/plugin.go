@@ -11,12 +11,12 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/component"
-	"github.com/esvue/esvue/internal/preprocess"
-	"github.com/esvue/esvue/internal/script"
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/emit"
-	"github.com/esvue/esvue/plugin/internal/host"
+	"github.com/esvue/esvue/plugin/internal/extension"
+	"github.com/esvue/esvue/plugin/internal/preprocess"
+	"github.com/esvue/esvue/plugin/internal/script"
 	"github.com/esvue/esvue/plugin/internal/stylesheet"
 )
 
@@ -29,7 +29,7 @@ func New(options Options) api.Plugin {
 type session struct {
 	build   api.PluginBuild
 	options Options
-	host    host.Hooks
+	host    extension.Hooks
 	project project
 	config  component.Config
 

@@ -6,12 +6,12 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/component"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/script"
+	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/emit"
-	"github.com/esvue/esvue/plugin/internal/host"
+	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/paths"
+	"github.com/esvue/esvue/plugin/internal/script"
 )
 
 // loadScript answers with a script that a user wrote.
@@ -41,9 +41,9 @@ func (s *session) loadGenerated(args api.OnLoadArgs, module component.Module) ap
 	return s.scriptResult(args, module, rewritten)
 }
 
-func (s *session) rewrite(module component.Module) (rewritten host.Rewritten, err error) {
+func (s *session) rewrite(module component.Module) (rewritten extension.Rewritten, err error) {
 	if rewritten.Code = module.Code; s.host.RewriteScript != nil {
-		rewritten, err = s.host.RewriteScript(host.Script{Path: module.Path, Code: module.Code, Dialect: module.Dialect})
+		rewritten, err = s.host.RewriteScript(extension.Script{Path: module.Path, Code: module.Code, Dialect: module.Dialect})
 	}
 	if err == nil && s.config.MarkAsModule && !paths.InPackage(module.Path) {
 		rewritten.Code = markLazyModules(rewritten.Code, module.Dialect)
@@ -51,7 +51,7 @@ func (s *session) rewrite(module component.Module) (rewritten host.Rewritten, er
 	return rewritten, err
 }
 
-func (s *session) scriptResult(args api.OnLoadArgs, module component.Module, rewritten host.Rewritten) api.OnLoadResult {
+func (s *session) scriptResult(args api.OnLoadArgs, module component.Module, rewritten extension.Rewritten) api.OnLoadResult {
 	loader := api.LoaderJS
 	switch module.Dialect {
 	case js.TS:

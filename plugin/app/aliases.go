@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/esvue/esvue/plugin/app/internal/jsonfile"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain/jsonfile"
 )
 
 // aliases holds a project's aliases in the forms that their users need.

@@ -9,11 +9,11 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/plugin"
-	"github.com/esvue/esvue/plugin/app/internal/idiom"
-	"github.com/esvue/esvue/plugin/app/internal/modules"
-	"github.com/esvue/esvue/plugin/app/internal/remap"
-	"github.com/esvue/esvue/plugin/app/internal/split"
-	"github.com/esvue/esvue/plugin/app/internal/tap"
+	"github.com/esvue/esvue/plugin/app/internal/chunks"
+	"github.com/esvue/esvue/plugin/app/internal/chunks/sourcemaps"
+	"github.com/esvue/esvue/plugin/app/internal/imports"
+	"github.com/esvue/esvue/plugin/app/internal/imports/modules"
+	"github.com/esvue/esvue/plugin/internal/callback"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
@@ -24,9 +24,9 @@ type builder struct {
 	esbuild  api.BuildOptions
 	context  api.BuildContext
 	globals  globals
-	idioms   *idiom.Config
-	splitter *split.Splitter // nil when the host names the entry points
-	site     *site           // of the build in progress; nil likewise
+	idioms   *imports.Config
+	splitter *chunks.Splitter // nil when the host names the entry points
+	site     *site            // of the build in progress; nil likewise
 
 	// inputs holds the files that builds have read, and the folders that they have listed.
 	inputs sync.Map // absolute path → whether it is a folder
@@ -58,21 +58,21 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *plugin.Options)
 
 	scriptsOnly := []api.Plugin{svg.Plugin(), files.Plugin()}
 	first := []api.Plugin{{Name: "esvue-app", Setup: b.setup}, b.globals.objects.Plugin()}
-	if remap.Supports(&esbuild) {
-		var maps remap.Composer
+	if sourcemaps.Supports(&esbuild) {
+		var maps sourcemaps.Composer
 		vue.Host.MarkModule, first = maps.Mark, append(first, api.Plugin{Name: "esvue-app", Setup: maps.Register})
 	}
 	plugins := slices.Concat(first, esbuild.Plugins, []api.Plugin{p.modules(esbuild, b.globals).Plugin(), plugin.New(vue)})
-	plugins = tap.Plugins(plugins, b.recordWatched)
+	plugins = callback.Plugins(plugins, b.recordWatched)
 	if isApp {
 		p.warnOfUnreadConfig()
 		p.warnOfMissingSettings()
-		b.splitter = &split.Splitter{
+		b.splitter = &chunks.Splitter{
 			Root: p.root, Locate: b.idioms.Locate,
 			Imports: func() []string { return b.site.imports }, StylesInScripts: vue.InjectStyles || vue.ShadowMode,
 			BabelInterop: p.pkg.Type == "module" && p.pkg.usesVite(),
 		}
-		esbuild.Plugins = b.splitter.Plugins(tap.Plugins(scriptsOnly, b.recordWatched), plugins)
+		esbuild.Plugins = b.splitter.Plugins(callback.Plugins(scriptsOnly, b.recordWatched), plugins)
 	} else {
 		esbuild.Plugins = slices.Insert(plugins, 1, scriptsOnly...)
 	}
@@ -98,7 +98,7 @@ func (b *builder) setup(build api.PluginBuild) {
 		return ok || slices.Contains(b.idioms.Extensions, extension) || paths.IsStylesheet(extension)
 	}
 	emitter := emit.New(build)
-	build.OnLoad(api.OnLoadOptions{Filter: tap.Everything, Namespace: "file"}, emit.Guard(func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+	build.OnLoad(api.OnLoadOptions{Filter: callback.Everything, Namespace: "file"}, emit.Guard(func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		b.inputs.Store(args.Path, false)
 		if b.site == nil {
 			return api.OnLoadResult{}, nil
@@ -109,7 +109,7 @@ func (b *builder) setup(build api.PluginBuild) {
 
 // recordWatched adds to inputs what a plugin's loads say that they depend on.
 func (b *builder) recordWatched(build api.PluginBuild) api.PluginBuild {
-	return tap.Loads(build, func(_ api.OnLoadOptions, load tap.Load) tap.Load {
+	return callback.Loads(build, func(_ api.OnLoadOptions, load callback.Load) callback.Load {
 		return func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			result, err := load(args)
 			if b.observe != nil {

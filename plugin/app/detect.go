@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/compiler"
-	"github.com/esvue/esvue/plugin/app/internal/jsonfile"
-	"github.com/esvue/esvue/plugin/app/internal/targets"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain/browsers"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain/jsonfile"
 )
 
 // A packageFile is the part of package.json that tells how a project used to be built.
@@ -117,7 +117,7 @@ func (p *project) readBrowsers() error {
 	}
 	file, err := p.readNearest(".browserslistrc")
 	if file != nil {
-		p.browsers = targets.Queries(file.Content, p.env["NODE_ENV"])
+		p.browsers = browsers.Queries(file.Content, p.env["NODE_ENV"])
 	}
 	return err
 }

@@ -12,12 +12,12 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin"
-	"github.com/esvue/esvue/plugin/app/internal/idiom"
-	"github.com/esvue/esvue/plugin/app/internal/modules"
-	"github.com/esvue/esvue/plugin/app/internal/split"
-	"github.com/esvue/esvue/plugin/app/internal/targets"
-	"github.com/esvue/esvue/plugin/app/internal/vuetify"
-	"github.com/esvue/esvue/plugin/internal/host"
+	"github.com/esvue/esvue/plugin/app/internal/chunks"
+	"github.com/esvue/esvue/plugin/app/internal/imports"
+	"github.com/esvue/esvue/plugin/app/internal/imports/modules"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain/browsers"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain/vuetify"
+	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
@@ -72,7 +72,7 @@ func (p *project) appOptions() api.BuildOptions {
 	if p.options.Esbuild != nil {
 		p.options.Esbuild(&options)
 	}
-	options.EntryPointsAdvanced = []api.EntryPoint{{InputPath: split.EntryRequest, OutputPath: "app"}}
+	options.EntryPointsAdvanced = []api.EntryPoint{{InputPath: chunks.EntryRequest, OutputPath: "app"}}
 	options.Metafile, options.AbsPaths = true, options.AbsPaths&^api.MetafileAbsPath
 	if options.Splitting = options.Splitting && options.Format == api.FormatESModule; !options.Splitting {
 		options.Format = api.FormatIIFE
@@ -91,11 +91,11 @@ func isForBrowser(options api.BuildOptions) bool {
 
 func (p *project) targetBrowsers(options *api.BuildOptions) {
 	var notes []string
-	options.Engines, notes = targets.Engines(p.browsers)
+	options.Engines, notes = browsers.Engines(p.browsers)
 	for _, note := range notes {
 		p.warn(note, `Remove the query, or set "browserslist" in esvue.json.`)
 	}
-	options.Supported = merged(targets.Supported(), options.Supported)
+	options.Supported = merged(browsers.Supported(), options.Supported)
 }
 
 // merged adds overrides to defaults and returns those.
@@ -107,7 +107,7 @@ func merged[V any](defaults, overrides map[string]V) map[string]V {
 // pluginOptions returns the settings that are the plugin's, with Vuetify's additions.
 func (p *project) pluginOptions() plugin.Options {
 	options := p.settings.Options
-	options.Host = &host.Hooks{}
+	options.Host = &extension.Hooks{}
 	if options.Mode = "development"; p.isProduction() {
 		options.Mode = "production"
 	}
@@ -123,14 +123,14 @@ func (p *project) pluginOptions() plugin.Options {
 	return options
 }
 
-func (p *project) idioms(options api.BuildOptions, isApp bool) *idiom.Config {
+func (p *project) idioms(options api.BuildOptions, isApp bool) *imports.Config {
 	aliases := maps.Clone(p.aliases.folders)
 	for key, target := range options.Alias {
 		if aliases[key] = target; strings.HasPrefix(target, ".") {
 			aliases[key] = p.path(target)
 		}
 	}
-	return &idiom.Config{
+	return &imports.Config{
 		Root: p.root, Constants: options.Define, Aliases: aliases, OnDemand: p.settings.ImportOnDemand, Browser: isForBrowser(options), AssetURLs: isApp,
 		Extensions: slices.DeleteFunc(slices.Clone(options.ResolveExtensions), paths.IsStylesheet),
 	}

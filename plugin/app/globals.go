@@ -11,7 +11,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/app/internal/inline"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain/envobject"
 )
 
 //go:embed process.js
@@ -19,7 +19,7 @@ var processRuntime string
 
 // globals are what is left to do for the global names, once they have been defined.
 type globals struct {
-	objects inline.Objects
+	objects envobject.Objects
 	module  string // "esvue:globals", whose exports esbuild injects; it may be empty
 }
 
@@ -33,7 +33,7 @@ func (p *project) defineGlobals(options *api.BuildOptions, isApp bool) globals {
 			process[key] = value
 		}
 	}
-	g := globals{objects: inline.Objects{}}
+	g := globals{objects: envobject.Objects{}}
 	define := map[string]string{"import.meta.hot": "undefined", "import.meta.webpackHot": "undefined"}
 	for name, variables := range map[string]map[string]any{"process.env": process, "import.meta.env": meta} {
 		define[name] = g.objects.Add(toJSON(variables))

@@ -13,8 +13,8 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/app/internal/env"
-	"github.com/esvue/esvue/plugin/app/internal/jsonfile"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain/env"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain/jsonfile"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )

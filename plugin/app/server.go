@@ -16,10 +16,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/esvue/esvue/plugin/app/internal/dist"
-	"github.com/esvue/esvue/plugin/app/internal/guard"
-	"github.com/esvue/esvue/plugin/app/internal/live"
-	"github.com/esvue/esvue/plugin/app/internal/proxy"
+	"github.com/esvue/esvue/plugin/app/internal/dev/guard"
+	"github.com/esvue/esvue/plugin/app/internal/dev/live"
+	"github.com/esvue/esvue/plugin/app/internal/dev/proxy"
+	"github.com/esvue/esvue/plugin/app/internal/output"
 )
 
 // DevServer holds the settings of the development server.
@@ -178,7 +178,7 @@ func (s *Server) output(name string) ([]byte, bool) {
 func serveOutput(w http.ResponseWriter, r *http.Request, name string, content []byte) {
 	setHeaders(w, name)
 	if extension := path.Ext(name); extension != ".js" && extension != ".css" {
-		w.Header().Set("Etag", `"`+dist.Hash(content)+`"`) // so that new styles find their fonts at hand
+		w.Header().Set("Etag", `"`+output.Hash(content)+`"`) // so that new styles find their fonts at hand
 	}
 	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
 }

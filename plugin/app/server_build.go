@@ -16,17 +16,17 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/plugin"
-	"github.com/esvue/esvue/plugin/app/internal/dist"
-	"github.com/esvue/esvue/plugin/app/internal/hot"
-	"github.com/esvue/esvue/plugin/app/internal/live"
-	"github.com/esvue/esvue/plugin/app/internal/proxy"
-	"github.com/esvue/esvue/plugin/app/internal/split"
+	"github.com/esvue/esvue/plugin/app/internal/chunks"
+	"github.com/esvue/esvue/plugin/app/internal/dev/live"
+	"github.com/esvue/esvue/plugin/app/internal/dev/proxy"
+	"github.com/esvue/esvue/plugin/app/internal/dev/updates"
+	"github.com/esvue/esvue/plugin/app/internal/output"
 )
 
 // A devBuilder builds a project for pages that can be updated.
 type devBuilder struct {
 	*builder
-	tracker *hot.Tracker
+	tracker *updates.Tracker
 	routes  *routes
 	global  string
 }
@@ -36,8 +36,8 @@ func newDevBuilder(options Options) (*devBuilder, error) {
 	d := &devBuilder{}
 	var err error
 	d.builder, err = newBuilder(forDevelopment(options), func(esbuild *api.BuildOptions, vue *plugin.Options) {
-		d.global = "__esvue_" + dist.Hash([]byte(esbuild.AbsWorkingDir + esbuild.PublicPath))[:8]
-		d.tracker = hot.New(esbuild.AbsWorkingDir, d.global)
+		d.global = "__esvue_" + output.Hash([]byte(esbuild.AbsWorkingDir + esbuild.PublicPath))[:8]
+		d.tracker = updates.New(esbuild.AbsWorkingDir, d.global)
 		if vue.InjectStyles = false; !vue.ShadowMode && (vue.Server == nil || !*vue.Server) {
 			vue.Host.Hot = d.tracker.Hooks()
 		}
@@ -93,7 +93,7 @@ func (d *devBuilder) close() {
 type draft struct {
 	*Result
 	site     *site
-	snapshot *hot.Snapshot
+	snapshot *updates.Snapshot
 	styles   live.Styles
 	chunks   map[string]string
 	files    map[string][]byte
@@ -118,7 +118,7 @@ func (d *devBuilder) draft() (*draft, error) {
 	next.snapshot = d.tracker.Finish(page)
 
 	urls := map[string][]string{} // of each stylesheet's parts
-	for _, entry := range append([]split.Lazy{{Styles: d.splitter.Entry.Styles}}, d.splitter.Lazy...) {
+	for _, entry := range append([]chunks.Lazy{{Styles: d.splitter.Entry.Styles}}, d.splitter.Lazy...) {
 		next.chunks[entry.Script], next.styles[entry.Source] = entry.Source, []string{}
 		for _, name := range entry.Styles {
 			if urls[name] == nil {
@@ -133,11 +133,11 @@ func (d *devBuilder) draft() (*draft, error) {
 // addParts replaces a stylesheet with parts that a page can edit, and returns their URLs.
 func (d *devBuilder) addParts(next *draft, stylesheet string) (urls []string) {
 	name := stylesheet
-	for i, part := range hot.Cut(next.snapshot.Mark(next.files[stylesheet])) {
+	for i, part := range updates.Cut(next.snapshot.Mark(next.files[stylesheet])) {
 		if i > 0 {
 			name = fmt.Sprintf("%s.%d.css", strings.TrimSuffix(stylesheet, ".css"), i)
 		}
-		next.files[name], urls = part, append(urls, d.routes.publicPath+split.URL(name))
+		next.files[name], urls = part, append(urls, d.routes.publicPath+chunks.URL(name))
 	}
 	return urls
 }
@@ -174,7 +174,7 @@ func (r *routes) serveErrors(errors []string) *served {
 func (r *routes) withClient(boot live.Boot) *served {
 	boot.Socket = socketName
 	name := r.own("client-" + cmp.Or(boot.Build, "errors") + ".js")
-	return &served{name: boot.Build, files: map[string][]byte{name: boot.Script()}, entry: Entry{Scripts: []string{r.publicPath + split.URL(name)}}}
+	return &served{name: boot.Build, files: map[string][]byte{name: boot.Script()}, entry: Entry{Scripts: []string{r.publicPath + chunks.URL(name)}}}
 }
 
 // describeErrors returns errors as a terminal shows them, with their lines of code.

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/esvue/esvue/plugin/app/internal/guard"
-	"github.com/esvue/esvue/plugin/app/internal/hot"
-	"github.com/esvue/esvue/plugin/app/internal/live"
-	"github.com/esvue/esvue/plugin/app/internal/watch"
+	"github.com/esvue/esvue/plugin/app/internal/dev/guard"
+	"github.com/esvue/esvue/plugin/app/internal/dev/live"
+	"github.com/esvue/esvue/plugin/app/internal/dev/updates"
+	"github.com/esvue/esvue/plugin/app/internal/dev/watch"
 )
 
 // How long the files must rest before a build starts.
@@ -172,10 +172,10 @@ func (s *supervisor) notice(changes []watch.Change) {
 			continue
 		}
 		s.due.changedAt = time.Now()
-		if delete(s.due.unfinished, change.Path); outcome == hot.Unfinished {
+		if delete(s.due.unfinished, change.Path); outcome == updates.Unfinished {
 			s.awaitRest(change.Path)
 		}
-		if outcome == hot.NeedsBuild || s.failing {
+		if outcome == updates.NeedsBuild || s.failing {
 			s.due.hurry()
 		}
 	}
@@ -197,12 +197,12 @@ func isEmptyFile(info os.FileInfo, err error) bool {
 }
 
 // weigh previews a change if it may, and reports whether a build must follow.
-func (s *supervisor) weigh(change watch.Change, mayPreview bool) (outcome hot.Outcome, matters bool) {
+func (s *supervisor) weigh(change watch.Change, mayPreview bool) (outcome updates.Outcome, matters bool) {
 	b := s.builder
 	info, err := os.Stat(change.Path)
 	isMissing := change.Path != "" && err != nil
-	if outcome = hot.NeedsBuild; isMissing || isEmptyFile(info, err) {
-		outcome = hot.Unfinished
+	if outcome = updates.NeedsBuild; isMissing || isEmptyFile(info, err) {
+		outcome = updates.Unfinished
 	}
 	isFolder, isKnown := b.inputs.Load(change.Path)
 	switch {
@@ -211,7 +211,7 @@ func (s *supervisor) weigh(change watch.Change, mayPreview bool) (outcome hot.Ou
 		s.overrun()
 		return outcome, true
 	case isKnown && !isFolder.(bool):
-		if outcome != hot.Unfinished && mayPreview && b.routes != nil && !s.due.reconfigure {
+		if outcome != updates.Unfinished && mayPreview && b.routes != nil && !s.due.reconfigure {
 			outcome = b.tracker.Preview(change.Path, s.preview)
 		}
 		s.overrun()
@@ -221,12 +221,12 @@ func (s *supervisor) weigh(change watch.Change, mayPreview bool) (outcome hot.Ou
 	}
 	switch publicDir := s.server.routes.Load().publicDir; {
 	case guard.IsHidden(filepath.Base(change.Path)) || strings.HasSuffix(change.Path, "~"):
-		return hot.Shown, false
+		return updates.Shown, false
 	case publicDir != "" && isInside(change.Path, publicDir) && !isInside(b.root, publicDir):
 		s.due.reload = true
 		return outcome, true
 	case isMissing && !s.holdsInputs(change.Path): // most likely an editor's
-		return hot.Shown, change.Listing
+		return updates.Shown, change.Listing
 	}
 	// A new file may be what an import meant.
 	return outcome, change.Listing || !s.due.unfinished[change.Path].IsZero() || s.failing && b.isAffectedBy(change)
@@ -241,7 +241,7 @@ func (s *supervisor) holdsInputs(dir string) (holds bool) {
 	return holds
 }
 
-func (s *supervisor) preview(update hot.Update) {
+func (s *supervisor) preview(update updates.Update) {
 	if s.server.hub.Update(update); len(update.Sheets) > 0 {
 		s.styles = nil
 	}

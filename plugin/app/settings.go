@@ -2,7 +2,7 @@ package app
 
 import (
 	"github.com/esvue/esvue/plugin"
-	"github.com/esvue/esvue/plugin/app/internal/idiom"
+	"github.com/esvue/esvue/plugin/app/internal/imports"
 )
 
 // settingsName is the file that holds a project's Settings.
@@ -70,7 +70,7 @@ type Settings struct {
 
 // OnDemand says where each named export of a package lives. In Module and in the optional Style,
 // [name] stands for the export's name in kebab-case.
-type OnDemand = idiom.OnDemand
+type OnDemand = imports.OnDemand
 
 // SVGSprite holds the options of svg-sprite-loader.
 type SVGSprite struct {

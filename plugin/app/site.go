@@ -13,13 +13,13 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/app/internal/dist"
-	"github.com/esvue/esvue/plugin/app/internal/idiom"
-	"github.com/esvue/esvue/plugin/app/internal/modules"
+	"github.com/esvue/esvue/plugin/app/internal/chunks"
+	"github.com/esvue/esvue/plugin/app/internal/imports"
+	"github.com/esvue/esvue/plugin/app/internal/imports/modules"
+	"github.com/esvue/esvue/plugin/app/internal/output"
 	"github.com/esvue/esvue/plugin/app/internal/page"
-	"github.com/esvue/esvue/plugin/app/internal/split"
 	"github.com/esvue/esvue/plugin/internal/emit"
-	"github.com/esvue/esvue/plugin/internal/host"
+	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
@@ -167,9 +167,9 @@ func (b *builder) addReference(s *site, r page.Reference) error {
 			return err
 		}
 		extension := path.Ext(name)
-		asset := path.Join(filepath.ToSlash(b.settings.AssetsDir), strings.TrimSuffix(path.Base(name), extension)+"-"+dist.Hash(content)[:8]+extension)
+		asset := path.Join(filepath.ToSlash(b.settings.AssetsDir), strings.TrimSuffix(path.Base(name), extension)+"-"+output.Hash(content)[:8]+extension)
 		parsed.Path = ""
-		s.assets, s.edits = append(s.assets, File{asset, content}), append(s.edits, r.Replace(s.publicPath+split.URL(asset)+parsed.String()))
+		s.assets, s.edits = append(s.assets, File{asset, content}), append(s.edits, r.Replace(s.publicPath+chunks.URL(asset)+parsed.String()))
 	}
 	return nil
 }
@@ -179,7 +179,7 @@ func isInside(path, dir string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-func (s *site) loadInlineModule(args api.OnLoadArgs, emitter *emit.Emitter, idioms *idiom.Config) api.OnLoadResult {
+func (s *site) loadInlineModule(args api.OnLoadArgs, emitter *emit.Emitter, idioms *imports.Config) api.OnLoadResult {
 	number, ok := strings.CutPrefix(args.Suffix, inlineSuffix)
 	if !ok {
 		return api.OnLoadResult{}
@@ -188,7 +188,7 @@ func (s *site) loadInlineModule(args api.OnLoadArgs, emitter *emit.Emitter, idio
 	if err != nil || index < 0 || index >= len(s.inline) {
 		return api.OnLoadResult{}
 	}
-	script, err := idioms.Rewrite(host.Script{Path: args.Path, Code: s.inline[index]})
+	script, err := idioms.Rewrite(extension.Script{Path: args.Path, Code: s.inline[index]})
 	if err != nil {
 		return emitter.Failure(err)
 	}
@@ -196,11 +196,11 @@ func (s *site) loadInlineModule(args api.OnLoadArgs, emitter *emit.Emitter, idio
 }
 
 // complete adds the entry's URLs and the page to the bundle.
-func (s *site) complete(result *Result, entry split.Entry) {
+func (s *site) complete(result *Result, entry chunks.Entry) {
 	urls := func(names []string) []string {
 		list := make([]string, len(names))
 		for i, path := range names {
-			list[i] = s.publicPath + split.URL(path)
+			list[i] = s.publicPath + chunks.URL(path)
 		}
 		return list
 	}

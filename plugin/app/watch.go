@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/esvue/esvue/plugin/app/internal/watch"
+	"github.com/esvue/esvue/plugin/app/internal/dev/watch"
 )
 
 // A Report is the outcome of one build by Watch or by a Server.

@@ -8,7 +8,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/plugin"
-	"github.com/esvue/esvue/plugin/app/internal/tap"
+	"github.com/esvue/esvue/plugin/internal/callback"
 )
 
 // workerBundler returns the function that bundles a web worker into one script, in a build of
@@ -45,7 +45,7 @@ type inputList struct {
 
 func (l *inputList) plugin() api.Plugin {
 	return api.Plugin{Name: "esvue-inputs", Setup: func(build api.PluginBuild) {
-		build.OnLoad(api.OnLoadOptions{Filter: tap.Everything, Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+		build.OnLoad(api.OnLoadOptions{Filter: callback.Everything, Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			l.Lock()
 			defer l.Unlock()
 			l.paths = append(l.paths, args.Path)

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/esvue/esvue/plugin/app/internal/dist"
+	"github.com/esvue/esvue/plugin/app/internal/output"
 	"github.com/esvue/esvue/plugin/internal/emit"
 )
 
@@ -25,7 +25,7 @@ type Manifest struct {
 
 func (b *builder) write(result *Result) error {
 	if b.site == nil {
-		return dist.Write(onDisk(result.OutDir, result.Files))
+		return output.Write(onDisk(result.OutDir, result.Files))
 	}
 	if err := b.checkOutDir(result.OutDir); err != nil {
 		return err
@@ -36,11 +36,11 @@ func (b *builder) write(result *Result) error {
 	}
 	manifest := Manifest{Entry: result.Entry, Files: map[string]string{}}
 	for _, file := range result.Files {
-		manifest.Files[file.Path] = dist.Hash(file.Contents)
+		manifest.Files[file.Path] = output.Hash(file.Contents)
 	}
 	public = slices.DeleteFunc(public, func(file File) bool { return manifest.Files[file.Path] != "" })
 	for _, file := range public {
-		manifest.Files[file.Path] = dist.Hash(file.Contents)
+		manifest.Files[file.Path] = output.Hash(file.Contents)
 	}
 	encoded, err := json.MarshalIndent(manifest, "", "  ")
 	if err != nil {
@@ -51,16 +51,16 @@ func (b *builder) write(result *Result) error {
 		previous.Files = nil // with no sure record, nothing counts as ours
 	}
 	files := slices.Concat(public, result.Files, []File{{ManifestName, append(encoded, '\n')}})
-	if err := dist.Write(onDisk(result.OutDir, files)); err != nil {
+	if err := output.Write(onDisk(result.OutDir, files)); err != nil {
 		return err
 	}
-	return dist.RemoveStale(result.OutDir, previous.Files, manifest.Files)
+	return output.RemoveStale(result.OutDir, previous.Files, manifest.Files)
 }
 
-func onDisk(dir string, files []File) []dist.File {
-	placed := make([]dist.File, len(files))
+func onDisk(dir string, files []File) []output.File {
+	placed := make([]output.File, len(files))
 	for i, file := range files {
-		placed[i] = dist.File{Path: filepath.Join(dir, file.Path), Contents: file.Contents}
+		placed[i] = output.File{Path: filepath.Join(dir, file.Path), Contents: file.Contents}
 	}
 	return placed
 }

@@ -27,7 +27,7 @@ function referenceAccepts(source) {
   }
 }
 
-const driver = goBuild('./testdata/conform/drivers/components')
+const driver = goBuild('./plugin/testdata/drivers/components')
 const generated = (from, count) => Array.from({ length: count }, (_, i) => componentSource('script-setup', from + i))
 // Each of our passes has a process of its own, warmed on other inputs, so that no cache can answer it.
 const ours = sources => JSON.parse(run(driver, [], {

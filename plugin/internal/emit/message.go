@@ -7,8 +7,8 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/component"
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/component"
 )
 
 // Messages turns an error, which may be a list of diagnostics, into esbuild messages

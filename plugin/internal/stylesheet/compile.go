@@ -10,10 +10,10 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/preprocess"
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/internal/style"
 	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/preprocess"
+	"github.com/esvue/esvue/plugin/internal/style"
 )
 
 // A Sheet is a block or a file, compiled.

@@ -7,7 +7,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/internal/style"
+	"github.com/esvue/esvue/plugin/internal/style"
 )
 
 // entry returns the JavaScript that stands for a sheet, whose CSS is in the module rules.

@@ -16,11 +16,11 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/preprocess"
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/internal/style"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/paths"
+	"github.com/esvue/esvue/plugin/internal/preprocess"
+	"github.com/esvue/esvue/plugin/internal/style"
 )
 
 // Delivery is how styles reach the page.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/preprocess"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/internal/testkit"
 	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/preprocess"
 	"github.com/esvue/esvue/plugin/internal/stylesheet"
 )
 

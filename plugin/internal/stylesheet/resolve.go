@@ -9,9 +9,9 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/style"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/paths"
+	"github.com/esvue/esvue/plugin/internal/style"
 )
 
 // A link is a module that has been resolved already. Generated code imports it by its number,

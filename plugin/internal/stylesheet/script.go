@@ -8,9 +8,9 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/internal/style"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/paths"
+	"github.com/esvue/esvue/plugin/internal/style"
 )
 
 // A scriptWriter writes the CSS of a sheet as a Sheet of runtime/sheet.js. Assets and imported

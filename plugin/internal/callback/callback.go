@@ -1,0 +1,26 @@
+// Package callback listens in on the callbacks of esbuild plugins.
+package callback
+
+import "github.com/evanw/esbuild/pkg/api"
+
+// Load is the type of an OnLoad callback.
+type Load = func(api.OnLoadArgs) (api.OnLoadResult, error)
+
+// Plugins returns plugins that are set up with what change makes of their build.
+func Plugins(plugins []api.Plugin, change func(api.PluginBuild) api.PluginBuild) []api.Plugin {
+	tapped := make([]api.Plugin, len(plugins))
+	for i, p := range plugins {
+		tapped[i] = api.Plugin{Name: p.Name, Setup: func(build api.PluginBuild) { p.Setup(change(build)) }}
+	}
+	return tapped
+}
+
+// Loads returns a build on which each OnLoad callback is wrapped before it is registered.
+func Loads(build api.PluginBuild, wrap func(api.OnLoadOptions, Load) Load) api.PluginBuild {
+	register := build.OnLoad
+	build.OnLoad = func(options api.OnLoadOptions, load Load) { register(options, wrap(options, load)) }
+	return build
+}
+
+// Everything is the cheapest filter that matches every path.
+const Everything = "^"

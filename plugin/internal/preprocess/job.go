@@ -1,0 +1,145 @@
+package preprocess
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/preprocess/cache"
+	"github.com/esvue/esvue/plugin/internal/preprocess/dialect"
+	"github.com/esvue/esvue/plugin/internal/preprocess/files"
+	"github.com/esvue/esvue/plugin/internal/preprocess/tool"
+)
+
+// A step runs one tool on a job's input.
+type step func(*job) (source.Text, error)
+
+// A job is one run of one tool.
+type job struct {
+	*build
+	in         Input
+	sourceMaps bool
+	trace      *files.Trace
+
+	lang     string      // for package dialect; empty if files are read as they are
+	entry    source.Text // the input as the tool reads it
+	preamble int         // how many of its bytes come from options
+
+	out           Output // warnings, and what to watch beyond the trace
+	wantsMaps     bool   // the output cannot be finished without a source map
+	placedInInput bool   // a message points into the input
+
+	refused atomic.Pointer[source.Diagnostic] // why a file was not given to the tool
+}
+
+// prepare sets the text that the tool will read: the input between two pieces of generated code.
+func (j *job) prepare(lang, before, after string) error {
+	text, err := dialect.Prepare(j.in.Text, lang)
+	var b source.Buffer
+	if before != "" {
+		b.Write(before, "\n")
+	}
+	j.lang, j.preamble = lang, b.Len()
+	b.Append(text)
+	if after != "" {
+		b.Write("\n", after)
+	}
+	j.entry = b.Text()
+	return err
+}
+
+type partialKey struct{ path, lang string }
+
+type partial struct {
+	text source.Text
+	err  error
+}
+
+// text returns a file as the tool reads it, or the input for "".
+func (j *job) text(path string) (source.Text, error) {
+	if path == "" {
+		return j.entry, nil
+	}
+	file, err := j.trace.Read(path)
+	if err != nil {
+		return source.Text{}, err
+	}
+	lang := j.lang
+	if own := LangOf(path); own == "scss" || own == "sass" {
+		lang = own
+	} else if lang == "" || own != "less" && own != "styl" && own != "css" { // such as an image to inline
+		return file.Text(), nil
+	}
+	p := j.partials.Get(partialKey{path, lang}, func() partial {
+		text, err := dialect.Prepare(file.Text(), lang)
+		return partial{text, err}
+	})
+	return p.text, p.err
+}
+
+func (j *job) code(path string) (string, error) {
+	text, err := j.text(path)
+	if d, ok := errors.AsType[source.Diagnostic](err); ok {
+		j.refused.Store(&d)
+	}
+	return text.Code, err
+}
+
+// A recipe says how to get a tool's result.
+type recipe struct {
+	toolID  string // changes with the tool's version
+	options any    // whatever else affects the result, apart from the entry and the trace
+	private bool   // its inputs are known well enough for this process, and not for the next
+	run     func() (*tool.Result, error)
+}
+
+// result returns the result of a recipe, from an earlier run if its facts still hold.
+func (j *job) result(r recipe) (*tool.Result, error) {
+	options, err := json.Marshal(r.options)
+	if err != nil {
+		return nil, j.failure(err)
+	}
+	key := cache.NewKey(r.toolID, string(options), j.in.Path, j.lang, strconv.FormatBool(j.sourceMaps), j.entry.Code)
+	result := j.results.get(j.in.Path, key, j.trace, r.private)
+	if result == nil {
+		if result, err = r.run(); err != nil {
+			return nil, j.failure(err)
+		}
+		j.watch(result)
+		if refused := j.refused.Load(); refused != nil && result.Error != nil {
+			return nil, *refused
+		} else if result.Error != nil {
+			return nil, j.diagnostic(*result.Error).WithHint(strings.TrimSpace(j.context(*result.Error) + " " + result.Error.Hint))
+		}
+		if !result.Volatile {
+			j.results.put(j.in.Path, &entry{key: key, Facts: j.trace.Facts(), Result: result}, r.private)
+		}
+	}
+	for _, warning := range result.Warnings {
+		if !files.InPackage(cmp.Or(warning.Path, j.in.Path)) && !j.out.Warnings.Full() {
+			j.out.Warnings.Add(j.diagnostic(warning))
+		}
+	}
+	return result, nil
+}
+
+// stylesheet returns a tool's CSS as mapped text that stands in the input's folder.
+func (j *job) stylesheet(result *tool.Result, partialFirst bool) source.Text {
+	var b source.Buffer
+	b.WriteFor(j.in.Text, 0, result.Code)
+	css := b.Text()
+	if result.Mappings != "" {
+		inputs := make([]source.Text, len(result.Sources))
+		for i, path := range result.Sources {
+			inputs[i], _ = j.text(path) // a source that is no file leaves its part unmapped
+		}
+		if mapped, err := source.FromMap(result.Code, result.Mappings, inputs); err == nil {
+			css = mapped
+		}
+	}
+	return j.rebase(dialect.Restore(css), partialFirst)
+}

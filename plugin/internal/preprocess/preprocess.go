@@ -1,0 +1,203 @@
+// Package preprocess turns Sass, Less and Stylus into CSS and Pug into HTML, and runs PostCSS,
+// all with the project's own tools.
+//
+// Each run of a tool is a job. Package dialect prepares its text, package sass or node runs it,
+// and package files answers and records its imports, which is what lets its result be kept.
+package preprocess
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/preprocess/files"
+	"github.com/esvue/esvue/plugin/internal/preprocess/node"
+	"github.com/esvue/esvue/plugin/internal/preprocess/sass"
+)
+
+// Config describes a project and its build.
+type Config struct {
+	Root       string // the project's folder, absolute
+	Options    Options
+	SourceMaps bool
+	// Mode is the NODE_ENV that PostCSS configs and plugins see. Empty leaves it as it is.
+	Mode string
+	// AddsPrefixes says that the bundler has browser targets, and so does autoprefixer's job.
+	AddsPrefixes bool
+	// Resolve finds the file that the bundler would load for an import in dir. It may be nil.
+	Resolve func(specifier, dir string) (path string, ok bool)
+	// Aliases are the bundler's, each to a path or a package. They are tried before packages,
+	// and before Resolve, which is much slower.
+	Aliases map[string]string
+	// Timeout is how long a tool may take for one input. The default is a minute.
+	Timeout time.Duration
+}
+
+// Input is a block of a component, or a whole file.
+type Input struct {
+	Text source.Text
+	Path string // the absolute path of the file that holds Text
+	Lang string // a block's lang attribute, or the result of LangOf; empty for CSS
+}
+
+// Output is CSS or HTML. The watch lists are set even when there is an error.
+type Output struct {
+	Text       source.Text
+	WatchFiles []string
+	WatchDirs  []string
+	Warnings   source.Diagnostics
+}
+
+// LangOf returns the language that a file's extension stands for.
+func LangOf(path string) string {
+	return strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
+}
+
+// A Runner runs the tools of one project. It is safe for concurrent use.
+type Runner struct {
+	config  Config
+	dart    *sass.Dart
+	node    *node.Pool
+	results results
+	modules sync.Map // the paths of the project's scripts that Node has loaded
+	current atomic.Pointer[build]
+}
+
+// A build holds what is worked out once between two calls of Begin.
+type build struct {
+	*Runner
+	snapshot *files.Snapshot
+	partials files.Memo[partialKey, partial]
+	installs files.Memo[string, *sassInstall]      // by the folder that it is searched from
+	configs  files.Memo[string, string]            // the nearest config, by folder
+	failures files.Memo[string, source.Diagnostic] // by message
+}
+
+// New returns a Runner. It starts no tool and reads no file.
+func New(config Config) *Runner {
+	var env []string
+	if config.Mode != "" {
+		env = []string{"NODE_ENV=" + config.Mode}
+	}
+	timeout := cmp.Or(config.Timeout, time.Minute)
+	r := &Runner{config: config, dart: sass.NewDart(timeout), node: node.NewPool(config.Root, env, timeout)}
+	r.results.store = sync.OnceValue(r.openStore)
+	r.Begin()
+	return r
+}
+
+// Begin starts a build: it forgets what was seen of the file system.
+func (r *Runner) Begin() {
+	r.dart.Begin()
+	r.node.Begin()
+	r.current.Store(&build{Runner: r, snapshot: files.NewSnapshot(files.Project{
+		Root: r.config.Root, LoadPaths: r.loadPaths(), Aliases: r.config.Aliases, Resolve: r.config.Resolve,
+	})})
+}
+
+func (r *Runner) loadPaths() []string {
+	paths := slices.Concat(r.config.Options.LoadPaths, filepath.SplitList(os.Getenv("SASS_PATH")))
+	for i, path := range paths {
+		paths[i] = r.absolute(path)
+	}
+	return paths
+}
+
+func (r *Runner) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(r.config.Root, path)
+}
+
+// Close stops the tools.
+func (r *Runner) Close() {
+	r.dart.Close()
+	r.node.Close()
+}
+
+// ProcessesCSS reports whether Style can change the plain CSS file at path.
+func (r *Runner) ProcessesCSS(path string) bool { return r.current.Load().postcssConfig(path) != "" }
+
+// Style compiles a stylesheet to CSS and runs the project's PostCSS on it.
+// Each url() of the result is relative to the folder of in.Path.
+func (r *Runner) Style(in Input) (Output, error) {
+	b := r.current.Load()
+	var steps []step
+	switch strings.ToLower(in.Lang) {
+	case "", "css", "postcss", "pcss":
+	case "scss", "sass":
+		steps = append(steps, (*job).sass)
+	case "less":
+		steps = append(steps, (*job).less)
+	case "styl", "stylus":
+		steps = append(steps, (*job).stylus)
+	default:
+		return unknown(in, "style", "css, scss, sass, less, stylus or postcss")
+	}
+	if b.postcssConfig(in.Path) != "" {
+		steps = append(steps, (*job).postcss)
+	}
+	return b.process(in, steps)
+}
+
+// Template compiles a template to HTML.
+func (r *Runner) Template(in Input) (Output, error) {
+	switch strings.ToLower(in.Lang) {
+	case "", "html":
+		return Output{Text: in.Text}, nil
+	case "pug", "jade":
+		return r.current.Load().process(in, []step{(*job).pug})
+	}
+	return unknown(in, "template", "html or pug")
+}
+
+func unknown(in Input, block, choices string) (Output, error) {
+	return Output{}, source.Diagnostics{in.Text.Errorf(0, 0, "unknown %s language %q", block, in.Lang).WithHint("Use " + choices + ".")}
+}
+
+// process runs the steps in turn.
+func (b *build) process(in Input, steps []step) (Output, error) {
+	if len(steps) == 0 || strings.TrimSpace(in.Text.Code) == "" {
+		return Output{Text: in.Text}, nil
+	}
+	in.Lang = strings.ToLower(in.Lang)
+	out, wantsMaps, err := b.attempt(in, steps, b.config.SourceMaps)
+	if wantsMaps && !b.config.SourceMaps {
+		out, _, err = b.attempt(in, steps, true)
+	}
+	var errs source.Diagnostics
+	errs.Add(err)
+	return out, errs.Err()
+}
+
+// attempt also reports whether it needed to know where a part of a tool's output came from.
+// Source maps cost a sixth of Sass's time, so they are made only then, or when the build wants them.
+func (b *build) attempt(in Input, steps []step, sourceMaps bool) (out Output, wantsMaps bool, err error) {
+	watchFiles, watchDirs := map[string]bool{}, map[string]bool{}
+	for i, run := range steps {
+		j := &job{build: b, in: in, sourceMaps: sourceMaps, trace: b.snapshot.Trace()}
+		in.Text, err = run(j)
+		read, searched := j.trace.Watched()
+		for _, path := range append(read, j.out.WatchFiles...) {
+			watchFiles[path] = true
+		}
+		for _, path := range append(searched, j.out.WatchDirs...) {
+			watchDirs[path] = true
+		}
+		out.Warnings = append(out.Warnings, j.out.Warnings...)
+		wantsMaps = wantsMaps || j.wantsMaps || i > 0 && j.placedInInput
+		if err != nil {
+			break
+		}
+	}
+	out.Text, out.WatchFiles, out.WatchDirs = in.Text, slices.Sorted(maps.Keys(watchFiles)), slices.Sorted(maps.Keys(watchDirs))
+	return out, wantsMaps, err
+}

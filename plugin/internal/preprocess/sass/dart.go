@@ -1,0 +1,168 @@
+package sass
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/bep/godartsass/v2"
+
+	"github.com/esvue/esvue/plugin/internal/preprocess/tool"
+)
+
+// Dart is a Dart Sass process, started on first need. It is safe for concurrent use.
+type Dart struct {
+	timeout time.Duration
+	slots   chan struct{}
+	fuse    tool.Fuse
+	running sync.Map // importer ID → *compilation
+
+	mu      sync.Mutex
+	id      string
+	process *godartsass.Transpiler
+}
+
+// NewDart returns a Dart that allows each compilation the given time.
+func NewDart(timeout time.Duration) *Dart {
+	// Two compilations more than cores hide the waits for imports. Many more only cost isolates.
+	return &Dart{timeout: timeout, slots: make(chan struct{}, min(runtime.GOMAXPROCS(0)+2, 12))}
+}
+
+// Begin starts a build, in which a process that failed is tried again.
+func (d *Dart) Begin() { d.fuse.Reset() }
+
+// Close stops the process.
+func (d *Dart) Close() { d.stop(nil) }
+
+// stop stops the process if it is the given one, or whichever it is for nil.
+func (d *Dart) stop(process *godartsass.Transpiler) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.process != nil && (process == nil || process == d.process) {
+		_ = d.process.Close() // an error means that it had stopped already
+		d.process = nil
+	}
+}
+
+func (d *Dart) start(install *Install) (*godartsass.Transpiler, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.process != nil && d.id == install.ID {
+		return d.process, nil
+	}
+	if d.process != nil {
+		_ = d.process.Close()
+	}
+	var err error
+	d.id = install.ID
+	d.process, err = godartsass.Start(godartsass.Options{
+		DartSassEmbeddedFilename: install.Binary, Timeout: d.timeout, LogEventHandler: d.log, Stderr: io.Discard,
+	})
+	if err == nil && d.process == nil {
+		err = godartsass.ErrShutdown
+	}
+	return d.process, err
+}
+
+// Compile compiles code in a syntax. A fault in the stylesheet is in the result, not an error.
+func (d *Dart) Compile(install *Install, code, syntax string, importer *Importer, sourceMap bool) (*tool.Result, error) {
+	d.slots <- struct{}{}
+	defer func() { <-d.slots }()
+	c := &compilation{Importer: importer}
+	d.running.Store(importer.id, c)
+	defer d.running.Delete(importer.id)
+
+	output, err := d.execute(install, godartsass.Args{
+		Source: code, URL: importer.URL(), SourceSyntax: godartsass.ParseSourceSyntax(syntax),
+		ImportResolver: c, EnableSourceMap: sourceMap,
+		// Formatting the warnings that nearly every Vue 2 stylesheet gets takes a third of Sass's time.
+		SilenceDeprecations:           []string{"import", "global-builtin", "slash-div", "color-functions"},
+		SilenceDependencyDeprecations: true,
+	})
+	var result tool.Result
+	var fault godartsass.SassError
+	switch {
+	case errors.As(err, &fault):
+		result.Error = &tool.Message{Text: fault.Message, Position: tool.Position{Path: fault.Span.Url, Line: 1, Column: fault.Span.Start.Offset}}
+	case err != nil:
+		return nil, err
+	case sourceMap:
+		if err := json.Unmarshal([]byte(output.SourceMap), &result); err != nil {
+			return nil, fmt.Errorf("cannot read the source map from Sass: %w", err)
+		}
+	}
+	result.Code, result.Warnings = output.CSS, c.warnings
+	return &result, nil
+}
+
+func (d *Dart) execute(install *Install, args godartsass.Args) (godartsass.Result, error) {
+	for retried := false; ; retried = true {
+		if err := d.fuse.Err(); err != nil {
+			return godartsass.Result{}, err
+		}
+		started := time.Now()
+		process, err := d.start(install)
+		if err == nil {
+			var output godartsass.Result
+			if output, err = process.Execute(args); err == nil || errors.As(err, new(godartsass.SassError)) {
+				return output, err
+			}
+		}
+		// One more try, since the process may have been killed while idle.
+		if time.Since(started) >= d.timeout {
+			_ = d.fuse.Blow(tool.Hung("Sass", d.timeout))
+		} else if retried {
+			_ = d.fuse.Blow(fmt.Errorf("%s stopped unexpectedly (%w); it must be Dart Sass 1.63 or later, as from: npm install -D sass-embedded@1", install.Binary, err))
+		}
+		if process != nil {
+			d.stop(process)
+		}
+	}
+}
+
+// Version returns the version of a Sass, for which it may have to run it.
+func Version(install *Install) string {
+	if install.Package != nil {
+		return install.Package.Version
+	}
+	version, _ := godartsass.Version(install.Binary) // Compile reports a program that does not work
+	return version.CompilerVersion
+}
+
+// A compilation adapts an Importer to godartsass, and collects its warnings.
+type compilation struct {
+	*Importer
+	warnings []tool.Message
+}
+
+func (c *compilation) CanonicalizeURL(url string) (string, error) { return c.Canonicalize(url, "") }
+
+func (c *compilation) Load(url string) (godartsass.Import, error) {
+	code, syntax, err := c.Importer.Load(url)
+	return godartsass.Import{Content: code, SourceSyntax: godartsass.ParseSourceSyntax(syntax)}, err
+}
+
+var logPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)^(.*?):(\d+):(\d+): (.*)`) })
+
+// log hands an event to its compilation. Of deprecations it keeps only the one for a rule
+// that Sass drops: the rest concern a version of Sass that the project does not use.
+func (d *Dart) log(event godartsass.LogEvent) {
+	id, _ := splitHost(event.Message)
+	value, _ := d.running.Load(id)
+	c, ok := value.(*compilation)
+	if !ok || event.Type == godartsass.LogEventTypeDeprecated && !strings.Contains(event.Message, "It will be omitted") {
+		return
+	}
+	if parts := logPattern().FindStringSubmatch(event.Message); parts != nil {
+		line, _ := strconv.Atoi(parts[2])
+		column, _ := strconv.Atoi(parts[3])
+		c.warnings = append(c.warnings, tool.Message{Text: parts[4], Position: tool.Position{Path: parts[1], Line: line + 1, Column: column}})
+	}
+}

@@ -1,0 +1,95 @@
+package preprocess
+
+import (
+	"net/url"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/preprocess/files"
+	"github.com/esvue/esvue/plugin/internal/style"
+)
+
+// rebase makes each relative URL of a tool's output lead from the input's folder. A partial may mean
+// a URL from its own folder or from the input's, and partialFirst decides where both hold the file.
+func (j *job) rebase(css source.Text, partialFirst bool) source.Text {
+	references := slices.DeleteFunc(style.References(css), style.Reference.IsRemote)
+	if len(references) == 0 {
+		return css
+	}
+	partials, _ := j.trace.Watched()
+	if !j.sourceMaps {
+		css = j.anchor(css, references, partials)
+	}
+	home := filepath.Dir(j.in.Path)
+	dirs := []string{home}
+	for _, partial := range partials {
+		if dir := filepath.Dir(partial); !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	var edits []source.Edit
+	for _, r := range references {
+		end := strings.IndexAny(r.URL+"?", "?#")
+		if len(dirs) == 1 || end == 0 || r.URL[0] == '/' || r.URL[0] == '~' {
+			continue
+		}
+		holders := j.holders(r.URL[:end], dirs)
+		if len(holders) == 0 || holders[0] == home && !partialFirst {
+			continue
+		}
+		dir := holders[0]
+		if file, _ := css.Origin(r.Start); len(holders) > 1 && file != nil {
+			j.wantsMaps = true
+			if own := filepath.Dir(file.Path); slices.Contains(j.holders(r.URL[:end], []string{own}), own) {
+				dir = own
+			}
+		}
+		if way, err := filepath.Rel(home, dir); err == nil && dir != home {
+			escaped := strings.NewReplacer("%", "%25", "#", "%23", "?", "%3F").Replace(filepath.ToSlash(way))
+			target := path.Join(escaped, r.URL[:end])
+			if !strings.HasPrefix(target, "../") {
+				target = "./" + target
+			}
+			edits = append(edits, r.Replace(target+r.URL[end:]))
+		}
+	}
+	return css.Edit(edits)
+}
+
+// holders returns the folders from which a relative URL leads to a file: one for each such file.
+func (j *job) holders(relative string, dirs []string) (holders []string) {
+	if decoded, err := url.PathUnescape(relative); err == nil {
+		relative = decoded
+	}
+	var found []string
+	for _, dir := range dirs {
+		file := filepath.Join(dir, relative)
+		if paths, _ := j.trace.Find(files.Path, file); paths != nil && !slices.Contains(found, file) {
+			found, holders = append(found, file), append(holders, dir)
+		}
+	}
+	return holders
+}
+
+// anchor maps references to where their text was written. That is enough of a source map to place
+// the commonest error in a tool's output, which is a URL that leads nowhere.
+func (j *job) anchor(css source.Text, references []style.Reference, partials []string) source.Text {
+	const most = 200 // each costs a search of every input
+	var b source.Buffer
+	inputs := append([]string{""}, partials...)
+	for _, r := range references[:min(len(references), most)] {
+		for _, input := range inputs {
+			text, _ := j.text(input)
+			if at := strings.Index(text.Code, r.URL); at >= 0 {
+				b.Copy(css, b.Len(), r.Start)
+				b.WriteFor(text, at, css.Code[r.Start:r.End])
+				break
+			}
+		}
+	}
+	b.Copy(css, b.Len(), len(css.Code))
+	return b.Text()
+}
