@@ -12,7 +12,8 @@ import (
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/disk"
+	"github.com/esvue/esvue/plugin/internal/messages"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/stylesheet"
 )
@@ -34,7 +35,7 @@ func (s *session) component(path string) (*compiled, error) {
 			return previous, nil
 		}
 	}
-	file, err := emit.ReadFile(path)
+	file, err := disk.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +44,7 @@ func (s *session) component(path string) (*compiled, error) {
 		next.Component = previous.Component
 	} else {
 		next.inputs = &inputs{session: s, path: path}
-		next.Component = component.Compile(file, emit.Relative(s.project.dir, path), &s.config, next.inputs)
+		next.Component = component.Compile(file, paths.Relative(s.project.dir, path), &s.config, next.inputs)
 	}
 	s.components.Store(path, next)
 	return next, nil
@@ -90,7 +91,7 @@ func (s *session) loadComponent(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		load = s.loadScript
 	}
 	result := load(args, component.Module{Code: c.Main, Path: args.Path, Dialect: js.DialectOf("js")})
-	result.Warnings = emit.Messages(s.emitter.Root, slices.Concat(c.Warnings, c.inputs.warnings).Err())
+	result.Warnings = messages.From(s.emitter.Root, slices.Concat(c.Warnings, c.inputs.warnings).Err())
 	if paths.InPackage(args.Path) {
 		result.Warnings = nil // advice that the user cannot act on
 	}

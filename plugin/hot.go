@@ -7,8 +7,9 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/extension"
+	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/style"
 )
 
@@ -66,13 +67,13 @@ func (s *session) describe(c *component.Component) (*extension.Component, error)
 func (h hotCompiler) Refresh() { h.runner.Begin() }
 
 func (h hotCompiler) Component(path string) (*extension.Component, error) {
-	file, err := emit.ReadFile(path)
+	file, err := disk.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
 	h.starting.RLock()
 	defer h.starting.RUnlock()
-	return h.describe(component.Compile(file, emit.Relative(h.project.dir, path), &h.config, &inputs{session: h.session, path: path}))
+	return h.describe(component.Compile(file, paths.Relative(h.project.dir, path), &h.config, &inputs{session: h.session, path: path}))
 }
 
 func (h hotCompiler) Style(c *extension.Component, index int) (string, error) {

@@ -7,7 +7,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess"
 )
@@ -57,7 +57,7 @@ func (in *inputs) read(specifier, dir string, resolve func(specifier, dir string
 	}
 	if path, ok := resolve(specifier, dir); ok {
 		in.watchFiles = append(in.watchFiles, path)
-		file, err = emit.ReadFile(path)
+		file, err = disk.ReadFile(path)
 	} else {
 		err = fmt.Errorf("could not resolve %q", specifier)
 	}

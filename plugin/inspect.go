@@ -6,8 +6,10 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/plugin/internal/callback"
 	"github.com/esvue/esvue/plugin/internal/component"
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/disk"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // Inspect describes a .vue file for a person to read: its blocks, its optimized template
@@ -16,7 +18,7 @@ func Inspect(path string, options Options) (report string, err error) {
 	if path, err = filepath.Abs(path); err != nil {
 		return "", err
 	}
-	file, err := emit.ReadFile(path)
+	file, err := disk.ReadFile(path)
 	if err != nil {
 		return "", err
 	}
@@ -25,8 +27,8 @@ func Inspect(path string, options Options) (report string, err error) {
 		Stdin: &api.StdinOptions{ResolveDir: filepath.Dir(path)}, Bundle: true,
 		Plugins: []api.Plugin{{Name: "esvue", Setup: func(build api.PluginBuild) {
 			s := newSession(build, options)
-			build.OnEnd(emit.Guard(func(*api.BuildResult) (api.OnEndResult, error) {
-				report, err = component.Inspect(file, emit.Relative(s.project.dir, path), &s.config, &inputs{session: s, path: path})
+			build.OnEnd(callback.Guard(func(*api.BuildResult) (api.OnEndResult, error) {
+				report, err = component.Inspect(file, paths.Relative(s.project.dir, path), &s.config, &inputs{session: s, path: path})
 				return api.OnEndResult{}, nil
 			}))
 		}}},

@@ -12,9 +12,11 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/callback"
 	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/extension"
+	"github.com/esvue/esvue/plugin/internal/messages"
 	"github.com/esvue/esvue/plugin/internal/preprocess"
 	"github.com/esvue/esvue/plugin/internal/script"
 	"github.com/esvue/esvue/plugin/internal/stylesheet"
@@ -76,17 +78,17 @@ func newSession(build api.PluginBuild, options Options) *session {
 	})
 	s.connectHot()
 	build.OnStart(s.start)
-	build.OnEnd(emit.Guard(s.end))
+	build.OnEnd(callback.Guard(s.end))
 	build.OnDispose(s.runner.Close)
 
 	// esbuild tries callbacks in order, so those that most modules need come first.
-	emit.Pace(build)
-	build.OnLoad(api.OnLoadOptions{Filter: `\.vue$`, Namespace: "file"}, emit.Guard(s.loadComponent))
+	callback.Pace(build)
+	build.OnLoad(api.OnLoadOptions{Filter: `\.vue$`, Namespace: "file"}, callback.Guard(s.loadComponent))
 	build.OnResolve(api.OnResolveOptions{Filter: "^" + component.SelfPrefix}, resolveSelf)
 	s.emitter.Builtins(build, map[string]string{"component": component.Runtime, "jsx": script.JSXRuntime, requiredVue: requiredVueModule})
-	build.OnResolve(api.OnResolveOptions{Filter: `^vue$`}, emit.Guard(s.resolveVue))
-	build.OnResolve(api.OnResolveOptions{Filter: "/"}, emit.Guard(s.resolveByCase))
-	build.OnLoad(api.OnLoadOptions{Filter: `\.[cm]?[jt]sx?$`, Namespace: "file"}, emit.Guard(s.loadScriptFile))
+	build.OnResolve(api.OnResolveOptions{Filter: `^vue$`}, callback.Guard(s.resolveVue))
+	build.OnResolve(api.OnResolveOptions{Filter: "/"}, callback.Guard(s.resolveByCase))
+	build.OnLoad(api.OnLoadOptions{Filter: `\.[cm]?[jt]sx?$`, Namespace: "file"}, callback.Guard(s.loadScriptFile))
 	s.styles = stylesheet.New(build, s.emitter, stylesheet.Config{
 		Runner: s.runner, Seed: s.project.name, Delivery: s.delivery(),
 	})
@@ -104,7 +106,7 @@ func (s *session) start() (api.OnStartResult, error) {
 	if !s.build.InitialOptions.Bundle {
 		s.current.unusable = errors.New("a component is several modules, so the build needs Bundle: true")
 	}
-	return api.OnStartResult{Errors: emit.Messages(s.emitter.Root, s.current.unusable)}, nil
+	return api.OnStartResult{Errors: messages.From(s.emitter.Root, s.current.unusable)}, nil
 }
 
 // end forgets the components that a successful build no longer used, and completes the errors of a failed one.
@@ -119,7 +121,7 @@ func (s *session) end(result *api.BuildResult) (api.OnEndResult, error) {
 		}
 		return true
 	})
-	result.Errors = append(result.Errors, emit.Messages(s.emitter.Root, unreported.Err())...)
+	result.Errors = append(result.Errors, messages.From(s.emitter.Root, unreported.Err())...)
 	return api.OnEndResult{}, nil
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
@@ -26,7 +26,7 @@ type manifest struct {
 }
 
 func readManifest(dir string) (m manifest, ok bool) {
-	file, err := emit.ReadFile(filepath.Join(dir, "package.json"))
+	file, err := disk.ReadFile(filepath.Join(dir, "package.json"))
 	if err != nil {
 		return m, false
 	}

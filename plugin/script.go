@@ -8,7 +8,7 @@ import (
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/plugin/internal/component"
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/script"
@@ -74,7 +74,7 @@ func (s *session) loadScriptFile(args api.OnLoadArgs) (api.OnLoadResult, error) 
 	if args.Suffix != "" || args.With["type"] != "" || !s.loadsAsScript(extension) {
 		return api.OnLoadResult{}, nil
 	}
-	file, err := emit.ReadFile(args.Path)
+	file, err := disk.ReadFile(args.Path)
 	if err != nil {
 		return api.OnLoadResult{}, nil //nolint:nilerr // esbuild reads it next, and has no limit on its size
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/esvue/esvue/plugin"
 	"github.com/esvue/esvue/plugin/app/internal/page"
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/messages"
 )
 
 // Options says what to build. The zero value builds the application in the working directory
@@ -85,7 +85,7 @@ func (e *Error) Error() string {
 
 // failure returns err as an *Error with paths relative to root.
 func failure(root string, err error) *Error {
-	return &Error{Errors: emit.Messages(root, err)}
+	return &Error{Errors: messages.From(root, err)}
 }
 
 // Build builds a project and writes the output folder. If it fails, the error is an *Error

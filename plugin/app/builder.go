@@ -15,6 +15,7 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/imports/modules"
 	"github.com/esvue/esvue/plugin/internal/callback"
 	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/messages"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
@@ -98,7 +99,7 @@ func (b *builder) setup(build api.PluginBuild) {
 		return ok || slices.Contains(b.idioms.Extensions, extension) || paths.IsStylesheet(extension)
 	}
 	emitter := emit.New(build)
-	build.OnLoad(api.OnLoadOptions{Filter: callback.Everything, Namespace: "file"}, emit.Guard(func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+	build.OnLoad(api.OnLoadOptions{Filter: callback.Everything, Namespace: "file"}, callback.Guard(func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		b.inputs.Store(args.Path, false)
 		if b.site == nil {
 			return api.OnLoadResult{}, nil
@@ -141,7 +142,7 @@ func (b *builder) build() (*Result, error) {
 	if b.splitter != nil {
 		var err error
 		if b.site, err = b.readSite(); err != nil {
-			return nil, &Error{Errors: emit.Messages(b.root, err), Warnings: warnings}
+			return nil, &Error{Errors: messages.From(b.root, err), Warnings: warnings}
 		}
 		built = b.splitter.Build(b.context)
 	} else {
@@ -161,9 +162,9 @@ func (b *builder) build() (*Result, error) {
 	result := &Result{OutDir: b.outDir(), Metafile: built.Metafile, Warnings: warnings}
 	for _, file := range built.OutputFiles {
 		if _, isInput := b.inputs.Load(file.Path); isInput && !b.esbuild.AllowOverwrite {
-			return nil, failure(b.root, fmt.Errorf("refusing to overwrite the input file %s", emit.Relative(b.root, file.Path)))
+			return nil, failure(b.root, fmt.Errorf("refusing to overwrite the input file %s", paths.Relative(b.root, file.Path)))
 		}
-		result.Files = append(result.Files, File{emit.Relative(result.OutDir, file.Path), file.Contents})
+		result.Files = append(result.Files, File{paths.Relative(result.OutDir, file.Path), file.Contents})
 	}
 	if b.site != nil {
 		b.site.complete(result, b.splitter.Entry)
@@ -178,7 +179,7 @@ func (b *builder) buildAndWrite() (*Result, error) {
 		return result, err
 	}
 	if err := b.write(result); err != nil {
-		return nil, &Error{Errors: emit.Messages(b.root, err), Warnings: result.Warnings}
+		return nil, &Error{Errors: messages.From(b.root, err), Warnings: result.Warnings}
 	}
 	return result, nil
 }

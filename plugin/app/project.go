@@ -15,7 +15,8 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/env"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/jsonfile"
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/disk"
+	"github.com/esvue/esvue/plugin/internal/messages"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
@@ -67,7 +68,7 @@ func (p *project) path(name string) string {
 // readConfig reads a configuration file. It returns nil if there is none.
 func (p *project) readConfig(name string) (*source.File, error) {
 	p.configFiles = append(p.configFiles, p.path(name))
-	file, err := emit.ReadFile(p.path(name))
+	file, err := disk.ReadFile(p.path(name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -186,5 +187,5 @@ func (p *project) installed(name string) string {
 }
 
 func (p *project) warn(text, hint string) {
-	p.warnings = append(p.warnings, emit.Messages(p.root, source.Diagnostic{Message: text, Hint: hint})...)
+	p.warnings = append(p.warnings, messages.From(p.root, source.Diagnostic{Message: text, Hint: hint})...)
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/imports/modules"
 	"github.com/esvue/esvue/plugin/app/internal/output"
 	"github.com/esvue/esvue/plugin/app/internal/page"
+	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/paths"
@@ -95,7 +96,7 @@ func (b *builder) readSite() (*site, error) {
 
 // request returns what the entry imports to get a file.
 func (p *project) request(file string) string {
-	if relative := emit.Relative(p.root, file); !filepath.IsAbs(relative) {
+	if relative := paths.Relative(p.root, file); !filepath.IsAbs(relative) {
 		return "./" + relative
 	}
 	return file
@@ -111,7 +112,7 @@ func (b *builder) readPage() (*source.File, error) {
 		return source.NewFile("", minimalPage), nil
 	}
 	b.inputs.Store(b.path(name), false)
-	return emit.ReadFile(b.path(name))
+	return disk.ReadFile(b.path(name))
 }
 
 func (p *project) pageValues() page.Values {
@@ -156,7 +157,7 @@ func (b *builder) addReference(s *site, r page.Reference) error {
 		s.edits = append(s.edits, r.Remove()) // the former toolchain's output, whose place ours takes
 	case !paths.IsFile(file):
 		if r.Kind == page.Module && isVite && (!strings.HasPrefix(name, "/") || strings.HasPrefix(name, "/src/")) {
-			return s.page.Text.Errorf(r.Start, r.End, "there is no file %s", emit.Relative(b.root, file))
+			return s.page.Text.Errorf(r.Start, r.End, "there is no file %s", paths.Relative(b.root, file))
 		}
 	case r.Kind != page.Asset:
 		s.imports, s.edits = append(s.imports, b.request(file)), append(s.edits, r.Remove())

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/esvue/esvue/plugin/app/internal/output"
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // ManifestName is the file in the output folder that holds the Manifest as JSON.
@@ -72,10 +72,10 @@ func (b *builder) checkOutDir(dir string) error {
 	}
 	public := b.path(b.settings.PublicDir)
 	if isInside(b.root, dir) || isInside(b.site.pagePath, dir) || dir == b.path("src") {
-		return fmt.Errorf("the output folder %s holds the project's sources", emit.Relative(b.root, dir))
+		return fmt.Errorf("the output folder %s holds the project's sources", paths.Relative(b.root, dir))
 	}
 	if isInside(dir, public) || isInside(public, dir) {
-		return fmt.Errorf(`the output folder %s overlaps the public folder; change "outDir", or set "publicDir" to ""`, emit.Relative(b.root, dir))
+		return fmt.Errorf(`the output folder %s overlaps the public folder; change "outDir", or set "publicDir" to ""`, paths.Relative(b.root, dir))
 	}
 	return nil
 }

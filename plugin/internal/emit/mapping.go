@@ -9,12 +9,13 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // mapped returns a module's code followed by its source map, or by the mark that stands for one.
 func (e *Emitter) mapped(args api.OnLoadArgs, code source.Text, isCSS bool) string {
 	if e.Mark != nil {
-		if mark, ok := e.Mark(Relative(e.Root, args.Path)+args.Suffix, code); ok {
+		if mark, ok := e.Mark(paths.Relative(e.Root, args.Path)+args.Suffix, code); ok {
 			start, end := commentDelimiters(isCSS)
 			return code.Code + start + mark + end
 		}
@@ -51,7 +52,7 @@ func WithSourceMap(script source.Text, dir string) string {
 
 func withSourceMap(code source.Text, dir string, isCSS, withContent bool) string {
 	sourceMap := code.SourceMap(func(f *source.File) string {
-		return (&url.URL{Path: Relative(dir, f.Path)}).String()
+		return (&url.URL{Path: paths.Relative(dir, f.Path)}).String()
 	}, withContent)
 	start, end := commentDelimiters(isCSS)
 	out := make([]byte, 0, len(code.Code)+len(start+inlineMap+end)+base64.StdEncoding.EncodedLen(len(sourceMap)))

@@ -9,51 +9,25 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
+	"github.com/esvue/esvue/plugin/internal/messages"
 )
-
-// Messages turns an error, which may be a list of diagnostics, into esbuild messages
-// with paths relative to root.
-func Messages(root string, err error) []api.Message {
-	var list source.Diagnostics
-	list.Add(err)
-	var messages []api.Message
-	for _, d := range list {
-		message := api.Message{Text: d.Message, Location: location(root, d)}
-		if d.Hint != "" {
-			message.Notes = []api.Note{{Text: d.Hint}}
-		}
-		messages = append(messages, message)
-	}
-	return messages
-}
-
-func location(root string, d source.Diagnostic) *api.Location {
-	if d.Path == "" {
-		return nil
-	}
-	return &api.Location{
-		File: Relative(root, d.Path), Namespace: "file",
-		Line: max(d.Line, 1), Column: d.Column, LineText: d.LineText,
-		Length: max(min(d.End-d.Start, len(d.LineText)-d.Column), 0),
-	}
-}
 
 // Failure returns the result of a load that ended in err.
 func (e *Emitter) Failure(err error) api.OnLoadResult {
-	return api.OnLoadResult{Errors: Messages(e.Root, err)}
+	return api.OnLoadResult{Errors: messages.From(e.Root, err)}
 }
 
 // relocate moves messages about emitted code to the code's origin, and drops the repeats
 // that arise when several modules come from one place.
-func (e *Emitter) relocate(messages []api.Message) []api.Message {
+func (e *Emitter) relocate(list []api.Message) []api.Message {
 	type identity struct {
 		text string
 		at   api.Location
 	}
 	seen := map[identity]bool{}
 	indexed := map[string]*source.File{}
-	kept := messages[:0]
-	for _, message := range messages {
+	kept := list[:0]
+	for _, message := range list {
 		message.Location = e.origin(message.Location, indexed)
 		// esbuild names the import that led to a failed module, which for a part of a component is our own.
 		message.Notes = slices.DeleteFunc(message.Notes, func(note api.Note) bool {
@@ -96,7 +70,7 @@ func (e *Emitter) origin(at *api.Location, indexed map[string]*source.File) *api
 		return at
 	}
 	start := indexed[path].Offset(at.Line, at.Column)
-	moved := location(e.Root, code.Errorf(start, start+at.Length, ""))
+	moved := messages.Location(e.Root, code.Errorf(start, start+at.Length, ""))
 	if moved == nil {
 		return at
 	}

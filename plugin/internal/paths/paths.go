@@ -41,3 +41,13 @@ func Ancestors(dir string) iter.Seq[string] {
 		}
 	}
 }
+
+// Relative returns path relative to dir with forward slashes, or whole if it has no such form.
+func Relative(dir, path string) string {
+	if rest, ok := strings.CutPrefix(path, dir); ok && len(rest) > 1 && os.IsPathSeparator(rest[0]) {
+		path = rest[1:]
+	} else if relative, err := filepath.Rel(dir, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}

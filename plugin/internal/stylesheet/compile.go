@@ -11,7 +11,8 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/disk"
+	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess"
 	"github.com/esvue/esvue/plugin/internal/style"
 )
@@ -74,7 +75,7 @@ func (l *Loader) hash(name string) string {
 
 // compileFile compiles a file. importers are the sheets that wait for its exports.
 func (p *pass) compileFile(path string, module bool, importers []string) (unit, Sheet, error) {
-	u := unit{Block: Block{Path: path, Lang: preprocess.LangOf(path)}, name: emit.Relative(p.emitter.Root, path), isFile: true}
+	u := unit{Block: Block{Path: path, Lang: preprocess.LangOf(path)}, name: paths.Relative(p.emitter.Root, path), isFile: true}
 	if u.Module = module || namedAsModule(path); u.Module {
 		u.name += "?" + moduleParameter
 	}
@@ -82,7 +83,7 @@ func (p *pass) compileFile(path string, module bool, importers []string) (unit, 
 		c := found.(compiled)
 		return c.unit, c.sheet, c.err
 	}
-	file, err := emit.ReadFile(path)
+	file, err := disk.ReadFile(path)
 	if err != nil {
 		return u, Sheet{}, err
 	}

@@ -17,7 +17,9 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/callback"
 	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/messages"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess"
 	"github.com/esvue/esvue/plugin/internal/style"
@@ -89,7 +91,7 @@ func New(build api.PluginBuild, emitter *emit.Emitter, config Config) *Loader {
 		return api.OnStartResult{}, nil
 	})
 	l.registerResolvers()
-	build.OnLoad(api.OnLoadOptions{Filter: `\.(?:css|scss|sass|less|styl|stylus|pcss|postcss)$`, Namespace: "file"}, emit.Guard(l.loadFile))
+	build.OnLoad(api.OnLoadOptions{Filter: `\.(?:css|scss|sass|less|styl|stylus|pcss|postcss)$`, Namespace: "file"}, callback.Guard(l.loadFile))
 	if config.Delivery != Extract {
 		emitter.Builtins(build, map[string]string{"style-sheet": sheetRuntime, "style-document": documentRuntime, "style-server": serverRuntime})
 	}
@@ -175,7 +177,7 @@ func (p *pass) rules(args api.OnLoadArgs, u unit, sheet Sheet) api.OnLoadResult 
 	}
 	result.ResolveDir = filepath.Dir(u.Path)
 	result.WatchFiles, result.WatchDirs = slices.Concat(result.WatchFiles, sheet.WatchFiles), sheet.WatchDirs
-	result.Warnings = append(result.Warnings, emit.Messages(p.emitter.Root, sheet.Warnings.Err())...)
+	result.Warnings = append(result.Warnings, messages.From(p.emitter.Root, sheet.Warnings.Err())...)
 	return result
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/callback"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/style"
 )
@@ -47,7 +47,7 @@ func (l *Loader) registerResolvers() {
 		filters[0] = `^[^.]` // esbuild would take url(img.png) for a package
 	}
 	for _, filter := range filters {
-		l.build.OnResolve(api.OnResolveOptions{Filter: filter}, emit.Guard(l.onResolve))
+		l.build.OnResolve(api.OnResolveOptions{Filter: filter}, callback.Guard(l.onResolve))
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/messages"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/style"
 )
@@ -44,7 +44,7 @@ func (p *pass) script(args api.OnLoadArgs, u unit, sheet Sheet) api.OnLoadResult
 		code.Write(p.deliver(u), exportsOf(u, sheet))
 	}
 	result := p.emitter.Result(args, code.Text(), api.LoaderJS)
-	result.PluginData, result.Warnings = w.links, emit.Messages(p.emitter.Root, w.warnings.Err())
+	result.PluginData, result.Warnings = w.links, messages.From(p.emitter.Root, w.warnings.Err())
 	return result
 }
 

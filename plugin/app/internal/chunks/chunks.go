@@ -22,7 +22,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/plugin/internal/callback"
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // EntryRequest is the entry point to give esbuild.
@@ -69,7 +69,7 @@ type Entry struct {
 // Plugins returns the plugins of the build. Those in scriptsOnly do not see what CSS refers to.
 func (s *Splitter) Plugins(scriptsOnly, others []api.Plugin) []api.Plugin {
 	last := api.Plugin{Name: "esvue-split", Setup: func(build api.PluginBuild) {
-		build.OnLoad(api.OnLoadOptions{Filter: `\.css$`, Namespace: "file"}, emit.Guard(s.loadPlain))
+		build.OnLoad(api.OnLoadOptions{Filter: `\.css$`, Namespace: "file"}, callback.Guard(s.loadPlain))
 	}}
 	return slices.Concat([]api.Plugin{{Name: "esvue-split", Setup: s.setup}}, scriptsOnly, callback.Plugins(others, s.intercept), []api.Plugin{last})
 }
@@ -80,7 +80,7 @@ func (s *Splitter) setup(build api.PluginBuild) {
 		s.sheets.Clear()
 		return api.OnStartResult{}, nil
 	})
-	build.OnResolve(api.OnResolveOptions{Filter: callback.Everything}, emit.Guard(func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+	build.OnResolve(api.OnResolveOptions{Filter: callback.Everything}, callback.Guard(func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		if suffix, ok := strings.CutPrefix(args.Path, EntryRequest); ok {
 			return api.OnResolveResult{Path: filepath.Join(s.Root, entryFile), Suffix: suffix}, nil
 		}
@@ -95,9 +95,9 @@ func (s *Splitter) setup(build api.PluginBuild) {
 		}
 		return s.resolveLazy(build, args), nil
 	}))
-	build.OnLoad(api.OnLoadOptions{Filter: callback.Everything, Namespace: "file"}, emit.Guard(s.load))
+	build.OnLoad(api.OnLoadOptions{Filter: callback.Everything, Namespace: "file"}, callback.Guard(s.load))
 	// This runs before the other plugins' OnEnd, so they also see the messages about CSS.
-	build.OnEnd(emit.Guard(func(result *api.BuildResult) (api.OnEndResult, error) {
+	build.OnEnd(callback.Guard(func(result *api.BuildResult) (api.OnEndResult, error) {
 		if s.lazy.noteStop(result); len(result.Errors) > 0 {
 			return api.OnEndResult{}, nil
 		}
@@ -115,7 +115,7 @@ func (s *Splitter) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	switch {
 	case strings.HasPrefix(args.Suffix, lazySuffix):
 		return s.loadLazy(args), nil
-	case strings.HasSuffix(args.Path, ".entry") && emit.Relative(s.Root, args.Path) == entryFile:
+	case strings.HasSuffix(args.Path, ".entry") && paths.Relative(s.Root, args.Path) == entryFile:
 		return api.OnLoadResult{Contents: new(s.entryCode(args.Suffix)), Loader: api.LoaderJS, ResolveDir: s.Root}, nil
 	case !s.StylesInScripts && canWait(args):
 		return s.setAside(args, api.OnLoadResult{}), nil

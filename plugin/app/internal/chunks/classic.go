@@ -12,7 +12,7 @@ import (
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 const (
@@ -30,7 +30,7 @@ const (
 func (s *Splitter) convertScripts(work *errgroup.Group, files []api.OutputFile, meta *metafile, alone bool) {
 	byName := map[string]*api.OutputFile{}
 	for i, file := range files {
-		byName[emit.Relative(s.Root, file.Path)] = &files[i]
+		byName[paths.Relative(s.Root, file.Path)] = &files[i]
 	}
 	isChunk := map[string]bool{}
 	for name, output := range meta.Outputs {

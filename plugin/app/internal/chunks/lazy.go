@@ -14,7 +14,6 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
@@ -99,12 +98,12 @@ func (s *Splitter) resolveLazy(build api.PluginBuild, args api.OnResolveArgs) ap
 		return listed
 	}
 	result := s.locateLazy(build, args)
-	key := keyOf(emit.Relative(s.Root, result.Path) + result.Suffix)
+	key := keyOf(paths.Relative(s.Root, result.Path) + result.Suffix)
 	if _, ok := s.lazy.listed(key); ok {
 		return api.OnResolveResult{Path: key, External: true}
 	}
 	if !s.lazy.cut && result.Path != "" {
-		s.lazy.add(key, result, emit.Relative(s.Root, args.Importer))
+		s.lazy.add(key, result, paths.Relative(s.Root, args.Importer))
 	}
 	return result
 }

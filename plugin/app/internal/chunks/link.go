@@ -17,7 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/esvue/esvue/plugin/app/internal/output"
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 //go:embed loader.js
@@ -46,7 +46,7 @@ func (s *Splitter) finish(result *api.BuildResult) error {
 	delete(chunks, entryFile)
 	delete(chunks, entryFile+mainSuffix)
 	result.OutputFiles = slices.DeleteFunc(result.OutputFiles, func(file api.OutputFile) bool {
-		name := strings.TrimSuffix(emit.Relative(s.Root, file.Path), ".map")
+		name := strings.TrimSuffix(paths.Relative(s.Root, file.Path), ".map")
 		for input := range meta.Outputs[name].Inputs {
 			return isCSSOutput(name) && s.isSheet(input) // it holds only the empty stand-ins
 		}
@@ -82,7 +82,7 @@ func (s *Splitter) finish(result *api.BuildResult) error {
 			}
 			for _, file := range slices.Concat([]string{script}, meta.sharedChunks(script), sheets) {
 				if !slices.Contains(initial, file) {
-					needs[path.Base(script)] = append(needs[path.Base(script)], URL(emit.Relative(filepath.Dir(s.absolute(main)), s.absolute(file))))
+					needs[path.Base(script)] = append(needs[path.Base(script)], URL(paths.Relative(filepath.Dir(s.absolute(main)), s.absolute(file))))
 				}
 			}
 		}
@@ -132,11 +132,11 @@ func (s *Splitter) absolute(output string) string {
 }
 
 func (s *Splitter) inOutdir(outputs ...string) []string {
-	paths := make([]string, len(outputs))
+	names := make([]string, len(outputs))
 	for i, output := range outputs {
-		paths[i] = emit.Relative(s.options.Outdir, s.absolute(output))
+		names[i] = paths.Relative(s.options.Outdir, s.absolute(output))
 	}
-	return paths
+	return names
 }
 
 // loader returns the script that runs the main chunk and loads the others. It alone knows which

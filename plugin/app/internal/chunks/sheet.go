@@ -8,7 +8,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/style"
 )
@@ -37,7 +37,7 @@ func (s *Splitter) loadPlain(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if loader, set := s.options.Loader[".css"]; len(args.With) > 0 || set && loader != api.LoaderCSS {
 		return api.OnLoadResult{}, nil
 	}
-	file, err := emit.ReadFile(args.Path)
+	file, err := disk.ReadFile(args.Path)
 	if err != nil {
 		return api.OnLoadResult{}, err
 	}
@@ -49,7 +49,7 @@ func (s *Splitter) loadPlain(args api.OnLoadArgs) (api.OnLoadResult, error) {
 func (s *Splitter) setAside(args api.OnLoadArgs, loaded api.OnLoadResult) api.OnLoadResult {
 	key := args.Namespace + ":" + args.Path
 	if args.Namespace == "file" {
-		key = emit.Relative(s.Root, args.Path)
+		key = paths.Relative(s.Root, args.Path)
 	}
 	kept := &sheet{args: args, loaded: api.OnLoadResult{Contents: loaded.Contents, Loader: loaded.Loader, ResolveDir: loaded.ResolveDir, PluginData: loaded.PluginData}}
 	standIn := ""

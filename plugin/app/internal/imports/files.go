@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
@@ -101,7 +100,7 @@ func (r *rewriter) list(dir string, depth int) []string {
 
 // relative returns the request by which the module reaches a file.
 func (r *rewriter) relative(file string) string {
-	request := emit.Relative(r.dir, file)
+	request := paths.Relative(r.dir, file)
 	if strings.HasPrefix(request, "../") || filepath.IsAbs(request) {
 		return request
 	}

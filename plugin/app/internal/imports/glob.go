@@ -11,7 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 const globHint = `Write, for example, import.meta.glob('./views/*.vue', { eager: true, import: 'default' }).`
@@ -52,7 +52,7 @@ func (r *rewriter) metaGlob(i int) int {
 		key := r.relative(file)
 		value := r.globValue(source.Quote(key+options.query), options)
 		if fromRoot {
-			if key = emit.Relative(r.Root, file); !strings.HasPrefix(key, "../") {
+			if key = paths.Relative(r.Root, file); !strings.HasPrefix(key, "../") {
 				key = "/" + key
 			}
 		}
@@ -164,7 +164,7 @@ func (r *rewriter) glob(patterns []string) ([]string, error) {
 			return nil, fmt.Errorf(`the pattern %q must start with "./", "/" or an alias`, written)
 		}
 		dir, exists := r.folder(base)
-		matches := func(file string) bool { return doublestar.MatchUnvalidated(rest, emit.Relative(dir, file)) }
+		matches := func(file string) bool { return doublestar.MatchUnvalidated(rest, paths.Relative(dir, file)) }
 		switch {
 		case strings.Contains(rest, "!("):
 			return nil, fmt.Errorf(`"!(" is not supported in %q; add a pattern that starts with "!" instead`, written)

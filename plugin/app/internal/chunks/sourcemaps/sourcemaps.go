@@ -19,6 +19,7 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // A Composer serves one esbuild context.
@@ -113,6 +114,6 @@ func (c *Composer) compose(file *api.OutputFile) error {
 
 // sourceName spells a file as esbuild does.
 func sourceName(dir, path string) []byte {
-	name := (&url.URL{Path: emit.Relative(dir, path)}).String()
+	name := (&url.URL{Path: paths.Relative(dir, path)}).String()
 	return source.AppendQuote(nil, strings.ReplaceAll(name, "%20", " "))
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
-	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
@@ -125,9 +124,9 @@ func (k *links) effects() (requests []string) {
 // key returns a name for what a request in a file stands for, which is the same from other files.
 func (l *linker) key(request, importer string) string {
 	if suffix, ok := strings.CutPrefix(request, component.SelfPrefix); ok {
-		return "./" + emit.Relative(l.root, importer) + suffix
+		return "./" + paths.Relative(l.root, importer) + suffix
 	}
-	dir := emit.Relative(l.root, filepath.Dir(importer))
+	dir := paths.Relative(l.root, filepath.Dir(importer))
 	switch {
 	case strings.HasPrefix(request, "."):
 		return "./" + filepath.ToSlash(filepath.Join(dir, request))
@@ -138,7 +137,7 @@ func (l *linker) key(request, importer string) string {
 }
 
 // startedKey is in the table once the script of a file has begun to run.
-func (l *linker) startedKey(path string) string { return "started:" + emit.Relative(l.root, path) }
+func (l *linker) startedKey(path string) string { return "started:" + paths.Relative(l.root, path) }
 
 // isOwn reports whether an update brings along what a generated module imports with d.
 func isOwn(d declaration) bool {

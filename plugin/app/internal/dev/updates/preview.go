@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/extension"
+	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/sfc"
 )
 
@@ -64,7 +64,7 @@ func (t *Tracker) previewStylesheet(path string) (Update, Outcome) {
 	if err != nil || hasExports {
 		return Update{}, NeedsBuild
 	}
-	return t.previewSheets(map[string]string{emit.Relative(t.root, path): css})
+	return t.previewSheets(map[string]string{paths.Relative(t.root, path): css})
 }
 
 func (t *Tracker) previewComponent(path string) (Update, Outcome) {
@@ -82,7 +82,7 @@ func (t *Tracker) previewComponent(path string) (Update, Outcome) {
 	}
 	sheets := map[string]string{}
 	for i, block := range next.Styles {
-		name := emit.Relative(t.root, path) + "?style=" + strconv.Itoa(i)
+		name := paths.Relative(t.root, path) + "?style=" + strconv.Itoa(i)
 		if block.ModuleName != "" {
 			name += "&rules"
 		}

@@ -98,7 +98,7 @@ func (t *Tracker) Begin() {
 func (t *Tracker) Observe(args api.OnLoadArgs, result api.OnLoadResult) {
 	name := args.Namespace + ":" + args.Path + args.Suffix
 	if args.Namespace == "file" {
-		name = emit.Relative(t.root, args.Path) + args.Suffix
+		name = paths.Relative(t.root, args.Path) + args.Suffix
 	}
 	args.PluginData = nil
 	t.mu.Lock()

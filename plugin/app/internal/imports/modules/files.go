@@ -11,7 +11,7 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/callback"
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // BaseRequest is the module that notes where the scripts came from. With Files.FromScript,
@@ -35,8 +35,8 @@ type Files struct {
 // Plugin returns the plugin. It must not see what CSS refers to.
 func (f Files) Plugin() api.Plugin {
 	return api.Plugin{Name: "esvue-files", Setup: func(build api.PluginBuild) {
-		build.OnResolve(api.OnResolveOptions{Filter: `^esvue-app:`}, emit.Guard(f.resolve))
-		build.OnLoad(api.OnLoadOptions{Filter: callback.Everything}, emit.Guard(func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+		build.OnResolve(api.OnResolveOptions{Filter: `^esvue-app:`}, callback.Guard(f.resolve))
+		build.OnLoad(api.OnLoadOptions{Filter: callback.Everything}, callback.Guard(func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			return f.load(args, build.InitialOptions.Loader)
 		}))
 	}}
@@ -44,7 +44,7 @@ func (f Files) Plugin() api.Plugin {
 
 func (f Files) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 	file, _ := args.PluginData.(string)
-	name := emit.Relative(f.Root, file)
+	name := paths.Relative(f.Root, file)
 	switch args.Path {
 	case BaseRequest:
 		up := "." + strings.Repeat("/..", strings.Count(path.Join("/", filepath.ToSlash(f.AssetsDir), "script"), "/")-1)

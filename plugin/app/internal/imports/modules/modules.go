@@ -51,10 +51,10 @@ func (c Config) Plugin() api.Plugin {
 		builtins := map[string]string{"context": imports.Runtime, "svg": svgRuntime, composition: compositionRuntime}
 		maps.Copy(builtins, c.Builtins)
 		(&emit.Emitter{Root: c.Root}).Builtins(build, builtins)
-		build.OnResolve(api.OnResolveOptions{Filter: callback.Everything}, emit.Guard(func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+		build.OnResolve(api.OnResolveOptions{Filter: callback.Everything}, callback.Guard(func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 			return c.resolve(build, args), nil
 		}))
-		build.OnLoad(api.OnLoadOptions{Filter: callback.Everything}, emit.Guard(load))
+		build.OnLoad(api.OnLoadOptions{Filter: callback.Everything}, callback.Guard(load))
 		build.OnEnd(func(result *api.BuildResult) (api.OnEndResult, error) {
 			explainNodeModules(result.Errors)
 			return api.OnEndResult{}, nil
@@ -142,7 +142,7 @@ func (c Config) resolveInlineLoader(build api.PluginBuild, args api.OnResolveArg
 	file += queries[strings.TrimSuffix(name, "-loader")]
 	target := file
 	if strings.HasPrefix(file, ".") {
-		target = "./" + emit.Relative(c.Root, filepath.Join(args.ResolveDir, file))
+		target = "./" + paths.Relative(c.Root, filepath.Join(args.ResolveDir, file))
 	}
 	hint := fmt.Sprintf(`Write %q instead, or leave the code as it is and add to esvue.json: "alias": {%q: %q}`, file, args.Path, target)
 	return api.OnResolveResult{Errors: []api.Message{{Text: "this inline loader is not supported", Notes: []api.Note{{Text: hint}}}}}

@@ -8,7 +8,8 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/callback"
+	"github.com/esvue/esvue/plugin/internal/disk"
 )
 
 //go:embed svg.js
@@ -28,7 +29,7 @@ type SVG struct {
 // Plugin returns the plugin that does the work of svg-sprite-loader and vue-svg-loader.
 func (s SVG) Plugin() api.Plugin {
 	return api.Plugin{Name: "esvue-svg", Setup: func(build api.PluginBuild) {
-		build.OnLoad(api.OnLoadOptions{Filter: `\.svg$`, Namespace: "file"}, emit.Guard(s.load))
+		build.OnLoad(api.OnLoadOptions{Filter: `\.svg$`, Namespace: "file"}, callback.Guard(s.load))
 	}}
 }
 
@@ -38,7 +39,7 @@ func (s SVG) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if !inSprite && !isComponent {
 		return api.OnLoadResult{}, nil
 	}
-	file, err := emit.ReadFile(args.Path)
+	file, err := disk.ReadFile(args.Path)
 	if err != nil {
 		return api.OnLoadResult{}, err
 	}

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/disk"
 )
 
 // Files names the files that apply to a mode, weakest first.
@@ -39,7 +39,7 @@ func Load(dir, mode string, environ []string) (Env, error) {
 		if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
 			continue
 		}
-		file, err := emit.ReadFile(path)
+		file, err := disk.ReadFile(path)
 		if err != nil {
 			return Env{}, err
 		}

@@ -1,4 +1,4 @@
-// Package callback listens in on the callbacks of esbuild plugins.
+// Package callback wraps the callbacks of esbuild plugins: to watch them, to pace them and to catch their panics.
 package callback
 
 import "github.com/evanw/esbuild/pkg/api"
@@ -8,11 +8,11 @@ type Load = func(api.OnLoadArgs) (api.OnLoadResult, error)
 
 // Plugins returns plugins that are set up with what change makes of their build.
 func Plugins(plugins []api.Plugin, change func(api.PluginBuild) api.PluginBuild) []api.Plugin {
-	tapped := make([]api.Plugin, len(plugins))
+	wrapped := make([]api.Plugin, len(plugins))
 	for i, p := range plugins {
-		tapped[i] = api.Plugin{Name: p.Name, Setup: func(build api.PluginBuild) { p.Setup(change(build)) }}
+		wrapped[i] = api.Plugin{Name: p.Name, Setup: func(build api.PluginBuild) { p.Setup(change(build)) }}
 	}
-	return tapped
+	return wrapped
 }
 
 // Loads returns a build on which each OnLoad callback is wrapped before it is registered.

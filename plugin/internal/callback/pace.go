@@ -1,4 +1,4 @@
-package emit
+package callback
 
 import (
 	"runtime"
