@@ -4,7 +4,8 @@ GOLANGCI_LINT_VERSION := v2.15.0
 FUZZTIME ?= 30s
 
 GOLANGCI_LINT := .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
-PACKAGES := testdata/node_modules/.package-lock.json
+# Each folder has its own packages, because a project can hold only one "vue" and one "vite".
+PACKAGES := $(patsubst %,%/node_modules/.package-lock.json,testdata testdata/vue3)
 PEERS := testdata/conform/node_modules/.package-lock.json
 NPM_BIN := testdata/node_modules/.bin
 

@@ -17,25 +17,25 @@ import (
 type hotCompiler struct{ *session }
 
 func (s *session) connectHot() {
-	if hot := s.host.Hot; hot != nil {
+	if hot := s.hooks.Hot; hot != nil {
 		s.config.Hot, hot.Compiler = hot.Global, hotCompiler{s}
 	}
 }
 
 // linkHot returns the code to load for one of a component's modules.
 func (s *session) linkHot(args api.OnLoadArgs, module component.Module, code source.Text) source.Text {
-	if s.host.Hot == nil {
+	if s.hooks.Hot == nil {
 		return code
 	}
-	return s.host.Hot.Link(extension.Script{Path: module.Path, Code: code, Dialect: module.Dialect}, args.Suffix != "?script")
+	return s.hooks.Hot.Link(extension.Script{Path: module.Path, Code: code, Dialect: module.Dialect}, args.Suffix != "?script")
 }
 
 func (s *session) announceHot(c *component.Component) {
-	if s.host.Hot == nil {
+	if s.hooks.Hot == nil {
 		return
 	}
 	if described, err := s.describe(c); err == nil { // the build reports an error when it loads that part
-		s.host.Hot.Loaded(described)
+		s.hooks.Hot.Loaded(described)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/compiler"
-	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/preprocess"
 	"github.com/esvue/esvue/sfc"
 )
@@ -46,9 +45,6 @@ type Options struct {
 
 	// Preprocess configures Sass, Less, Stylus, Pug, PostCSS and their disk cache.
 	Preprocess PreprocessOptions `json:"preprocess"`
-
-	// Host is how plugin/app extends the plugin. Leave it nil.
-	Host *extension.Hooks `json:"-"`
 }
 
 // PreprocessOptions is described in docs/preprocessors.md.

@@ -31,7 +31,7 @@ func New(options Options) api.Plugin {
 type session struct {
 	build   api.PluginBuild
 	options Options
-	host    extension.Hooks
+	hooks   extension.Hooks
 	project project
 	config  component.Config
 
@@ -53,10 +53,8 @@ type buildState struct {
 
 func newSession(build api.PluginBuild, options Options) *session {
 	initial := build.InitialOptions
-	s := &session{build: build, options: options, emitter: emit.New(build)}
-	if options.Host != nil {
-		s.host, s.emitter.Mark = *options.Host, options.Host.MarkModule
-	}
+	s := &session{build: build, options: options, hooks: extension.Of(build), emitter: emit.New(build)}
+	s.emitter.Mark = s.hooks.MarkModule
 	s.project = findProject(s.emitter.Root, initial)
 	mode := modeOf(options, initial)
 	addDefaults(initial, options.Mode)
@@ -69,7 +67,7 @@ func newSession(build api.PluginBuild, options Options) *session {
 		Compiler: options.Compiler, AssetURLs: options.TransformAssetURLs, Seed: s.project.name,
 		Production: mode == "production", ExposeFilename: options.ExposeFilename,
 		Server: server, OptimizeSSR: !options.NoOptimizeSSR, ShadowMode: options.ShadowMode,
-		MarkAsModule: !initial.Splitting, KeepLines: initial.LogLevel != api.LogLevelSilent, AutoImport: s.host.AutoImport,
+		MarkAsModule: !initial.Splitting, KeepLines: initial.LogLevel != api.LogLevelSilent, AutoImport: s.hooks.AutoImport,
 		HandlesBlock: func(tag string) bool { return s.blockHandler(tag) != nil },
 	}
 	s.runner = preprocess.New(preprocess.Config{

@@ -42,8 +42,8 @@ func (s *session) loadGenerated(args api.OnLoadArgs, module component.Module) ap
 }
 
 func (s *session) rewrite(module component.Module) (rewritten extension.Rewritten, err error) {
-	if rewritten.Code = module.Code; s.host.RewriteScript != nil {
-		rewritten, err = s.host.RewriteScript(extension.Script{Path: module.Path, Code: module.Code, Dialect: module.Dialect})
+	if rewritten.Code = module.Code; s.hooks.RewriteScript != nil {
+		rewritten, err = s.hooks.RewriteScript(extension.Script{Path: module.Path, Code: module.Code, Dialect: module.Dialect})
 	}
 	if err == nil && s.config.MarkAsModule && !paths.InPackage(module.Path) {
 		rewritten.Code = markLazyModules(rewritten.Code, module.Dialect)

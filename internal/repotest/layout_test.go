@@ -25,9 +25,9 @@ var layers = []struct {
 }{
 	{packages: []string{"cmd/bundle"}, system: true},
 	{packages: []string{"plugin/app"}, system: true},
-	{packages: []string{"plugin", "internal/preprocess"}, system: true},
-	{packages: []string{"internal/component"}},
-	{packages: []string{"compiler", "internal/script", "internal/style"}, apart: true},
+	{packages: []string{"plugin"}, system: true},
+	{packages: []string{"plugin/internal/component"}},
+	{packages: []string{"compiler", "plugin/internal/script", "plugin/internal/style"}, apart: true},
 	{packages: []string{"sfc"}},
 	{packages: []string{"internal/html", "internal/js"}},
 	{packages: []string{"internal/source"}},
@@ -122,12 +122,12 @@ func TestTheLayoutRules(t *testing.T) {
 		allowed       bool
 	}{
 		{"plugin/app/internal/page", module + "/plugin", true},
-		{"plugin/internal/emit", module + "/internal/preprocess", true},
+		{"plugin/internal/emit", module + "/plugin/internal/preprocess", true},
 		{"plugin/internal/emit", "os", true},
 		{"plugin/internal/emit", module + "/plugin/app", false},
 		{"sfc", module + "/compiler", false},
-		{"internal/script", module + "/compiler", false},
-		{"internal/component", "os", false},
+		{"plugin/internal/script", module + "/compiler", false},
+		{"plugin/internal/component", "os", false},
 		{"plugin", module + "/internal/testkit", false},
 		{"internal/testkit", module + "/sfc", false},
 		{"internal/stray", "fmt", false},

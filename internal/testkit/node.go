@@ -26,7 +26,13 @@ var componentRunner string
 // from any that it already has. Given names, it links just those. It returns p.
 func (p *Project) LinkPackages(names ...string) *Project {
 	p.t.Helper()
-	installed := RepoPath("testdata/node_modules")
+	return p.LinkPackagesOf("testdata", names...)
+}
+
+// LinkPackagesOf is LinkPackages for another folder of the repository, such as testdata/vue3.
+func (p *Project) LinkPackagesOf(folder string, names ...string) *Project {
+	p.t.Helper()
+	installed := RepoPath(folder + "/node_modules")
 	if len(names) == 0 {
 		names = packagesIn(installed)
 	}

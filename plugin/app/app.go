@@ -106,7 +106,7 @@ func Inspect(path string, options Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, err := plugin.Inspect(p.path(path), p.pluginOptions())
+	text, err := plugin.Inspect(p.path(path), p.vueConfig().Options)
 	if err != nil {
 		return "", failure(p.root, err)
 	}

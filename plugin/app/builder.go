@@ -8,11 +8,11 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/plugin"
 	"github.com/esvue/esvue/plugin/app/internal/chunks"
 	"github.com/esvue/esvue/plugin/app/internal/chunks/sourcemaps"
 	"github.com/esvue/esvue/plugin/app/internal/imports"
 	"github.com/esvue/esvue/plugin/app/internal/imports/modules"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain"
 	"github.com/esvue/esvue/plugin/internal/callback"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/messages"
@@ -37,7 +37,7 @@ type builder struct {
 
 // newBuilder loads a project. If extend is not nil, it may change the options of both esbuild and
 // the plugin last. The error is an *Error; the builder then still knows the project's files.
-func newBuilder(options Options, extend func(*api.BuildOptions, *plugin.Options)) (*builder, error) {
+func newBuilder(options Options, extend func(*api.BuildOptions, *vueConfig)) (*builder, error) {
 	p, err := loadProject(options)
 	b := &builder{project: p}
 	if err != nil {
@@ -50,8 +50,8 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *plugin.Options)
 		return b, failure(p.root, err)
 	}
 	b.idioms = p.idioms(esbuild, isApp)
-	vue := p.pluginOptions()
-	vue.Host.RewriteScript = b.idioms.Rewrite
+	vue := p.vueConfig()
+	vue.hooks.RewriteScript = b.idioms.Rewrite
 	files := modules.Files{Root: p.root, BundleWorker: p.workerBundler(esbuild, b.globals), FromScript: isApp && p.serverPath != "", AssetsDir: p.settings.AssetsDir}
 	if extend != nil {
 		extend(&esbuild, &vue)
@@ -61,9 +61,9 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *plugin.Options)
 	first := []api.Plugin{{Name: "esvue-app", Setup: b.setup}, b.globals.objects.Plugin()}
 	if sourcemaps.Supports(&esbuild) {
 		var maps sourcemaps.Composer
-		vue.Host.MarkModule, first = maps.Mark, append(first, api.Plugin{Name: "esvue-app", Setup: maps.Register})
+		vue.hooks.MarkModule, first = maps.Mark, append(first, api.Plugin{Name: "esvue-app", Setup: maps.Register})
 	}
-	plugins := slices.Concat(first, esbuild.Plugins, []api.Plugin{p.modules(esbuild, b.globals).Plugin(), plugin.New(vue)})
+	plugins := slices.Concat(first, esbuild.Plugins, []api.Plugin{p.modules(esbuild, b.globals).Plugin(), vue.plugin()})
 	plugins = callback.Plugins(plugins, b.recordWatched)
 	if isApp {
 		p.warnOfUnreadConfig()
@@ -71,7 +71,7 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *plugin.Options)
 		b.splitter = &chunks.Splitter{
 			Root: p.root, Locate: b.idioms.Locate,
 			Imports: func() []string { return b.site.imports }, StylesInScripts: vue.InjectStyles || vue.ShadowMode,
-			BabelInterop: p.pkg.Type == "module" && p.pkg.usesVite(),
+			BabelInterop: p.pkg.Type == "module" && p.toolchain.Tool == toolchain.Vite,
 		}
 		esbuild.Plugins = b.splitter.Plugins(callback.Plugins(scriptsOnly, b.recordWatched), plugins)
 	} else {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/compiler"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/browsers"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/jsonfile"
 )
@@ -49,6 +50,14 @@ func (p *project) readPackage() error {
 		return err
 	}
 	err = jsonfile.Decode(file, &p.pkg)
+	switch {
+	case p.pkg.usesVite():
+		p.toolchain.Tool = toolchain.Vite
+	case p.pkg.uses("@vue/cli-service"):
+		p.toolchain.Tool = toolchain.VueCLI
+	case p.pkg.uses("webpack"):
+		p.toolchain.Tool = toolchain.Webpack
+	}
 	if p.options.Mode == "" && !p.options.serving {
 		p.mode = cmp.Or(p.pkg.buildMode(), p.mode)
 	}

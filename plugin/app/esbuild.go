@@ -2,23 +2,10 @@ package app
 
 import (
 	"maps"
-	"path"
-	"path/filepath"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin"
-	"github.com/esvue/esvue/plugin/app/internal/chunks"
-	"github.com/esvue/esvue/plugin/app/internal/imports"
-	"github.com/esvue/esvue/plugin/app/internal/imports/modules"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/browsers"
-	"github.com/esvue/esvue/plugin/app/internal/toolchain/vuetify"
-	"github.com/esvue/esvue/plugin/internal/extension"
-	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // esbuildOptions returns the options for the project, with the host's plugins and none of ours,
@@ -62,29 +49,6 @@ func (p *project) commonOptions() api.BuildOptions {
 	return options
 }
 
-func (p *project) appOptions() api.BuildOptions {
-	options := p.commonOptions()
-	names := path.Join(filepath.ToSlash(p.settings.AssetsDir), "[name]-[hash]")
-	options.EntryNames, options.ChunkNames, options.AssetNames = names, names, names
-	options.Splitting, options.Format, options.PublicPath = true, api.FormatESModule, p.settings.PublicPath
-	// As in webpack, require() takes the same build of a package as import does.
-	options.MainFields = []string{"browser", "module", "main"}
-	if p.options.Esbuild != nil {
-		p.options.Esbuild(&options)
-	}
-	options.EntryPointsAdvanced = []api.EntryPoint{{InputPath: chunks.EntryRequest, OutputPath: "app"}}
-	options.Metafile, options.AbsPaths = true, options.AbsPaths&^api.MetafileAbsPath
-	if options.Splitting = options.Splitting && options.Format == api.FormatESModule; !options.Splitting {
-		options.Format = api.FormatIIFE
-	}
-	// The page runs classic scripts.
-	options.Supported = merged(map[string]bool{"top-level-await": false, "import-meta": false}, options.Supported)
-	options.Define = merged(map[string]string{"import.meta.url": "document.baseURI"}, options.Define)
-	options.PublicPath = normalPublicPath(options.PublicPath)
-	p.env["BASE_URL"] = options.PublicPath
-	return options
-}
-
 func isForBrowser(options api.BuildOptions) bool {
 	return options.Platform == api.PlatformDefault || options.Platform == api.PlatformBrowser
 }
@@ -102,55 +66,4 @@ func (p *project) targetBrowsers(options *api.BuildOptions) {
 func merged[V any](defaults, overrides map[string]V) map[string]V {
 	maps.Copy(defaults, overrides)
 	return defaults
-}
-
-// pluginOptions returns the settings that are the plugin's, with Vuetify's additions.
-func (p *project) pluginOptions() plugin.Options {
-	options := p.settings.Options
-	options.Host = &extension.Hooks{}
-	if options.Mode = "development"; p.isProduction() {
-		options.Mode = "production"
-	}
-	if !p.settings.Vuetify {
-		return options
-	}
-	options.Host.AutoImport = vuetify.AutoImport(p.installed("vuetify"))
-	if file := vuetify.VariablesFile(p.root); file != "" {
-		rule := "@import " + strconv.Quote(filepath.ToSlash(file))
-		sass, scss := &options.Preprocess.Sass.AdditionalData, &options.Preprocess.SCSS.AdditionalData
-		*sass, *scss = strings.TrimSpace(*sass+"\n"+rule), strings.TrimSpace(*scss+"\n"+rule+";")
-	}
-	return options
-}
-
-func (p *project) idioms(options api.BuildOptions, isApp bool) *imports.Config {
-	aliases := maps.Clone(p.aliases.folders)
-	for key, target := range options.Alias {
-		if aliases[key] = target; strings.HasPrefix(target, ".") {
-			aliases[key] = p.path(target)
-		}
-	}
-	return &imports.Config{
-		Root: p.root, Constants: options.Define, Aliases: aliases, OnDemand: p.settings.ImportOnDemand, Browser: isForBrowser(options), AssetURLs: isApp,
-		Extensions: slices.DeleteFunc(slices.Clone(options.ResolveExtensions), paths.IsStylesheet),
-	}
-}
-
-func (p *project) modules(options api.BuildOptions, globals globals) modules.Config {
-	return modules.Config{
-		Root: p.root, PublicFile: p.publicFile, PublicPath: p.env["BASE_URL"], Browser: isForBrowser(options),
-		Exact: p.aliases.exact, Globals: p.settings.Externals,
-		Builtins: map[string]string{"globals": globals.module},
-	}
-}
-
-func (p *project) svg() (modules.SVG, error) {
-	svg := modules.SVG{SymbolID: p.settings.SVGSprite.SymbolID, ComponentQuery: p.settings.SVGComponent}
-	if dir := p.settings.SVGSprite.Dir; dir != "" {
-		var err error
-		if svg.SpriteDir, err = filepath.EvalSymlinks(p.path(dir)); err != nil {
-			return svg, source.Diagnostic{Message: "svgSprite.dir names " + dir + ", which is not a folder"}
-		}
-	}
-	return svg, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/env"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/jsonfile"
 	"github.com/esvue/esvue/plugin/internal/disk"
@@ -23,14 +24,15 @@ import (
 // A project is what the configuration files in a folder say. It does not change once loaded:
 // when one of configFiles does, the project is loaded again.
 type project struct {
-	options  Options
-	root     string // absolute, with links resolved as esbuild resolves them
-	mode     string
-	settings Settings
-	pkg      packageFile
-	env      map[string]string // all that the browser may see, NODE_ENV and BASE_URL included
-	aliases  aliases
-	browsers []string // browserslist queries
+	options   Options
+	root      string // absolute, with links resolved as esbuild resolves them
+	mode      string
+	settings  Settings
+	pkg       packageFile
+	toolchain toolchain.Toolchain
+	env       map[string]string // all that the browser may see, NODE_ENV and BASE_URL included
+	aliases   aliases
+	browsers  []string // browserslist queries
 	// serverPath is the public path if it holds a template action, which only the page can carry.
 	serverPath string
 

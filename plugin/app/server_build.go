@@ -15,7 +15,6 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/plugin"
 	"github.com/esvue/esvue/plugin/app/internal/chunks"
 	"github.com/esvue/esvue/plugin/app/internal/dev/live"
 	"github.com/esvue/esvue/plugin/app/internal/dev/proxy"
@@ -35,11 +34,11 @@ type devBuilder struct {
 func newDevBuilder(options Options) (*devBuilder, error) {
 	d := &devBuilder{}
 	var err error
-	d.builder, err = newBuilder(forDevelopment(options), func(esbuild *api.BuildOptions, vue *plugin.Options) {
+	d.builder, err = newBuilder(forDevelopment(options), func(esbuild *api.BuildOptions, vue *vueConfig) {
 		d.global = "__esvue_" + output.Hash([]byte(esbuild.AbsWorkingDir + esbuild.PublicPath))[:8]
 		d.tracker = updates.New(esbuild.AbsWorkingDir, d.global)
 		if vue.InjectStyles = false; !vue.ShadowMode && (vue.Server == nil || !*vue.Server) {
-			vue.Host.Hot = d.tracker.Hooks()
+			vue.hooks.Hot = d.tracker.Hooks()
 		}
 	})
 	if err != nil {

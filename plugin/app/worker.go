@@ -7,7 +7,6 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/plugin"
 	"github.com/esvue/esvue/plugin/internal/callback"
 )
 
@@ -22,12 +21,12 @@ func (p *project) workerBundler(page api.BuildOptions, globals globals) func(pat
 	page.LegalComments, page.GlobalName = api.LegalCommentsEndOfFile, ""
 
 	return func(path string) api.OnLoadResult {
-		options, vue, idioms := page, p.pluginOptions(), p.idioms(page, true)
+		options, vue, idioms := page, p.vueConfig(), p.idioms(page, true)
 		idioms.Loadable = func(extension string) bool { return slices.Contains(idioms.Extensions, extension) }
-		vue.Host.RewriteScript = idioms.Rewrite
+		vue.hooks.RewriteScript = idioms.Rewrite
 		var inputs inputList
 		options.EntryPoints = []string{path}
-		options.Plugins = slices.Concat([]api.Plugin{inputs.plugin(), globals.objects.Plugin()}, page.Plugins, []api.Plugin{p.modules(page, globals).Plugin(), plugin.New(vue)})
+		options.Plugins = slices.Concat([]api.Plugin{inputs.plugin(), globals.objects.Plugin()}, page.Plugins, []api.Plugin{p.modules(page, globals).Plugin(), vue.plugin()})
 		built := api.Build(options)
 		result := api.OnLoadResult{Errors: built.Errors, Warnings: built.Warnings, WatchFiles: inputs.paths}
 		if len(built.Errors) == 0 {
