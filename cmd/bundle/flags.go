@@ -23,31 +23,47 @@ type flags struct {
 	esbuild, withDefaults api.BuildOptions
 }
 
-func parseFlags(args []string) (f flags, err error) {
+// parseFlags reads the command line. After an error, the flags still say how to print it.
+func parseFlags(args []string) (flags, error) {
+	var f flags
 	f.withDefaults.LogLevel = api.LogLevelInfo
-	var rest []string
-	for _, arg := range args {
-		name, value, hasValue := strings.Cut(arg, "=")
-		toggle := map[string]*bool{"--help": &f.help, "-h": &f.help, "--version": &f.version, "--watch": &f.watch, "--no-cache": &f.noCache}[name]
-		text := map[string]*string{"--mode": &f.mode, "--settings": &f.settings, "--metafile": &f.metafile, "--port": &f.port, "--host": &f.host}[name]
-		switch {
-		case toggle != nil && (!hasValue || value == "true" || value == "false"):
-			*toggle = value != "false"
-		case text != nil && value != "":
-			*text = value
-		case text != nil:
-			return f, fmt.Errorf("%s needs a value, as in %[1]s=NAME", name)
-		case arg == "--sourcemap": // esbuild would inline it, not knowing that we supply an output folder
-			rest = append(rest, "--sourcemap=linked")
-		default:
-			rest = append(rest, arg)
-		}
+	rest, err := f.takeOwn(args)
+	if err != nil {
+		return f, err
 	}
-	if f.esbuild, err = cli.ParseBuildOptions(rest); err != nil {
+	f.esbuild, err = cli.ParseBuildOptions(rest)
+	if err != nil {
 		return f, fmt.Errorf("%w (see bundle --help)", err)
 	}
-	f.withDefaults, err = cli.ParseBuildOptions(append([]string{"--bundle", "--minify", "--splitting", "--log-level=info", "--log-limit=50"}, rest...))
+	defaults := []string{"--bundle", "--minify", "--splitting", "--log-level=info", "--log-limit=50"}
+	f.withDefaults, err = cli.ParseBuildOptions(append(defaults, rest...))
 	return f, err
+}
+
+// takeOwn reads our own flags, and returns the arguments that are esbuild's.
+func (f *flags) takeOwn(args []string) (rest []string, err error) {
+	toggles := map[string]*bool{"--help": &f.help, "-h": &f.help, "--version": &f.version, "--watch": &f.watch, "--no-cache": &f.noCache}
+	texts := map[string]*string{"--mode": &f.mode, "--settings": &f.settings, "--metafile": &f.metafile, "--port": &f.port, "--host": &f.host}
+	for i := 0; i < len(args); i++ {
+		name, value, hasValue := strings.Cut(args[i], "=")
+		switch {
+		case toggles[name] != nil && (!hasValue || value == "true" || value == "false"):
+			*toggles[name] = value != "false"
+		case texts[name] != nil && value != "":
+			*texts[name] = value
+		case texts[name] != nil && !hasValue && i+1 < len(args) && !strings.HasPrefix(args[i+1], "-"):
+			i++ // as Vite and Vue CLI take it: --mode staging
+			*texts[name] = args[i]
+		case texts[name] != nil:
+			return nil, fmt.Errorf("%s needs a value, as in %[1]s=NAME", name)
+		case args[i] == "--sourcemap":
+			// esbuild would inline the map, as it does not know that we supply an output folder.
+			rest = append(rest, "--sourcemap=linked")
+		default:
+			rest = append(rest, args[i])
+		}
+	}
+	return rest, nil
 }
 
 func (f flags) options() app.Options {
@@ -60,9 +76,12 @@ func (f flags) options() app.Options {
 
 // override lays the flags that were given over our defaults. Maps are merged.
 func (f flags) override(options *api.BuildOptions) {
-	target, given := reflect.ValueOf(options).Elem(), reflect.ValueOf(f.esbuild)
+	target := reflect.ValueOf(options).Elem()
+	given := reflect.ValueOf(f.esbuild)
 	for i := range target.NumField() {
-		switch field, value := target.Field(i), given.Field(i); {
+		field := target.Field(i)
+		value := given.Field(i)
+		switch {
 		case value.Kind() == reflect.Map && !field.IsNil():
 			for key, item := range value.Seq2() {
 				field.SetMapIndex(key, item)
