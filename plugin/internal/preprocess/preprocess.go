@@ -38,6 +38,7 @@ type Config struct {
 	Aliases map[string]string
 	// Timeout is how long a tool may take for one input. The default is a minute.
 	Timeout time.Duration
+	Hooks   Hooks
 }
 
 // Input is a block of a component, or a whole file.
@@ -82,9 +83,9 @@ type build struct {
 
 // New returns a Runner. It starts no tool and reads no file.
 func New(config Config) *Runner {
-	var env []string
+	env := slices.Clip(config.Hooks.Env)
 	if config.Mode != "" {
-		env = []string{"NODE_ENV=" + config.Mode}
+		env = append(env, "NODE_ENV="+config.Mode)
 	}
 	timeout := cmp.Or(config.Timeout, time.Minute)
 	r := &Runner{config: config, dart: sass.NewDart(timeout), node: node.NewPool(config.Root, env, timeout)}

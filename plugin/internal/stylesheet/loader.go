@@ -42,6 +42,8 @@ type Config struct {
 	Runner   *preprocess.Runner
 	Seed     string // the project's identity, which keeps the names of separate apps apart
 	Delivery Delivery
+	Scoping  style.Scoping
+	Hooks    Hooks
 }
 
 // A Block is a style block of a component.
@@ -52,6 +54,10 @@ type Block struct {
 	ID     string // the component's
 	Scoped bool
 	Module bool
+	// AsString makes the block's module export its CSS as a string, and put nothing in the page.
+	AsString bool
+	// Siblings are all the style blocks of the component, in order. A block may use their keyframes.
+	Siblings []Block
 }
 
 // A Loader serves one esbuild context. It is safe for concurrent use.

@@ -1,0 +1,12 @@
+package preprocess
+
+// Hooks are what the builder of a whole application tells the tools. The zero value adds nothing.
+type Hooks struct {
+	// Env holds NAME=value pairs that the tools in Node see besides this process's own.
+	Env []string
+	// Autoprefixer says that a project with no PostCSS config gets vendor prefixes all the same.
+	Autoprefixer bool
+	// PartialURLsFirst makes a url() in a Sass partial start from the partial's folder,
+	// when it would lead to a file from the importing sheet's folder too.
+	PartialURLsFirst bool
+}
