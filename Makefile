@@ -5,7 +5,8 @@ FUZZTIME ?= 30s
 
 GOLANGCI_LINT := .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 # Each folder has its own packages, because a project can hold only one "vue" and one "vite".
-PACKAGES := $(patsubst %,%/node_modules/.package-lock.json,testdata testdata/vue3)
+PACKAGE_FOLDERS := $(filter-out testdata/conform testdata/demo%,$(patsubst %/package-lock.json,%,$(wildcard testdata/package-lock.json testdata/*/package-lock.json)))
+PACKAGES := $(PACKAGE_FOLDERS:%=%/node_modules/.package-lock.json)
 PEERS := testdata/conform/node_modules/.package-lock.json
 NPM_BIN := testdata/node_modules/.bin
 
@@ -69,11 +70,11 @@ peers: $(PEERS) ## Install the bundlers that conform and bench compare with
 # Each runs all of its scripts, and fails at the end if any did. testdata/conform/README.md describes them.
 run-each = @failed=0; for script in $(1); do echo "== $$script"; node testdata/conform/$$script || failed=1; done; exit $$failed
 
-conform: peers ## Compare output with Vue's own tools, on real components from npm
-	$(call run-each,templates.js components.js cases.js preprocessors.js)
+conform: peers deps ## Compare output with Vue's own tools, on real components from npm
+	$(call run-each,templates.js components.js cases.js preprocessors.js projects.js)
 
 bench: peers chromium ## Time builds and edits beside the other bundlers
 	$(call run-each,templates.js script-setup.js 'race.js --sourcemap --runs=5' 'race.js --copies=10 --peers=' 'race.js --styles=scss' hot.js features.js)
 
 clean: ## Remove what was built and installed
-	rm -rf bin .cache testdata/demo/dist testdata/node_modules testdata/conform/node_modules testdata/conform/.cache
+	rm -rf bin .cache testdata/demo/dist testdata/node_modules testdata/*/node_modules testdata/conform/.cache
