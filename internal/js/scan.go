@@ -17,16 +17,24 @@ import (
 // Scan splits code into tokens. It checks only that tokens are whole and that brackets match;
 // on a *SyntaxError it also returns the tokens before the fault.
 func Scan(code string, dialect Dialect) (*Tokens, error) {
-	return scan(code, dialect, false)
+	s := newScanner(code, dialect)
+	return s.keep(s.run())
 }
 
 // ScanModule is Scan for a whole script. Plain JavaScript may hold JSX, as it may under Babel.
 // In TypeScript, the < and > around type arguments or parameters are a pair of brackets.
 func ScanModule(code string, dialect Dialect) (*Tokens, error) {
-	if dialect&TS == 0 {
-		dialect |= JSX
+	s := newModuleScanner(code, dialect)
+	return s.keep(s.run())
+}
+
+// PeekModule is ScanModule for a caller that needs the tokens only until use returns. It spares copying them.
+func PeekModule(code string, dialect Dialect, use func(*Tokens, error)) {
+	s := newModuleScanner(code, dialect)
+	use(&s.Tokens, s.run())
+	if len(code) < largestPooled {
+		scanners.Put(s)
 	}
-	return scan(code, dialect, dialect&TS != 0)
 }
 
 // scanners keeps their buffers, so that a scan allocates little more than a list of the exact size.
@@ -34,10 +42,10 @@ var scanners = sync.Pool{New: func() any { return new(scanner) }}
 
 const largestPooled = 256 << 10 // bytes of code
 
-func scan(code string, dialect Dialect, pairAngles bool) (*Tokens, error) {
+func newScanner(code string, dialect Dialect) *scanner {
 	s := scanners.Get().(*scanner)
 	*s = scanner{
-		Tokens: Tokens{Source: code, List: slices.Grow(s.List[:0], len(code)/2)}, dialect: dialect, pairAngles: pairAngles,
+		Tokens: Tokens{Source: code, List: slices.Grow(s.List[:0], len(code)/2)}, dialect: dialect,
 		bytes: append(append(s.bytes[:0], code...), 0), open: s.open[:0], angles: s.angles[:0],
 	}
 	s.input = parse.NewInputBytes(s.bytes[:len(code)])
@@ -45,9 +53,22 @@ func scan(code string, dialect Dialect, pairAngles bool) (*Tokens, error) {
 	if strings.HasPrefix(code, "#!") {
 		s.at = strings.IndexByte(code+"\n", '\n')
 	}
-	err := s.run()
+	return s
+}
+
+func newModuleScanner(code string, dialect Dialect) *scanner {
+	if dialect&TS == 0 {
+		dialect |= JSX
+	}
+	s := newScanner(code, dialect)
+	s.pairAngles = dialect&TS != 0
+	return s
+}
+
+// keep returns tokens that outlive the scanner, along with err.
+func (s *scanner) keep(err error) (*Tokens, error) {
 	tokens := s.Tokens
-	if len(code) < largestPooled {
+	if len(s.Source) < largestPooled {
 		tokens.List = slices.Clone(s.List)
 		scanners.Put(s)
 	}

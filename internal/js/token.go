@@ -3,6 +3,8 @@
 package js
 
 import (
+	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -96,17 +98,19 @@ func (t *Tokens) Inside(open int) Range { return Range{open + 1, t.List[open].Ma
 
 // Split returns the comma-separated items inside the opening bracket at index open: the
 // arguments of a call, or the entries of an array or object. A trailing comma adds no item.
-func (t *Tokens) Split(open int) []Range {
-	var items []Range
-	for inside := t.Inside(open); inside.From < inside.To; {
-		end := inside.From
-		for end < inside.To && t.List[end].Type != syntax.CommaToken {
-			end = t.Next(end)
+func (t *Tokens) Split(open int) []Range { return slices.Collect(t.Items(open)) }
+
+// Items yields what Split returns, and allocates nothing.
+func (t *Tokens) Items(open int) iter.Seq[Range] {
+	return func(yield func(Range) bool) {
+		for rest := t.Inside(open); rest.Len() > 0; {
+			end := t.Find(rest, syntax.CommaToken)
+			if !yield(Range{rest.From, end}) {
+				return
+			}
+			rest.From = end + 1
 		}
-		items = append(items, Range{inside.From, end})
-		inside.From = end + 1
 	}
-	return items
 }
 
 // Offsets returns the bytes that a range covers. An empty range lies after the token before it.

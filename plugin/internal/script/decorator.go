@@ -23,12 +23,12 @@ func LowerDecorators(text source.Text, dialect js.Dialect) (source.Text, error) 
 	if dialect&js.TS != 0 || !mayHoldDecorator(text.Code) {
 		return text, nil
 	}
-	c, err := scan(text, dialect)
-	if err != nil || !c.holds(js.AtToken) || c.holdsAccessor() {
+	c, err := Scan(text, dialect)
+	if err != nil || !c.Holds(js.AtToken) || c.holdsAccessor() {
 		return text, nil //nolint:nilerr // esbuild reports a syntax error, and better
 	}
 	loader := api.LoaderTS
-	if c.holds(js.JSXOpenToken) {
+	if c.Holds(js.JSXOpenToken) {
 		loader = api.LoaderTSX
 	}
 	result := api.Transform(text.Code, api.TransformOptions{
@@ -79,10 +79,10 @@ func mayDeclareClass(script string) bool {
 	return false
 }
 
-func (c *code) holdsAccessor() bool {
+func (c *Code) holdsAccessor() bool {
 	for i := range c.List {
 		next := c.Type(i + 1)
-		if c.Text(i) == "accessor" && c.sameLine(i+1) && (next == syntax.IdentifierToken || next == syntax.PrivateIdentifierToken) {
+		if c.Text(i) == "accessor" && c.SameLine(i+1) && (next == syntax.IdentifierToken || next == syntax.PrivateIdentifierToken) {
 			return true
 		}
 	}

@@ -19,16 +19,16 @@ func HasDefaultExport(script string, dialect js.Dialect) bool {
 	if PlainDefaultExport(script, dialect) >= 0 {
 		return true
 	}
-	c, err := scan(source.Text{Code: script}, dialect)
+	c, err := Scan(source.Text{Code: script}, dialect)
 	if err != nil {
 		return true
 	}
 	isModule := false
-	for _, s := range c.statements(js.Range{To: len(c.List)}) {
-		if s.exportsDefault() || s.export >= 0 && c.Type(s.keyword) == syntax.EqToken {
+	for _, s := range c.Statements(js.Range{To: len(c.List)}) {
+		if s.ExportsDefault() || s.Export >= 0 && c.Type(s.Keyword) == syntax.EqToken {
 			return true
 		}
-		isModule = isModule || s.export >= 0 && !s.isType()
+		isModule = isModule || s.Export >= 0 && !s.IsType()
 	}
 	return !isModule && c.usesCommonJSExports()
 }
@@ -60,21 +60,21 @@ func MayEndInComment(code string) bool {
 	return opened && !source.Contains(code, "*/")
 }
 
-func (s *statement) exportsDefault() bool {
-	return s.isDefault && !s.isType() || s.defaultSpecifier() != nil
+func (s *Statement) ExportsDefault() bool {
+	return s.IsDefault && !s.IsType() || s.DefaultSpecifier() != nil
 }
 
-// defaultSpecifier returns the "x as default" of an export, or nil.
-func (s *statement) defaultSpecifier() *specifier {
-	for i, one := range s.specifiers {
-		if s.kind == exportList && one.alias == "default" && !one.typeOnly && !s.typeOnly {
-			return &s.specifiers[i]
+// DefaultSpecifier returns the "x as default" of an export, or nil.
+func (s *Statement) DefaultSpecifier() *js.Specifier {
+	for i, one := range s.Specifiers {
+		if s.Kind == ExportList && one.Alias == "default" && !one.TypeOnly && !s.TypeOnly {
+			return &s.Specifiers[i]
 		}
 	}
 	return nil
 }
 
-func (c *code) usesCommonJSExports() bool {
+func (c *Code) usesCommonJSExports() bool {
 	for i := range c.List {
 		if c.Text(i) != "exports" {
 			continue

@@ -1,7 +1,10 @@
 package script
 
 import (
+	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/esvue/esvue/internal/js"
 )
@@ -44,16 +47,40 @@ func TestHasDefaultExport(t *testing.T) {
 		},
 	} {
 		for _, script := range scripts {
-			if got := HasDefaultExport(script, js.TS|js.JSX); got != want {
+			if got := Summarize(script, tsx).HasDefault; got != want {
 				t.Errorf("%q: got %v", script, got)
 			}
 		}
 	}
 }
 
-func TestHasDefaultExportDoesNotScanTheCommonCase(t *testing.T) {
-	script := "/** A. */\nimport a from 'a'\n\nexport default { data: () => ({ b: `${a}` }) }"
-	if n := testing.AllocsPerRun(10, func() { HasDefaultExport(script, 0) }); n > 0 {
-		t.Errorf("%v allocations", n)
+func TestSummarize(t *testing.T) {
+	const code = "import a from 'a' // export const b\nif (a) { var c }\nconst { d: e } = a\nexport /**/ default Vue.extend({ functional: true, f() { var g } })"
+	want := Summary{
+		HasDefault: true, IsFresh: true, Start: strings.Index(code, "export /"), End: strings.Index(code, " Vue"),
+		Options: []Option{{"functional", true}, {"f", false}}, Declared: []string{"a", "c", "e"},
+	}
+	if diff := cmp.Diff(want, Summarize(code, 0)); diff != "" {
+		t.Error(diff)
+	}
+	for _, held := range []string{"export default a", "export default {}.a", "export default defineComponent(a).b()", "// export default {\nexport { a as default }"} {
+		if Summarize(held, 0).IsFresh {
+			t.Errorf("%q counts as fresh", held)
+		}
+	}
+}
+
+func TestIsForeignJSX(t *testing.T) {
+	for code, want := range map[string]bool{
+		"import React from'react'":                true,
+		"import { useState } from 'preact/hooks'": true,
+		"/** @jsx m */ a = <b />":                 true,
+		"/** @jsxImportSource vue */ a = <b />":   false,
+		"// import a from 'react'\nb = '@jsx'":    false,
+		"a = <p>from 'react' @jsx</p>":            false,
+	} {
+		if got := IsForeignJSX(code, js.JSX); got != want {
+			t.Errorf("%q: got %v", code, got)
+		}
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/esvue/esvue/internal/source"
 )
 
-// mayHoldJSX is a test far cheaper than scanning. It is never false for code that uses an element.
-func mayHoldJSX(script string) bool {
+// MayHoldJSX is a test far cheaper than scanning. It is never false for code that uses an element.
+func MayHoldJSX(script string) bool {
 	return (strings.Contains(script, "</") || source.Contains(script, "/>")) && mayOpenElement(script)
 }
 

@@ -6,14 +6,14 @@ import (
 	"github.com/esvue/esvue/internal/source"
 )
 
-// typeEnd returns the index after the type that starts at token i.
-func (c *code) typeEnd(i int) int {
+// TypeEnd returns the index after the type that starts at token i.
+func (c *Code) TypeEnd(i int) int {
 	conditions, branches := 0, 0 // that wait for their ? and their :
 	for range len(c.List) {
 		i = c.typeOperandEnd(i)
 		switch kind := c.Type(i); {
-		case kind == syntax.BitOrToken || kind == syntax.BitAndToken || c.Text(i) == "is" && c.sameLine(i):
-		case kind == syntax.ExtendsToken && c.sameLine(i) && conditions < source.MaxDepth:
+		case kind == syntax.BitOrToken || kind == syntax.BitAndToken || c.Text(i) == "is" && c.SameLine(i):
+		case kind == syntax.ExtendsToken && c.SameLine(i) && conditions < source.MaxDepth:
 			conditions++
 		case kind == syntax.QuestionToken && conditions > branches:
 			branches++
@@ -28,9 +28,9 @@ func (c *code) typeEnd(i int) int {
 }
 
 // typeOperandEnd passes over one operand of a type, with the prefixes and suffixes it may have.
-func (c *code) typeOperandEnd(i int) int {
+func (c *Code) typeOperandEnd(i int) int {
 	for {
-		if c.isTypePrefix(i) || c.isAngle(i) {
+		if c.isTypePrefix(i) || c.IsAngle(i) {
 			i = c.Next(i)
 		} else if c.startsFunctionType(i) {
 			i = c.Next(i) + 1
@@ -38,7 +38,7 @@ func (c *code) typeOperandEnd(i int) int {
 			break
 		}
 	}
-	if kind := c.Type(i); c.closes(i) || kind == syntax.SemicolonToken || kind == syntax.CommaToken {
+	if kind := c.Type(i); c.Closes(i) || kind == syntax.SemicolonToken || kind == syntax.CommaToken {
 		return i
 	}
 	if c.Type(i) == syntax.ImportToken {
@@ -48,7 +48,7 @@ func (c *code) typeOperandEnd(i int) int {
 		switch {
 		case c.Type(i) == syntax.DotToken && syntax.IsIdentifierName(c.Type(i+1)):
 			i += 2
-		case c.sameLine(i) && (c.Type(i) == syntax.OpenBracketToken || c.isAngle(i)):
+		case c.SameLine(i) && (c.Type(i) == syntax.OpenBracketToken || c.IsAngle(i)):
 			i = c.Next(i)
 		default:
 			return i
@@ -56,18 +56,18 @@ func (c *code) typeOperandEnd(i int) int {
 	}
 }
 
-func (c *code) isTypePrefix(i int) bool {
+func (c *Code) isTypePrefix(i int) bool {
 	switch c.Text(i) {
 	case "|", "&", "-", "new", "typeof", "keyof", "readonly":
 		return true
 	case "unique", "infer", "asserts", "abstract":
-		return syntax.IsIdentifierName(c.Type(i+1)) && c.sameLine(i+1)
+		return syntax.IsIdentifierName(c.Type(i+1)) && c.SameLine(i+1)
 	}
 	return false
 }
 
 // startsFunctionType tells (a: A) => B from the parenthesized return type in (): (A | B) => value.
-func (c *code) startsFunctionType(i int) bool {
+func (c *Code) startsFunctionType(i int) bool {
 	if c.Type(i) != syntax.OpenParenToken || c.Type(c.Next(i)) != syntax.ArrowToken {
 		return false
 	}
@@ -81,10 +81,10 @@ func (c *code) startsFunctionType(i int) bool {
 	return false
 }
 
-// annotationEnd passes over ": Type" if token i starts that.
-func (c *code) annotationEnd(i int) int {
-	if c.isTS && c.Type(i) == syntax.ColonToken {
-		return c.typeEnd(i + 1)
+// AnnotationEnd passes over ": Type" if token i starts that.
+func (c *Code) AnnotationEnd(i int) int {
+	if c.IsTS && c.Type(i) == syntax.ColonToken {
+		return c.TypeEnd(i + 1)
 	}
 	return i
 }

@@ -1,0 +1,182 @@
+package old
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"sort"
+	"strings"
+
+	syntax "github.com/tdewolff/parse/v2/js"
+
+	"github.com/esvue/esvue/internal/source"
+)
+
+// baseName names the plain script's default export.
+const baseName = "__default__"
+
+// extendBase joins that export, which may be a constructor, with the options of the setup block.
+const extendBase = `/* @__PURE__ */ ((base, own) => typeof base === "function" ? base.extend({ name: base.options.name, ...own }) : { ...base, ...own })(` + baseName + ", "
+
+// Module returns both scripts as one module, in their own dialect, whose default export is the
+// component. used reports whether the template or the styles use a name: setup() returns only
+// those imports, since another may be a type, or code that the bundle can do without.
+//
+// Lines stay where they are in the file as far as they can, for the tools that read this module
+// without its source map.
+func (s *Setup) Module(used func(name string) bool) source.Text {
+	var out source.Buffer
+	out.Grow(len(s.plain.Source) + len(s.setup.Source) + 512 + 64*len(s.props.typed) + 32*len(s.bindings))
+	lines := s.plain.align(&out, 0)
+	s.plain.write(&out, s.plain.sortedEdits(), 0, len(s.plain.Source))
+	lines += strings.Count(s.plain.Source, "\n")
+	if s.plain.Source != "" {
+		out.Write("\n;")
+		lines++
+	}
+	if s.base != nil {
+		out.Write(*s.base)
+	}
+	s.setup.align(&out, lines)
+
+	b, edits := s.setup, s.setup.sortedEdits()
+	at, moved := s.splitModuleCode()
+	b.write(&out, edits, 0, at)
+	writeMoved := func(early bool) {
+		for _, st := range moved {
+			// An import works wherever it stands, but an enum has to exist before the options do.
+			if early == (!st.isType() && (st.kind != importStatement && st.kind != exportList || st.from == "")) {
+				start, end := b.Offsets(st.Range)
+				b.write(&out, edits, start, end)
+				out.Write(";")
+			}
+		}
+	}
+	out.Write(";")
+	writeMoved(true)
+	out.Write("export default ")
+	if s.base != nil {
+		out.Write(extendBase)
+	}
+	out.Write("{ setup(__props, __context) {", s.prologue, " ")
+	for _, st := range moved {
+		gap := b.replace(st.Range, ";")
+		b.write(&out, edits, at, gap.Start)
+		out.Write(gap.Text)
+		at = gap.End
+	}
+	b.write(&out, edits, at, len(b.Source))
+	s.writeReturn(&out, used)
+	s.writeOptions(&out)
+	if s.base != nil {
+		out.Write(")")
+	}
+	out.Write(";\n")
+	writeMoved(false)
+	if s.props.needsMerge() {
+		out.Write("import { mergeDefaults as __mergeDefaults } from \"vue\";\n")
+	}
+	return out.Text()
+}
+
+// splitModuleCode returns the offset at which the code of setup() starts, and the statements
+// after it that have to move out of that function.
+func (s *Setup) splitModuleCode() (start int, moved []*statement) {
+	b := s.setup
+	start = -1
+	for i := range b.statements {
+		switch st := &b.statements[i]; {
+		case start < 0 && !st.staysInModule():
+			start = b.List[st.From].Start
+		case start >= 0 && st.staysInModule():
+			moved = append(moved, st)
+		}
+	}
+	if start < 0 {
+		_, start = b.Offsets(token(len(b.List) - 1))
+	}
+	return start, moved
+}
+
+// align pads a buffer that holds so many line breaks, so that the block lands on its own lines.
+// It returns how many the buffer then holds.
+func (b *block) align(out *source.Buffer, lines int) int {
+	if len(b.List) == 0 {
+		return lines
+	}
+	first := b.List[0].Start
+	file, offset := b.text.Origin(first)
+	if file == nil {
+		return lines
+	}
+	missing := max(strings.Count(file.Content[:offset], "\n")-strings.Count(b.Source[:first], "\n")-lines, 0)
+	out.Write(strings.Repeat("\n", missing))
+	return lines + missing
+}
+
+func (b *block) sortedEdits() []source.Edit {
+	return slices.SortedStableFunc(slices.Values(b.edits), func(x, y source.Edit) int { return cmp.Compare(x.Start, y.Start) })
+}
+
+// write copies a part of the block with the edits that lie in it.
+func (b *block) write(out *source.Buffer, edits []source.Edit, start, end int) {
+	for _, e := range edits[sort.Search(len(edits), func(i int) bool { return edits[i].Start >= start }):] {
+		if e.Start >= end {
+			break
+		}
+		if e.Start >= start {
+			out.Copy(b.text, start, e.Start)
+			out.WriteFor(b.text, e.Start, e.Text)
+			start = e.End
+		}
+	}
+	out.Copy(b.text, start, end)
+}
+
+func (s *Setup) writeReturn(out *source.Buffer, used func(name string) bool) {
+	out.Write("\n;return { __sfc: true")
+	for _, b := range s.bindings {
+		switch {
+		case b.typeOnly || b.hidden || b.imported != "" && !used(b.name):
+		case !b.mutable:
+			out.Write(", ", b.name)
+		case b.imported != "":
+			// Vue assigns to the binding that a ref attribute names, which must not throw.
+			out.Write(", get ", b.name, "() { return ", b.name, " }, set ", b.name, "(_) {}")
+		default:
+			out.Write(", get ", b.name, "() { return ", b.name, " }, set ", b.name, "(", b.name, "_) { ", b.name, " = ", b.name, "_ }")
+		}
+	}
+	out.Write(" } },\n")
+}
+
+// writeOptions writes the options other than setup, and closes their object.
+func (s *Setup) writeOptions(out *source.Buffer) {
+	b := s.setup
+	if file := s.input.Path[strings.LastIndexAny(s.input.Path, `/\`)+1:]; file != "" {
+		out.Write("  __name: ", source.Quote(strings.TrimSuffix(file, path.Ext(file))), ",\n")
+	}
+	if len(s.props.arguments) > 0 || len(s.props.typed) > 0 {
+		out.Write("  props: ")
+		s.writeProps(out)
+		out.Write(",\n")
+	}
+	if len(s.emits.arguments) > 0 {
+		out.Write("  emits: ")
+		b.copy(out, s.emits.arguments[0])
+		out.Write(",\n")
+	} else if len(s.emits.names) > 0 {
+		out.Write("  emits: [")
+		for _, name := range s.emits.names {
+			out.Write(source.Quote(name), ",")
+		}
+		out.Write("],\n")
+	}
+	if b.is(s.options, syntax.OpenBraceToken) {
+		b.copy(out, b.Inside(s.options.From)) // a spread would keep an unused component in the bundle
+	} else if s.options.Len() > 0 {
+		out.Write("...")
+		b.copy(out, s.options)
+	}
+	out.Write("}")
+}

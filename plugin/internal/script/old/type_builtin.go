@@ -1,0 +1,105 @@
+package old
+
+import (
+	"slices"
+)
+
+// builtIn evaluates one of TypeScript's global types.
+func (r *resolver) builtIn(name string, arguments []typeExpr) (value union, ok bool) {
+	switch name {
+	case "Function", "Object", "Date", "RegExp", "Promise", "Set", "Map", "WeakSet", "WeakMap":
+		return instanceOf(name), true
+	case "ReadonlySet", "ReadonlyMap":
+		return instanceOf(name[len("Readonly"):]), true
+	case "Parameters", "ConstructorParameters":
+		return instanceOf("Array"), true
+	case "Uppercase", "Lowercase", "Capitalize", "Uncapitalize":
+		return instanceOf("String"), true
+	}
+	switch len(arguments) {
+	case 1:
+		return r.unaryBuiltIn(name, arguments[0])
+	case 2:
+		return r.binaryBuiltIn(name, arguments[0], arguments[1])
+	}
+	return nil, false
+}
+
+func (r *resolver) unaryBuiltIn(name string, t typeExpr) (value union, ok bool) {
+	switch name {
+	case "Array", "ReadonlyArray":
+		return union{{constructor: "Array", element: r.lazily(t)}}, true
+	case "Readonly", "NoInfer":
+		return r.evaluate(t), true
+	case "NonNullable":
+		return slices.DeleteFunc(r.copyOf(t), func(v variant) bool { return v.constructor == nullType }), true
+	case "Partial", "Required":
+		return r.transform(t, func(members []member) ([]member, error) {
+			for i := range members {
+				members[i].optional = name == "Partial"
+			}
+			return members, nil
+		}), true
+	}
+	return nil, false
+}
+
+func (r *resolver) binaryBuiltIn(name string, t, other typeExpr) (value union, ok bool) {
+	switch name {
+	case "Record":
+		return r.object(t, "Object", func() ([]member, error) { return r.namedMembers(t, r.lazily(other)) }), true
+	case "Pick", "Omit":
+		return r.transform(t, func(members []member) ([]member, error) {
+			names, err := r.literals(other)
+			listed := setOf(names)
+			return slices.DeleteFunc(members, func(m member) bool { return m.isSignature || listed[m.name] == (name == "Omit") }), err
+		}), true
+	case "Exclude", "Extract":
+		return r.filter(t, other, name == "Extract"), true
+	}
+	return nil, false
+}
+
+// copyOf evaluates a type into a list that the caller may change.
+func (r *resolver) copyOf(t typeExpr) union {
+	value := slices.Clone(r.evaluate(t))
+	r.budget -= len(value)
+	return value
+}
+
+// transform returns a type with the members of each of its variants changed.
+func (r *resolver) transform(t typeExpr, change func([]member) ([]member, error)) union {
+	value := r.copyOf(t)
+	for i, v := range value {
+		if v.members == nil {
+			continue
+		}
+		value[i] = r.object(t, v.constructor, func() ([]member, error) {
+			members, err := v.members()
+			if err != nil {
+				return nil, err
+			}
+			return change(slices.Clone(members))
+		})[0]
+	}
+	return value
+}
+
+// filter evaluates Extract or Exclude. It keeps a variant of which it cannot tell whether it matches.
+func (r *resolver) filter(t, pattern typeExpr, keepMatches bool) union {
+	type key struct {
+		constructor, literal string
+		isLiteral            bool
+	}
+	patterns := map[key]bool{}
+	for _, v := range r.copyOf(pattern) {
+		patterns[key{v.constructor, v.literal, v.isLiteral}] = true
+	}
+	return slices.DeleteFunc(r.copyOf(t), func(v variant) bool {
+		matches := patterns[key{constructor: v.constructor}] || patterns[key{v.constructor, v.literal, v.isLiteral}]
+		if keepMatches {
+			return !matches && v.constructor != unknownType && !patterns[key{}]
+		}
+		return matches && union{v}.isPrimitive()
+	})
+}

@@ -1,0 +1,105 @@
+package tstype
+
+import (
+	"slices"
+)
+
+// builtIn evaluates one of TypeScript's global types.
+func (r *Resolver) builtIn(name string, arguments []Expr) (value union, ok bool) {
+	switch name {
+	case "Function", "Object", "Date", "RegExp", "Promise", "Set", "Map", "WeakSet", "WeakMap":
+		return instanceOf(name), true
+	case "ReadonlySet", "ReadonlyMap":
+		return instanceOf(name[len("Readonly"):]), true
+	case "Parameters", "ConstructorParameters":
+		return instanceOf("Array"), true
+	case "Uppercase", "Lowercase", "Capitalize", "Uncapitalize":
+		return instanceOf("String"), true
+	}
+	switch len(arguments) {
+	case 1:
+		return r.unaryBuiltIn(name, arguments[0])
+	case 2:
+		return r.binaryBuiltIn(name, arguments[0], arguments[1])
+	}
+	return nil, false
+}
+
+func (r *Resolver) unaryBuiltIn(name string, t Expr) (value union, ok bool) {
+	switch name {
+	case "Array", "ReadonlyArray":
+		return union{{Constructor: "Array", element: r.lazily(t)}}, true
+	case "Readonly", "NoInfer":
+		return r.Evaluate(t), true
+	case "NonNullable":
+		return slices.DeleteFunc(r.copyOf(t), func(v Variant) bool { return v.Constructor == NullType }), true
+	case "Partial", "Required":
+		return r.transform(t, func(members []Member) ([]Member, error) {
+			for i := range members {
+				members[i].Optional = name == "Partial"
+			}
+			return members, nil
+		}), true
+	}
+	return nil, false
+}
+
+func (r *Resolver) binaryBuiltIn(name string, t, other Expr) (value union, ok bool) {
+	switch name {
+	case "Record":
+		return r.object(t, "Object", func() ([]Member, error) { return r.namedMembers(t, r.lazily(other)) }), true
+	case "Pick", "Omit":
+		return r.transform(t, func(members []Member) ([]Member, error) {
+			names, err := r.literals(other)
+			listed := setOf(names)
+			return slices.DeleteFunc(members, func(m Member) bool { return m.IsSignature || listed[m.Name] == (name == "Omit") }), err
+		}), true
+	case "Exclude", "Extract":
+		return r.filter(t, other, name == "Extract"), true
+	}
+	return nil, false
+}
+
+// copyOf evaluates a type into a list that the caller may change.
+func (r *Resolver) copyOf(t Expr) union {
+	value := slices.Clone(r.Evaluate(t))
+	r.Budget -= len(value)
+	return value
+}
+
+// transform returns a type with the members of each of its variants changed.
+func (r *Resolver) transform(t Expr, change func([]Member) ([]Member, error)) union {
+	value := r.copyOf(t)
+	for i, v := range value {
+		if v.members == nil {
+			continue
+		}
+		value[i] = r.object(t, v.Constructor, func() ([]Member, error) {
+			members, err := v.members()
+			if err != nil {
+				return nil, err
+			}
+			return change(slices.Clone(members))
+		})[0]
+	}
+	return value
+}
+
+// filter evaluates Extract or Exclude. It keeps a variant of which it cannot tell whether it matches.
+func (r *Resolver) filter(t, pattern Expr, keepMatches bool) union {
+	type key struct {
+		constructor, literal string
+		isLiteral            bool
+	}
+	patterns := map[key]bool{}
+	for _, v := range r.copyOf(pattern) {
+		patterns[key{v.Constructor, v.Literal, v.IsLiteral}] = true
+	}
+	return slices.DeleteFunc(r.copyOf(t), func(v Variant) bool {
+		matches := patterns[key{constructor: v.Constructor}] || patterns[key{v.Constructor, v.Literal, v.IsLiteral}]
+		if keepMatches {
+			return !matches && v.Constructor != UnknownType && !patterns[key{}]
+		}
+		return matches && union{v}.isPrimitive()
+	})
+}

@@ -1,0 +1,296 @@
+package jsx
+
+import (
+	"slices"
+	"strings"
+
+	syntax "github.com/tdewolff/parse/v2/js"
+
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/script"
+)
+
+// An attribute is name="text", name={expression}, a bare name, or {...expression}.
+type attribute struct {
+	token      int
+	name       string   // empty for a spread
+	literal    string   // the JavaScript for a value that is no expression
+	expression js.Range // empty if there is a literal
+}
+
+func (x *jsxCompiler) attributes(r js.Range) (list []attribute) {
+	for i := r.From; i < r.To; i = x.Next(i) {
+		a := attribute{token: i}
+		switch {
+		case x.Type(i) == syntax.OpenBraceToken && x.Type(i+1) == syntax.EllipsisToken:
+			a.expression = js.Range{From: i + 2, To: x.List[i].Match}
+		case x.Type(i) != js.JSXNameToken:
+			x.errors.Add(x.Errorf(script.At(i), "expected the name of an attribute, or {...data}"))
+			continue
+		case x.Type(i+1) != syntax.EqToken:
+			a.name, a.literal = x.Text(i), "true"
+		default:
+			a.name, i = x.Text(i), i+2
+			switch x.Type(i) {
+			case js.JSXStringToken:
+				a.literal = stringAttribute(x.Text(i))
+			case syntax.OpenBraceToken:
+				a.expression = x.Inside(i)
+			case js.JSXOpenToken:
+				a.expression = js.Range{From: i, To: x.Next(i)}
+			}
+		}
+		if a.literal == "" && a.expression.Len() <= 0 {
+			x.errors.Add(x.Errorf(script.At(a.token), "this attribute has no value"))
+			continue
+		}
+		list = append(list, a)
+	}
+	return list
+}
+
+// stringAttribute reads a quoted value as the preset does, which hands it on as a string of
+// JavaScript: escapes count and entities do not, unlike in React.
+func stringAttribute(quoted string) string {
+	text := quoted[1 : len(quoted)-1]
+	if backslashes := len(text) - len(strings.TrimRight(text, `\`)); backslashes%2 == 1 {
+		text += `\`
+	}
+	return source.Quote(js.Unescape(text))
+}
+
+// An entry is an attribute placed in the data object of a vnode.
+type entry struct {
+	attribute
+	group     string // such as "attrs" or "on"; empty for the top level
+	key       string // empty for an object that is spread into the group
+	argument  string // of a directive
+	modifiers []string
+}
+
+// A layer is either entries or a whole data object. An element's layers are merged as it renders.
+type layer struct {
+	entries []entry
+	spread  js.Range
+}
+
+// groups are the objects in vnode data that an attribute reaches by starting with their name.
+var groups = [...]string{"props", "domProps", "on", "nativeOn", "hook", "attrs"}
+
+func isTopLevelKey(name string) bool {
+	switch name {
+	case "staticClass", "class", "style", "key", "ref", "refInFor", "slot", "scopedSlots", "model":
+		return true
+	}
+	return false
+}
+
+// writeData writes the data object of the element at token open.
+func (x *jsxCompiler) writeData(open int, attributes []attribute) {
+	tag, inputType := x.Text(open+1), ""
+	if i := slices.IndexFunc(attributes, func(a attribute) bool { return a.name == "type" }); i >= 0 {
+		inputType = attributes[i].literal
+	}
+	var model *entry
+	var listeners []entry
+	layers := []layer{{}}
+	for _, a := range attributes {
+		last := &layers[len(layers)-1]
+		switch {
+		case a.name == "":
+			if entries, ok := x.groupsOnly(a.expression); ok {
+				last.entries = append(last.entries, entries...)
+			} else {
+				layers = append(layers, layer{spread: a.expression}, layer{})
+			}
+		case a.literal == "" && slices.Contains(groups[:], a.name):
+			layers = append(layers, layer{entries: []entry{{attribute: a, key: a.name}}}, layer{})
+		default:
+			switch e := place(a, tag, inputType); {
+			case e.group == "directives" && e.key == "model" && e.argument == "":
+				model = &e
+			case e.group == "directives" && e.key == "on" && e.argument != "":
+				listeners = append(listeners, x.listener(e))
+			default:
+				last.entries = append(last.entries, e)
+			}
+		}
+	}
+	layers[len(layers)-1].entries = append(layers[len(layers)-1].entries, listeners...)
+	if model != nil {
+		x.writeModel(open, *model, layers)
+	} else {
+		x.writeLayers(layers)
+	}
+}
+
+// groupsOnly reads a literal such as { props, on: listeners }. Its groups are spread into those
+// that other attributes make, so that a later listener replaces an earlier one.
+func (x *jsxCompiler) groupsOnly(object js.Range) (entries []entry, ok bool) {
+	if !x.Is(object, syntax.OpenBraceToken) {
+		return nil, false
+	}
+	for _, item := range x.Split(object.From) {
+		e := entry{attribute: attribute{token: item.From, expression: item}, group: x.Text(item.From)}
+		if !slices.Contains(groups[:], e.group) || item.Len() > 1 && x.Type(item.From+1) != syntax.ColonToken {
+			return nil, false
+		}
+		if item.Len() > 1 {
+			e.expression.From += 2
+		}
+		entries = append(entries, e)
+	}
+	return entries, true
+}
+
+// place finds the group and key that an attribute's name stands for.
+func place(a attribute, tag, inputType string) entry {
+	e := entry{attribute: a, group: "attrs", key: a.name}
+	for _, group := range groups {
+		rest, ok := strings.CutPrefix(a.name, group)
+		// Text is no handler, so once="a" and a bare online are attributes.
+		if rest = strings.TrimPrefix(rest, "-"); ok && rest != "" && (group != "on" || a.literal == "") {
+			e.group, e.key = group, rest
+			break
+		}
+	}
+	if isUpper(e.key[0]) {
+		e.key = strings.ToLower(e.key[:1]) + e.key[1:]
+	}
+	switch key := e.key; {
+	case e.group == "on" || e.group == "nativeOn" || e.group == "hook":
+	case isTopLevelKey(key) && (key != "model" || a.name == key):
+		e.group = ""
+	case a.literal == "" && needsDOMProperty(tag, inputType, key):
+		e.group = "domProps"
+	case e.group == "attrs" && len(key) > 1 && key[0] == 'v' && (key[1] == '-' || isUpper(key[1])):
+		parts := strings.Split(strings.TrimPrefix(key[1:], "-"), "_")
+		name, argument, _ := strings.Cut(parts[0], ":")
+		e.group, e.key, e.argument, e.modifiers = "directives", hyphenate(name), argument, parts[1:]
+	case len(key) > len("xlink") && strings.HasPrefix(key, "xlink") && isUpper(key[len("xlink")]):
+		e.key = "xlink:" + strings.ToLower(key[5:6]) + key[6:]
+	}
+	return e
+}
+
+func needsDOMProperty(tag, inputType, name string) bool {
+	switch name {
+	case "value":
+		return (tag == "input" || tag == "textarea" || tag == "option" || tag == "select") && inputType != `"button"`
+	case "selected":
+		return tag == "option"
+	case "checked":
+		return tag == "input"
+	}
+	return name == "muted" && tag == "video"
+}
+
+func isUpper(c byte) bool { return c >= 'A' && c <= 'Z' }
+
+// hyphenate turns ClickOutside into click-outside, and HTMLSafe into html-safe.
+func hyphenate(name string) string {
+	var out []byte
+	for i := range len(name) {
+		if i > 0 && isUpper(name[i]) && name[i-1] != '-' && (!isUpper(name[i-1]) || i+1 < len(name) && name[i+1] >= 'a') {
+			out = append(out, '-')
+		}
+		out = append(out, name[i])
+	}
+	return strings.ToLower(string(out))
+}
+
+func (x *jsxCompiler) writeLayers(layers []layer) {
+	if len(layers) == 1 {
+		x.writeEntries(layers[0].entries)
+		return
+	}
+	x.out.Write(x.helper("merge"), "(")
+	for _, l := range layers {
+		if l.spread.Len() > 0 {
+			x.writeOperand(l.spread)
+		} else if len(l.entries) > 0 {
+			x.writeEntries(l.entries)
+		} else {
+			continue
+		}
+		x.out.Write(", ")
+	}
+	x.out.Write(")")
+}
+
+// writeEntries writes one data object, with its groups in the order of their first attributes.
+func (x *jsxCompiler) writeEntries(entries []entry) {
+	var written []string
+	x.out.Write("{")
+	for i, e := range entries {
+		name := e.key
+		if e.group != "" {
+			name = e.group
+		}
+		if slices.Contains(written, name) {
+			continue
+		}
+		written = append(written, name)
+		members := slices.DeleteFunc(slices.Clone(entries[i:]), func(other entry) bool {
+			return other.group != e.group || e.group == "" && other.key != e.key
+		})
+		x.out.Write(" ", name, ": ")
+		switch e.group {
+		case "":
+			x.writeValue(members[len(members)-1])
+		case "directives":
+			x.writeDirectives(members)
+		default:
+			x.writeGroup(members)
+		}
+		x.out.Write(",")
+	}
+	x.out.Write(" }")
+}
+
+func (x *jsxCompiler) writeGroup(members []entry) {
+	handlers := map[string][]entry{}
+	if group := members[0].group; group == "on" || group == "nativeOn" {
+		for _, e := range members {
+			handlers[e.key] = append(handlers[e.key], e)
+		}
+	}
+	x.out.Write("{")
+	for _, e := range members {
+		same := handlers[e.key]
+		if e.key != "" && len(same) > 0 && same[0].token != e.token {
+			continue
+		}
+		x.out.Write(" ")
+		if e.key == "" {
+			x.out.Write("...")
+			same = nil
+		} else {
+			x.out.WriteFor(x.Mapped, x.List[e.token].Start, source.Quote(e.key)+": ")
+		}
+		if len(same) > 1 {
+			x.out.Write("[].concat(")
+			for _, handler := range same {
+				x.writeValue(handler)
+				x.out.Write(", ")
+			}
+			x.out.Write(")")
+		} else {
+			x.writeValue(e)
+		}
+		x.out.Write(",")
+	}
+	x.out.Write(" }")
+}
+
+func (x *jsxCompiler) writeValue(e entry) {
+	switch {
+	case e.literal != "":
+		x.out.WriteFor(x.Mapped, x.List[e.token].Start, e.literal)
+	case e.group != "directives" && len(e.modifiers) > 0:
+		x.writeGuardedHandler(e)
+	default:
+		x.writeOperand(e.expression)
+	}
+}

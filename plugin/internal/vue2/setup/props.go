@@ -1,0 +1,258 @@
+package setup
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	syntax "github.com/tdewolff/parse/v2/js"
+
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/script"
+	"github.com/esvue/esvue/plugin/internal/tstype"
+)
+
+// A propsDeclaration is what defineProps and withDefaults were given.
+type propsDeclaration struct {
+	call
+	typed    []prop        // found in the type argument
+	defaults []propDefault // those known by name
+	dynamic  js.Range      // the argument of withDefaults, if its keys are known only when it runs
+}
+
+type prop struct {
+	name         string
+	required     bool
+	constructors []string // in the order written, which decides how Vue casts to Boolean
+}
+
+type propDefault struct {
+	name          string
+	before, after string // what makes value into the rest of an object's entry, after its key
+	value         js.Range
+}
+
+func (s *Setup) defineProps(c call, owner *script.Declarator) {
+	b := s.setup
+	if c.name == "defineProps" {
+		s.props.call = c
+		if owner != nil && b.Type(owner.Target) == syntax.OpenBraceToken {
+			s.destructureProps(owner.Target)
+		}
+		return
+	}
+	var inner call
+	if len(c.arguments) > 0 {
+		inner, _ = s.macroAt(c.arguments[0].From)
+	}
+	switch {
+	case inner.name != "defineProps" || inner.Range != c.arguments[0]:
+		s.errors.Add(b.Errorf(c.Range, "the first argument of withDefaults() must be a call of defineProps()"))
+	case inner.typeArgument.Len() == 0:
+		s.errors.Add(b.Errorf(inner.Range, "withDefaults() works only with props declared by a type").
+			WithHint("Give each prop a \"default\" in the argument of defineProps()."))
+	case len(c.arguments) < 2:
+		s.errors.Add(b.Errorf(c.Range, "withDefaults() needs the defaults as its second argument"))
+	default:
+		s.checkCall(inner)
+		s.checkHoistable(c.name, c.arguments[1])
+		s.props.call = inner
+		if defaults, ok := staticDefaults(b.Code, c.arguments[1]); ok {
+			s.props.defaults = defaults
+		} else {
+			s.props.dynamic = c.arguments[1]
+		}
+	}
+}
+
+// staticDefaults reads an object literal that has only plain keys.
+func staticDefaults(c *script.Code, object js.Range) (defaults []propDefault, ok bool) {
+	if !c.Is(object, syntax.OpenBraceToken) {
+		return nil, false
+	}
+	for _, item := range c.Split(object.From) {
+		name, ok := c.Key(item.From)
+		switch next := c.Type(item.From + 1); {
+		case ok && item.Len() == 1:
+			defaults = append(defaults, propDefault{name: name, before: ": ", value: item})
+		case ok && (next == syntax.ColonToken || next == syntax.OpenParenToken):
+			defaults = append(defaults, propDefault{name: name, value: js.Range{From: item.From + 1, To: item.To}})
+		default:
+			return nil, false
+		}
+	}
+	return defaults, true
+}
+
+// destructureProps handles const { a, b = 1 } = defineProps(). The constants are read once, so
+// the template goes on reading the props themselves, which therefore need the defaults too.
+func (s *Setup) destructureProps(pattern int) {
+	b := s.setup
+	for _, item := range b.Split(pattern) {
+		name, ok := b.Key(item.From)
+		if !ok || item.Len() > 1 && b.Type(item.From+1) != syntax.EqToken {
+			continue
+		}
+		value := js.Range{From: item.From + 2, To: item.To}
+		one := propDefault{name: name, before: ": ", value: value}
+		switch first := b.Type(value.From); {
+		case value.Len() <= 0:
+		case s.localReference(value) >= 0:
+			continue // only the constant can have this default
+		case first == syntax.OpenBraceToken || first == syntax.OpenBracketToken:
+			one.before, one.after = ": () => (", ")"
+			fallthrough
+		default:
+			s.props.defaults = append(s.props.defaults, one)
+		}
+		if own := s.binding(name); own != nil {
+			own.hidden = true
+		}
+	}
+}
+
+// resolveTypes works out the props and events that type arguments declare.
+func (s *Setup) resolveTypes() {
+	r := &tstype.Resolver{Load: s.input.Import, Cache: s.input.Types, Budget: tstype.BaseBudget + tstype.BudgetPerToken*(len(s.plain.List)+len(s.setup.List))}
+	if argument := s.props.typeArgument; argument.Len() > 0 {
+		declared := tstype.Expr{Module: s.setup.Module, Range: argument}
+		members, err := r.MembersOf(r.Evaluate(declared), declared)
+		s.Warnings = r.Warnings.Sorted()
+		for _, m := range members {
+			if !m.IsSignature {
+				s.props.typed = append(s.props.typed, newProp(m))
+			}
+		}
+		if r.Budget < 0 {
+			err = declared.Errorf(argument, "this type is too complex to turn into props")
+		}
+		s.errors.Add(err)
+	}
+	if argument := s.emits.typeArgument; argument.Len() > 0 {
+		s.emits.names = eventNames(r, tstype.Expr{Module: s.setup.Module, Range: argument})
+	}
+}
+
+// Vue tests a value that is no primitive, plain object or array with instanceof. These stand in
+// a list of constructors for what no constructor describes.
+const (
+	acceptAnything = "{ [Symbol.hasInstance]: () => true }"
+	acceptNull     = "{ [Symbol.hasInstance]: value => value == null }"
+)
+
+func newProp(m tstype.Member) prop {
+	p := prop{name: m.Name, required: !m.Optional}
+	var last string
+	for _, v := range m.Value() {
+		switch {
+		case v.Constructor == tstype.UnknownType:
+			last = acceptAnything
+		case v.Constructor == tstype.NullType:
+			if p.required && last == "" {
+				last = acceptNull
+			}
+		case !slices.Contains(p.constructors, v.Constructor):
+			p.constructors = append(p.constructors, v.Constructor)
+		}
+	}
+	switch {
+	case last == acceptAnything && !slices.Contains(p.constructors, "Boolean") && !slices.Contains(p.constructors, "Function"):
+		p.constructors = nil
+	case last != "" && len(p.constructors) > 0:
+		p.constructors = append(p.constructors, last)
+	}
+	return p
+}
+
+// writeProps writes the value of the props option.
+func (s *Setup) writeProps(out *source.Buffer) {
+	b, p := s.setup, &s.props
+	merge := p.needsMerge()
+	if merge {
+		out.Write("/* @__PURE__ */ __mergeDefaults(")
+	}
+	if len(p.arguments) > 0 {
+		b.Copy(out, p.arguments[0])
+	} else {
+		s.writeTypedProps(out)
+	}
+	switch {
+	case p.dynamic.Len() > 0:
+		out.Write(", ")
+		b.Copy(out, p.dynamic)
+		out.Write(")")
+	case merge:
+		out.Write(", {")
+		for _, one := range p.defaults {
+			s.writeDefault(out, source.Quote(one.name), one)
+		}
+		out.Write(" })")
+	}
+}
+
+// needsMerge reports whether props and their defaults can be joined only when the module runs.
+func (p *propsDeclaration) needsMerge() bool {
+	return p.dynamic.Len() > 0 || len(p.arguments) > 0 && len(p.defaults) > 0
+}
+
+func (s *Setup) writeDefault(out *source.Buffer, key string, one propDefault) {
+	out.Write(" ", key, one.before)
+	s.setup.Copy(out, one.value)
+	out.Write(one.after, ",")
+}
+
+func (s *Setup) writeTypedProps(out *source.Buffer) {
+	defaults := make(map[string]propDefault, len(s.props.defaults))
+	for _, one := range s.props.defaults {
+		defaults[one.name] = one
+	}
+	out.Write("{")
+	for _, p := range s.props.typed {
+		fallback, hasDefault := defaults[p.name]
+		constructors := p.constructors
+		if s.input.Production && !p.changesValue(hasDefault || s.props.dynamic.Len() > 0) {
+			constructors = nil
+		}
+		out.Write("\n    ", source.Quote(p.name), ": {")
+		if len(constructors) == 1 {
+			out.Write(" type: ", constructors[0], ",")
+		} else if len(constructors) > 1 {
+			out.Write(" type: [", strings.Join(constructors, ", "), "],")
+		}
+		if !s.input.Production {
+			out.Write(" required: ", strconv.FormatBool(p.required), ",")
+		}
+		if hasDefault {
+			s.writeDefault(out, "default", fallback)
+		}
+		out.Write(" },")
+	}
+	out.Write("\n  }")
+}
+
+// changesValue reports whether a prop's type matters in production, where Vue checks nothing:
+// Boolean casts the value, and Function keeps a default from being called.
+func (p prop) changesValue(hasDefault bool) bool {
+	return slices.Contains(p.constructors, "Boolean") || hasDefault && slices.Contains(p.constructors, "Function")
+}
+
+// eventNames returns the events that the type argument of defineEmits names. Vue 2 does not
+// check events, so a part that cannot be resolved is no error.
+func eventNames(r *tstype.Resolver, declared tstype.Expr) (names []string) {
+	members, _ := r.MembersOf(r.Evaluate(declared), declared)
+	seen := map[string]bool{}
+	for _, m := range members {
+		events := []tstype.Variant{{IsLiteral: true, Literal: m.Name}}
+		if m.IsSignature {
+			events = m.Value()
+		}
+		for _, event := range events {
+			if event.IsLiteral && !seen[event.Literal] {
+				seen[event.Literal] = true
+				names = append(names, event.Literal)
+			}
+		}
+	}
+	return names
+}

@@ -1,0 +1,273 @@
+// Package setup compiles <script setup> for Vue 2.7.
+package setup
+
+import (
+	"strings"
+
+	syntax "github.com/tdewolff/parse/v2/js"
+
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/script"
+	"github.com/esvue/esvue/plugin/internal/tstype"
+)
+
+// Input is a component's <script setup> block, and what is needed to compile it.
+type Input struct {
+	Path         string      // of the component
+	Plain, Setup source.Text // Plain is the <script> beside it, and may be empty
+	Dialect      js.Dialect
+	Production   bool // leave out the checks on props that Vue makes only in development
+
+	// Import returns the file that TypeScript would read for an import of types. It may be nil.
+	Import func(specifier, importer string) (*source.File, error)
+	// Types keeps those files scanned between components. It may be nil.
+	Types *tstype.Cache
+}
+
+// Setup is a parsed <script setup> block.
+type Setup struct {
+	Warnings source.Diagnostics
+
+	input        Input
+	plain, setup *block
+	bindings     []binding // in order of declaration
+	byName       map[string]int
+	errors       source.Diagnostics
+	scopeTree    *script.Scopes // of the setup block; built only if a check needs it
+
+	called   map[string]bool // macros
+	prologue string          // declarations that macros move to the top of setup()
+	props    propsDeclaration
+	emits    emitsDeclaration
+	options  js.Range // the argument of defineOptions
+	// base is set if the plain script has a default export. It holds any code that has to
+	// follow that script to give the export the name baseName.
+	base *string
+}
+
+// A block is one of the two scripts, with the edits that it needs.
+type block struct {
+	*tstype.Module
+	edits []source.Edit
+}
+
+// A binding is a name at the top level of either script.
+type binding struct {
+	name     string
+	from     string // the module of an import
+	imported string // its name there; empty for a declaration
+	mutable  bool
+	local    bool // it exists only inside setup()
+	typeOnly bool
+	hidden   bool // the template reads the prop of this name instead
+}
+
+// Parse reads a <script setup> block. Its error is a list of [source.Diagnostics].
+func Parse(input Input) (*Setup, error) {
+	s := &Setup{input: input, called: map[string]bool{}}
+	file := &tstype.Scope{Path: input.Path}
+	plain, err := file.Parse(input.Plain, input.Dialect)
+	s.errors.Add(err)
+	setup, err := file.Parse(input.Setup, input.Dialect)
+	if s.errors.Add(err); len(s.errors) > 0 {
+		return nil, s.errors.Err()
+	}
+	s.plain, s.setup = &block{Module: plain}, &block{Module: setup}
+	estimate := 3 * (len(plain.Body) + len(setup.Body)) / 2
+	s.bindings, s.byName = make([]binding, 0, estimate), make(map[string]int, estimate)
+	for _, b := range []*block{s.plain, s.setup} {
+		for i := range b.Body {
+			s.bind(b, &b.Body[i])
+		}
+	}
+	for i := range s.plain.Body {
+		s.captureDefaultExport(&s.plain.Body[i])
+	}
+	for i := range s.setup.Body {
+		s.compileStatement(&s.setup.Body[i])
+	}
+	if len(s.errors) == 0 {
+		s.resolveTypes()
+	}
+	if err := s.errors.Err(); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Has reports whether a template finds name among what setup() returns. Props and types are not there.
+func (s *Setup) Has(name string) bool {
+	b := s.binding(name)
+	return b != nil && !b.typeOnly && !b.hidden
+}
+
+// IsImport reports whether name is an imported value.
+func (s *Setup) IsImport(name string) bool { return s.Has(name) && s.binding(name).imported != "" }
+
+func (s *Setup) binding(name string) *binding {
+	if i, ok := s.byName[name]; ok {
+		return &s.bindings[i]
+	}
+	return nil
+}
+
+func (s *Setup) add(next binding) {
+	if shadowed := s.binding(next.name); shadowed != nil {
+		*shadowed = next
+		return
+	}
+	s.byName[next.name] = len(s.bindings)
+	s.bindings = append(s.bindings, next)
+}
+
+func (s *Setup) bind(b *block, st *script.Statement) {
+	if st.Kind != script.ImportStatement {
+		b.DeclaredNames(st, func(name int) {
+			s.add(binding{
+				name:    b.Text(name),
+				mutable: st.Kind == script.Variables && b.Type(st.Keyword) != syntax.ConstToken,
+				local:   b == s.setup && !staysInModule(st),
+				// One that holds only types has no value, and esbuild drops it.
+				typeOnly: st.Kind == script.NamespaceDeclaration && !holdsValues(b.Code, st),
+			})
+		})
+		return
+	}
+	for _, one := range st.Specifiers {
+		if one.Alias != "" {
+			s.bindImport(b, st, one)
+		}
+	}
+}
+
+func holdsValues(c *script.Code, namespace *script.Statement) bool {
+	for _, st := range c.Statements(c.Inside(namespace.Body)) {
+		if !st.IsType() && (st.Kind != script.NamespaceDeclaration || holdsValues(c, &st)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Setup) bindImport(b *block, st *script.Statement, one js.Specifier) {
+	next := binding{
+		name: one.Alias, from: st.Module, imported: one.Name, typeOnly: st.TypeOnly || one.TypeOnly,
+		mutable: one.Name != "*" && st.Module != "vue" && (one.Name != "default" || !strings.HasSuffix(st.Module, ".vue")),
+	}
+	switch earlier := s.binding(one.Alias); {
+	case one.InBraces && one.Name == one.Alias && isMacro(one.Name) && (st.Module == "vue" || strings.HasPrefix(st.Module, "@vue/")):
+		b.drop(one) // Vue exports only their types
+	case earlier == nil || earlier.imported == "":
+		if earlier == nil || !earlier.local {
+			s.add(next)
+		}
+	case earlier.from != next.from || earlier.imported != next.imported:
+		s.errors.Add(b.Errorf(one.Range, "%s is already imported from %q", one.Alias, earlier.from).
+			WithHint("<script> and <script setup> share their imports. Give one of the two another name with \"as\"."))
+	case earlier.typeOnly && !next.typeOnly:
+		s.add(next) // esbuild declares nothing for the import of a type
+	default:
+		b.drop(one)
+	}
+}
+
+// drop takes a name out of an import or export.
+func (b *block) drop(one js.Specifier) {
+	if one.InBraces {
+		one.To = b.Skip(one.To, syntax.CommaToken)
+		b.edit(one.Range, "")
+	} else {
+		b.edit(one.Range, "__again_"+one.Alias)
+	}
+}
+
+func (b *block) edit(r js.Range, text string) { b.edits = append(b.edits, b.Replace(r, text)) }
+
+// staysInModule reports whether a statement of the setup block belongs outside setup().
+func staysInModule(s *script.Statement) bool {
+	return s.Kind == script.ImportStatement || s.Kind == script.EnumDeclaration || s.Kind == script.NamespaceDeclaration || s.IsType() || s.Export >= 0
+}
+
+// captureDefaultExport turns the plain script's default export into a declaration of baseName.
+func (s *Setup) captureDefaultExport(st *script.Statement) {
+	if !st.ExportsDefault() {
+		return
+	}
+	b, after := s.plain, ""
+	keywords := js.Range{From: st.Export, To: st.Export + 2}
+	switch one := st.DefaultSpecifier(); {
+	case one != nil && one.Name == "*":
+		s.errors.Add(b.Errorf(st.Range, "a whole module cannot be the options of a component"))
+	case one != nil && st.Module != "":
+		b.drop(*one)
+		after = "import { " + source.Quote(one.Name) + " as " + baseName + " } from " + source.Quote(st.Module) + ";"
+	case one != nil:
+		b.drop(*one)
+		after = "const " + baseName + " = " + one.Name + ";"
+	case st.Name >= 0:
+		b.edit(keywords, "")
+		after = "const " + baseName + " = " + b.Text(st.Name) + ";"
+	case st.Kind == script.ClassDeclaration: // TypeScript's decorators need a declaration
+		b.edit(keywords, "")
+		b.edit(script.At(st.Keyword), "class "+baseName)
+	default:
+		b.edit(keywords, "const "+baseName+" =")
+	}
+	s.base = &after
+}
+
+// compileStatement checks a statement of the setup block and expands the macros in it.
+func (s *Setup) compileStatement(st *script.Statement) {
+	b := s.setup
+	if st.Export >= 0 && !st.IsType() && !exportsOnlyTypes(st) {
+		s.errors.Add(b.Errorf(script.At(st.Export), "<script setup> cannot export values").
+			WithHint("Move the export to a plain <script> beside this block. Use defineExpose() for what a parent may read."))
+		return
+	}
+	if staysInModule(st) {
+		return
+	}
+	async := false // after that word, an await is esbuild's to judge
+	for i := st.From; i < st.To; i++ {
+		switch b.List[i].Type {
+		case syntax.AsyncToken:
+			async = true
+		case syntax.AwaitToken:
+			if !async && !b.IsMember(i) && b.Type(i+1) != syntax.ColonToken && s.runsInSetup(i) {
+				s.errors.Add(b.Errorf(script.At(i), "Vue 2 does not support await at the top level of <script setup>").
+					WithHint("Move it into an async function, such as the callback of onMounted()."))
+			}
+		case syntax.IdentifierToken:
+			if call, ok := s.macroAt(i); ok {
+				i = s.expand(call, st) - 1
+			}
+		}
+	}
+}
+
+func exportsOnlyTypes(s *script.Statement) bool {
+	for _, one := range s.Specifiers {
+		if !one.TypeOnly {
+			return false
+		}
+	}
+	return s.Kind == script.ExportList
+}
+
+func (s *Setup) scopes() *script.Scopes {
+	if s.scopeTree == nil {
+		s.scopeTree = s.setup.Scopes(s.setup.Body)
+	}
+	return s.scopeTree
+}
+
+// runsInSetup reports whether token i of the setup block lies outside any function.
+func (s *Setup) runsInSetup(i int) bool {
+	for inner := s.scopes().Around[i]; inner != nil; inner = inner.Parent {
+		if inner.Kind != script.BlockScope {
+			return false
+		}
+	}
+	return true
+}
