@@ -8,7 +8,7 @@ import (
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/script"
+	"github.com/esvue/esvue/plugin/internal/jsx"
 )
 
 // An attribute is name="text", name={expression}, a bare name, or {...expression}.
@@ -19,41 +19,22 @@ type attribute struct {
 	expression js.Range // empty if there is a literal
 }
 
-func (x *jsxCompiler) attributes(r js.Range) (list []attribute) {
-	for i := r.From; i < r.To; i = x.Next(i) {
-		a := attribute{token: i}
-		switch {
-		case x.Type(i) == syntax.OpenBraceToken && x.Type(i+1) == syntax.EllipsisToken:
-			a.expression = js.Range{From: i + 2, To: x.List[i].Match}
-		case x.Type(i) != js.JSXNameToken:
-			x.errors.Add(x.Errorf(script.At(i), "expected the name of an attribute, or {...data}"))
-			continue
-		case x.Type(i+1) != syntax.EqToken:
-			a.name, a.literal = x.Text(i), "true"
-		default:
-			a.name, i = x.Text(i), i+2
-			switch x.Type(i) {
-			case js.JSXStringToken:
-				a.literal = stringAttribute(x.Text(i))
-			case syntax.OpenBraceToken:
-				a.expression = x.Inside(i)
-			case js.JSXOpenToken:
-				a.expression = js.Range{From: i, To: x.Next(i)}
-			}
+func attributesOf(e jsx.Element) []attribute {
+	list := make([]attribute, len(e.Attributes))
+	for i, a := range e.Attributes {
+		list[i] = attribute{token: a.Token, name: a.Name, expression: a.Expression}
+		if a.IsQuoted {
+			list[i].literal = stringAttribute(a.Quoted)
+		} else if a.Expression.Len() == 0 {
+			list[i].literal = "true"
 		}
-		if a.literal == "" && a.expression.Len() <= 0 {
-			x.errors.Add(x.Errorf(script.At(a.token), "this attribute has no value"))
-			continue
-		}
-		list = append(list, a)
 	}
 	return list
 }
 
 // stringAttribute reads a quoted value as the preset does, which hands it on as a string of
 // JavaScript: escapes count and entities do not, unlike in React.
-func stringAttribute(quoted string) string {
-	text := quoted[1 : len(quoted)-1]
+func stringAttribute(text string) string {
 	if backslashes := len(text) - len(strings.TrimRight(text, `\`)); backslashes%2 == 1 {
 		text += `\`
 	}
@@ -87,8 +68,9 @@ func isTopLevelKey(name string) bool {
 }
 
 // writeData writes the data object of the element at token open.
-func (x *jsxCompiler) writeData(open int, attributes []attribute) {
-	tag, inputType := x.Text(open+1), ""
+func (x *compiler) writeData(open int, attributes []attribute) {
+	tag := x.Text(open + 1)
+	inputType := ""
 	if i := slices.IndexFunc(attributes, func(a attribute) bool { return a.name == "type" }); i >= 0 {
 		inputType = attributes[i].literal
 	}
@@ -107,7 +89,8 @@ func (x *jsxCompiler) writeData(open int, attributes []attribute) {
 		case a.literal == "" && slices.Contains(groups[:], a.name):
 			layers = append(layers, layer{entries: []entry{{attribute: a, key: a.name}}}, layer{})
 		default:
-			switch e := place(a, tag, inputType); {
+			e := place(a, tag, inputType)
+			switch {
 			case e.group == "directives" && e.key == "model" && e.argument == "":
 				model = &e
 			case e.group == "directives" && e.key == "on" && e.argument != "":
@@ -127,7 +110,7 @@ func (x *jsxCompiler) writeData(open int, attributes []attribute) {
 
 // groupsOnly reads a literal such as { props, on: listeners }. Its groups are spread into those
 // that other attributes make, so that a later listener replaces an earlier one.
-func (x *jsxCompiler) groupsOnly(object js.Range) (entries []entry, ok bool) {
+func (x *compiler) groupsOnly(object js.Range) (entries []entry, ok bool) {
 	if !x.Is(object, syntax.OpenBraceToken) {
 		return nil, false
 	}
@@ -149,13 +132,14 @@ func place(a attribute, tag, inputType string) entry {
 	e := entry{attribute: a, group: "attrs", key: a.name}
 	for _, group := range groups {
 		rest, ok := strings.CutPrefix(a.name, group)
+		rest = strings.TrimPrefix(rest, "-")
 		// Text is no handler, so once="a" and a bare online are attributes.
-		if rest = strings.TrimPrefix(rest, "-"); ok && rest != "" && (group != "on" || a.literal == "") {
+		if ok && rest != "" && (group != "on" || a.literal == "") {
 			e.group, e.key = group, rest
 			break
 		}
 	}
-	if isUpper(e.key[0]) {
+	if jsx.IsUpper(e.key[0]) {
 		e.key = strings.ToLower(e.key[:1]) + e.key[1:]
 	}
 	switch key := e.key; {
@@ -164,12 +148,12 @@ func place(a attribute, tag, inputType string) entry {
 		e.group = ""
 	case a.literal == "" && needsDOMProperty(tag, inputType, key):
 		e.group = "domProps"
-	case e.group == "attrs" && len(key) > 1 && key[0] == 'v' && (key[1] == '-' || isUpper(key[1])):
+	case e.group == "attrs" && jsx.IsDirective(key):
 		parts := strings.Split(strings.TrimPrefix(key[1:], "-"), "_")
 		name, argument, _ := strings.Cut(parts[0], ":")
-		e.group, e.key, e.argument, e.modifiers = "directives", hyphenate(name), argument, parts[1:]
-	case len(key) > len("xlink") && strings.HasPrefix(key, "xlink") && isUpper(key[len("xlink")]):
-		e.key = "xlink:" + strings.ToLower(key[5:6]) + key[6:]
+		return entry{attribute: a, group: "directives", key: hyphenate(name), argument: argument, modifiers: parts[1:]}
+	default:
+		e.key = jsx.AttributeName(key)
 	}
 	return e
 }
@@ -186,13 +170,11 @@ func needsDOMProperty(tag, inputType, name string) bool {
 	return name == "muted" && tag == "video"
 }
 
-func isUpper(c byte) bool { return c >= 'A' && c <= 'Z' }
-
 // hyphenate turns ClickOutside into click-outside, and HTMLSafe into html-safe.
 func hyphenate(name string) string {
 	var out []byte
 	for i := range len(name) {
-		if i > 0 && isUpper(name[i]) && name[i-1] != '-' && (!isUpper(name[i-1]) || i+1 < len(name) && name[i+1] >= 'a') {
+		if i > 0 && jsx.IsUpper(name[i]) && name[i-1] != '-' && (!jsx.IsUpper(name[i-1]) || i+1 < len(name) && name[i+1] >= 'a') {
 			out = append(out, '-')
 		}
 		out = append(out, name[i])
@@ -200,29 +182,29 @@ func hyphenate(name string) string {
 	return strings.ToLower(string(out))
 }
 
-func (x *jsxCompiler) writeLayers(layers []layer) {
+func (x *compiler) writeLayers(layers []layer) {
 	if len(layers) == 1 {
 		x.writeEntries(layers[0].entries)
 		return
 	}
-	x.out.Write(x.helper("merge"), "(")
+	x.Out.Write(x.Helper("merge"), "(")
 	for _, l := range layers {
 		if l.spread.Len() > 0 {
-			x.writeOperand(l.spread)
+			x.WriteOperand(l.spread)
 		} else if len(l.entries) > 0 {
 			x.writeEntries(l.entries)
 		} else {
 			continue
 		}
-		x.out.Write(", ")
+		x.Out.Write(", ")
 	}
-	x.out.Write(")")
+	x.Out.Write(")")
 }
 
 // writeEntries writes one data object, with its groups in the order of their first attributes.
-func (x *jsxCompiler) writeEntries(entries []entry) {
+func (x *compiler) writeEntries(entries []entry) {
 	var written []string
-	x.out.Write("{")
+	x.Out.Write("{")
 	for i, e := range entries {
 		name := e.key
 		if e.group != "" {
@@ -235,7 +217,7 @@ func (x *jsxCompiler) writeEntries(entries []entry) {
 		members := slices.DeleteFunc(slices.Clone(entries[i:]), func(other entry) bool {
 			return other.group != e.group || e.group == "" && other.key != e.key
 		})
-		x.out.Write(" ", name, ": ")
+		x.Out.Write(" ", name, ": ")
 		switch e.group {
 		case "":
 			x.writeValue(members[len(members)-1])
@@ -244,53 +226,53 @@ func (x *jsxCompiler) writeEntries(entries []entry) {
 		default:
 			x.writeGroup(members)
 		}
-		x.out.Write(",")
+		x.Out.Write(",")
 	}
-	x.out.Write(" }")
+	x.Out.Write(" }")
 }
 
-func (x *jsxCompiler) writeGroup(members []entry) {
+func (x *compiler) writeGroup(members []entry) {
 	handlers := map[string][]entry{}
 	if group := members[0].group; group == "on" || group == "nativeOn" {
 		for _, e := range members {
 			handlers[e.key] = append(handlers[e.key], e)
 		}
 	}
-	x.out.Write("{")
+	x.Out.Write("{")
 	for _, e := range members {
 		same := handlers[e.key]
 		if e.key != "" && len(same) > 0 && same[0].token != e.token {
 			continue
 		}
-		x.out.Write(" ")
+		x.Out.Write(" ")
 		if e.key == "" {
-			x.out.Write("...")
+			x.Out.Write("...")
 			same = nil
 		} else {
-			x.out.WriteFor(x.Mapped, x.List[e.token].Start, source.Quote(e.key)+": ")
+			x.WriteFor(e.token, source.Quote(e.key)+": ")
 		}
 		if len(same) > 1 {
-			x.out.Write("[].concat(")
+			x.Out.Write("[].concat(")
 			for _, handler := range same {
 				x.writeValue(handler)
-				x.out.Write(", ")
+				x.Out.Write(", ")
 			}
-			x.out.Write(")")
+			x.Out.Write(")")
 		} else {
 			x.writeValue(e)
 		}
-		x.out.Write(",")
+		x.Out.Write(",")
 	}
-	x.out.Write(" }")
+	x.Out.Write(" }")
 }
 
-func (x *jsxCompiler) writeValue(e entry) {
+func (x *compiler) writeValue(e entry) {
 	switch {
 	case e.literal != "":
-		x.out.WriteFor(x.Mapped, x.List[e.token].Start, e.literal)
+		x.WriteFor(e.token, e.literal)
 	case e.group != "directives" && len(e.modifiers) > 0:
 		x.writeGuardedHandler(e)
 	default:
-		x.writeOperand(e.expression)
+		x.WriteOperand(e.expression)
 	}
 }

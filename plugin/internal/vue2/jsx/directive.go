@@ -6,40 +6,30 @@ import (
 
 	syntax "github.com/tdewolff/parse/v2/js"
 
-	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/script"
+	"github.com/esvue/esvue/plugin/internal/jsx"
 )
 
-func (x *jsxCompiler) writeDirectives(directives []entry) {
-	x.out.Write("[")
+func (x *compiler) writeDirectives(directives []entry) {
+	x.Out.Write("[")
 	for _, e := range directives {
-		x.out.Write("{ name: ", source.Quote(e.key), ", value: ")
+		x.Out.Write("{ name: ", source.Quote(e.key), ", value: ")
 		x.writeValue(e)
 		if e.argument != "" {
-			x.out.Write(", arg: ", source.Quote(e.argument))
+			x.Out.Write(", arg: ", source.Quote(e.argument))
 		}
 		if len(e.modifiers) > 0 {
-			x.out.Write(", modifiers: ", flags(e.modifiers))
+			x.Out.Write(", modifiers: ", jsx.Flags(e.modifiers))
 		}
-		x.out.Write(" }, ")
+		x.Out.Write(" }, ")
 	}
-	x.out.Write("]")
-}
-
-// flags returns an object in which each name is true.
-func flags(names []string) string {
-	var out strings.Builder
-	for _, name := range names {
-		out.WriteString(source.Quote(name) + ": true, ")
-	}
-	return "{ " + out.String() + "}"
+	x.Out.Write("]")
 }
 
 // listener turns vOn:click_stop into a handler, which keeps the modifiers that only it can apply.
-func (x *jsxCompiler) listener(e entry) entry {
+func (x *compiler) listener(e entry) entry {
 	if e.literal != "" {
-		x.errors.Add(x.Errorf(script.At(e.token), "%s needs a function in braces", e.name))
+		x.Failf(e.token, "%s needs a function in braces", e.name)
 	}
 	take := func(modifier string) bool {
 		before := len(e.modifiers)
@@ -63,81 +53,51 @@ func (x *jsxCompiler) listener(e entry) entry {
 	return e
 }
 
-func (x *jsxCompiler) writeGuardedHandler(e entry) {
-	x.out.Write(x.helper("guard"), "(__event => (")
-	x.writeExpression(e.expression)
-	x.out.Write(")(__event)")
+func (x *compiler) writeGuardedHandler(e entry) {
+	x.Out.Write(x.Helper("guard"), "(__event => (")
+	x.WriteExpression(e.expression)
+	x.Out.Write(")(__event)")
 	for _, modifier := range e.modifiers {
-		x.out.Write(", ", source.Quote(modifier))
+		x.Out.Write(", ", source.Quote(modifier))
 	}
-	x.out.Write(")")
+	x.Out.Write(")")
 }
 
 // writeModel writes the data of an element that has v-model.
-func (x *jsxCompiler) writeModel(open int, e entry, layers []layer) {
+func (x *compiler) writeModel(open int, e entry, layers []layer) {
 	tag, target := x.Text(open+1), e.expression
-	object, key, assignable := assignmentTarget(x.Code, target)
+	object, key, assignable := x.AssignmentTarget(target)
 	isField := tag == "input" || tag == "textarea" || tag == "select"
 	switch {
 	case !assignable:
-		x.errors.Add(x.Errorf(script.At(e.token), "%s needs a variable or a property in braces, since it assigns to it", e.name))
+		x.Failf(e.token, "%s needs a variable or a property in braces, since it assigns to it", e.name)
 		return
 	case isField:
-		x.out.Write(x.helper("fieldModel"), "(", x.creators[open], ", ", source.Quote(tag), ", ")
+		x.Out.Write(x.Helper("fieldModel"), "(", x.creators[open], ", ", source.Quote(tag), ", ")
 	case isNativeTag(tag):
-		x.errors.Add(x.Errorf(script.At(e.token), "%s works on <input>, <textarea>, <select> and components, not on <%s>", e.name, tag))
+		x.Failf(e.token, "%s works on <input>, <textarea>, <select> and components, not on <%s>", e.name, tag)
 		return
 	default:
-		x.out.Write(x.helper("componentModel"), "(")
+		x.Out.Write(x.Helper("componentModel"), "(")
 	}
 	x.writeLayers(layers)
-	x.out.Write(", () => (")
-	x.writeExpression(target)
-	x.out.Write("), __value => ")
+	x.Out.Write(", () => (")
+	x.WriteExpression(target)
+	x.Out.Write("), __value => ")
 	if key.Len() == 0 || x.Is(object, syntax.ThisToken) {
-		x.out.Write("(")
-		x.writeExpression(target)
-		x.out.Write(") = __value")
+		x.Out.Write("(")
+		x.WriteExpression(target)
+		x.Out.Write(") = __value")
 	} else {
-		x.out.Write(x.helper("set"), "(")
-		x.writeExpression(object)
-		x.out.Write(", ")
+		x.Out.Write(x.Helper("set"), "(")
+		x.WriteExpression(object)
+		x.Out.Write(", ")
 		if x.IsMember(key.From) {
-			x.out.Write(source.Quote(x.Text(key.From)))
+			x.Out.Write(source.Quote(x.Text(key.From)))
 		} else {
-			x.writeOperand(key)
+			x.WriteOperand(key)
 		}
-		x.out.Write(", __value)")
+		x.Out.Write(", __value)")
 	}
-	x.out.Write(", ", flags(e.modifiers), ")")
-}
-
-// assignmentTarget splits a.b or a[b]. The key is empty for a variable or a private field.
-func assignmentTarget(c *script.Code, r js.Range) (object, key js.Range, ok bool) {
-	if slices.ContainsFunc(c.List[r.From:r.To], func(t js.Token) bool { return t.Type == js.JSXOpenToken }) {
-		return object, key, false
-	}
-	for c.Is(r, syntax.OpenParenToken) {
-		r = c.Inside(r.From)
-	}
-	ok = r.Len() > 0 && c.IsName(r.From)
-	for i := c.Next(r.From); i < r.To && !c.IsCast(i); i = c.Next(i) {
-		before := js.Range{From: r.From, To: i}
-		if kind := c.Type(i); kind == syntax.DotToken || kind == syntax.OptChainToken {
-			i++
-		}
-		switch kind := c.Type(i); {
-		case kind == syntax.OpenBracketToken:
-			object, key, ok = before, c.Inside(i), true
-		case kind == syntax.OpenParenToken:
-			ok = false
-		case kind == syntax.PrivateIdentifierToken:
-			key, ok = js.Range{}, true
-		case c.IsMember(i):
-			object, key, ok = before, script.At(i), true
-		case kind != syntax.NotToken:
-			return object, key, false
-		}
-	}
-	return object, key, ok
+	x.Out.Write(", ", jsx.Flags(e.modifiers), ")")
 }

@@ -2,228 +2,77 @@
 package jsx
 
 import (
-	_ "embed" // for JSXRuntime
-	"slices"
-	"sort"
+	_ "embed" // for Runtime
 	"strings"
-
-	syntax "github.com/tdewolff/parse/v2/js"
+	"unicode"
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/jsx"
 	"github.com/esvue/esvue/plugin/internal/script"
 )
 
-// JSXRuntime is the module that compiled JSX imports as "esvue:jsx". It imports "vue".
+// Runtime is the module that compiled JSX imports as "esvue:jsx". It imports "vue".
 //
 //go:embed jsx.js
 var Runtime string
 
-// Compile turns Vue's JSX into calls of h(), as @vue/babel-preset-jsx does. It reads JSX in any
-// dialect but plain TypeScript. Code with no element before its end, or before a syntax error,
-// is returned as it is.
+// Compile turns the elements of a script into calls of h(). A script with none is returned as it is.
 func Compile(text source.Text, dialect js.Dialect) (out source.Text, changed bool, err error) {
-	if dialect == js.TS || !script.MayHoldJSX(text.Code) {
-		return text, false, nil
-	}
-	c, err := script.Scan(text, dialect)
-	if !c.Holds(js.JSXOpenToken) {
-		return text, false, nil
-	}
-	if err != nil {
-		return text, false, err
-	}
-	statements := c.Statements(js.Range{To: len(c.List)})
-	x := jsxCompiler{Scopes: c.Scopes(statements), creators: map[int]string{}, components: map[int]bool{}, prepared: map[*script.Scope]bool{}}
-	x.plan()
-	x.out.Grow(len(text.Code) + len(text.Code)/2)
-	x.writeCode(js.Range{To: len(c.List)}, 0, len(text.Code))
-	if len(x.helpers) > 0 {
-		x.out.Write("\nimport {")
-		for _, name := range x.helpers {
-			x.out.Write(" ", name, " as ", helperPrefix, name, ",")
-		}
-		x.out.Write(" } from \"esvue:jsx\";\n")
-	}
-	if err := x.errors.Err(); err != nil {
-		return text, false, err
-	}
-	return x.out.Text(), true, nil
+	return jsx.Compile(text, dialect, func(w *jsx.Writer) func(jsx.Element) {
+		x := &compiler{Writer: w, creators: map[int]string{}, components: map[int]bool{}, prepared: map[*script.Scope]bool{}}
+		x.plan()
+		return x.writeElement
+	})
 }
 
-const helperPrefix = "__jsx_"
-
-type jsxCompiler struct {
-	*script.Scopes
-	out     source.Buffer
-	errors  source.Diagnostics
-	helpers []string // the exports of the runtime that are used
-
+type compiler struct {
+	*jsx.Writer
 	creators   map[int]string         // for each element, the name of the function that creates it
 	prepared   map[*script.Scope]bool // functions that have been given an h, or made into components
 	components map[int]bool           // the first token of each value that a declaration gives its only, capitalized name
-	insertions []source.Edit          // in order
-
-	// Output stays on the lines of its source, as far as the order of attributes allows.
-	linesWritten, linesRead, readTo int
 }
 
-// helper returns the local name of an export of the runtime.
-func (x *jsxCompiler) helper(name string) string {
-	if !slices.Contains(x.helpers, name) {
-		x.helpers = append(x.helpers, name)
-	}
-	return helperPrefix + name
-}
-
-func (x *jsxCompiler) insert(offset int, text string) {
-	x.insertions = append(x.insertions, source.Edit{Start: offset, End: offset, Text: text})
-}
-
-// plan finds each element an h, and declares the ones that are missing.
-func (x *jsxCompiler) plan() {
-	var elements, outermost []int
-	for i, t := range x.List {
-		if x.DeclaresVariables(i) && x.Text(i + 1)[0] >= 'A' && x.Text(i + 1)[0] <= 'Z' {
-			if list, _ := x.Declarators(i); len(list) == 1 {
-				x.components[list[0].Value.From] = list[0].Value.Len() > 0
-			}
-		}
-		if t.Type != js.JSXOpenToken {
-			continue
-		}
-		if n := len(outermost); n == 0 || i > x.List[outermost[n-1]].Match {
-			outermost = append(outermost, i)
-		}
-		elements = append(elements, i)
-		for inner := x.Around[i]; inner != nil && inner.Kind != script.MethodScope; inner = inner.Parent {
-			x.makeFunctional(inner)
-		}
-	}
-	for _, i := range elements {
-		for len(outermost) > 1 && outermost[1] <= i {
-			outermost = outermost[1:]
-		}
-		x.creators[i] = x.creator(i, outermost[0])
-	}
-	sort.SliceStable(x.insertions, func(a, b int) bool { return x.insertions[a].Start < x.insertions[b].Start })
-}
-
-// makeFunctional turns an arrow function that holds an element into a functional component, if
-// it is the default export or one of components.
-func (x *jsxCompiler) makeFunctional(arrow *script.Scope) {
-	if arrow.Kind != script.ArrowScope || x.prepared[arrow] || arrow.Names["h"] {
+// writeElement writes a call of h(), or an array for a fragment.
+func (x *compiler) writeElement(e jsx.Element) {
+	if e.Tag == "" {
+		x.WriteChildren(e.Children, "")
+		x.CatchUp(x.List[e.Close].End)
 		return
 	}
-	first := arrow.Params
-	if x.Type(first-1) == syntax.GtToken {
-		first = x.List[first-1].Match
-	}
-	if !x.components[first] && (x.Type(first-1) != syntax.DefaultToken || x.Type(first-2) != syntax.ExportToken) {
-		return
-	}
-	x.prepared[arrow] = true
-	arrow.Declare("h")
-	x.insert(x.List[first].Start, "{ functional: true, render: ")
-	if params := x.List[arrow.Params]; params.Type == syntax.OpenParenToken {
-		x.insert(params.End, "h, ")
+	x.WriteFor(e.Open, x.creators[e.Open]+"(")
+	if strings.Contains(e.Tag, ".") || !isNativeTag(e.Tag) && x.LookUp(e.Tag, e.Open) != nil {
+		x.Copy(&x.Out, script.At(e.Open+1))
 	} else {
-		x.insert(params.Start, "(h, ")
-		x.insert(params.End, ")")
+		x.WriteFor(e.Open+1, source.Quote(e.Tag))
 	}
-	x.insert(x.List[arrow.To-1].End, " };")
+	if len(e.Attributes) > 0 {
+		x.Out.Write(", ")
+		x.writeData(e.Open, attributesOf(e))
+	}
+	if len(e.Children) > 0 {
+		x.Out.Write(", ")
+		x.WriteChildren(e.Children, "")
+	}
+	x.CatchUp(x.List[e.Close].End)
+	x.Out.Write(")")
 }
 
-// creator returns the name of the h for the element at token i, which lies in the element at outermost.
-//
-// A method has its own h: the first argument of render, and otherwise the instance's. Outside
-// any method, an h in scope serves. Failing that, the outermost function gets one, or else Vue's does.
-func (x *jsxCompiler) creator(i, outermost int) string {
-	declared := x.LookUp("h", i)
-	var function *script.Scope
-	for inner := x.Around[i]; inner != nil; inner = inner.Parent {
-		isMethod := inner.Kind == script.MethodScope && inner.From < outermost && i > inner.Body
-		switch {
-		case isMethod && x.firstParameter(inner) != "h" && (declared == nil || declared == inner || x.Text(inner.Name) != "setup"):
-			return x.declareCreator(inner)
-		case inner == declared:
-			return "h"
-		case inner.Kind == script.FunctionScope && i > inner.Body:
-			function = inner
-		}
-	}
-	if function != nil {
-		return x.declareCreator(function)
-	}
-	return x.helper("h")
+// isNativeTag reports whether HTML or SVG has the tag. A variable of that name is then no component.
+func isNativeTag(tag string) bool {
+	return tag != "" && !unicode.IsUpper(rune(tag[0])) && strings.Contains(nativeTags, " "+tag+" ")
 }
 
-func (x *jsxCompiler) firstParameter(function *script.Scope) string {
-	if first := function.Params + 1; x.Type(first) != syntax.ThisToken {
-		return x.Text(first)
-	}
-	return x.Text(x.Skip(x.AnnotationEnd(function.Params+2), syntax.CommaToken)) // TypeScript's this: T
-}
-
-func (x *jsxCompiler) declareCreator(function *script.Scope) string {
-	name := "h"
-	if function.Names[name] {
-		name = "__h"
-	}
-	if !x.prepared[function] {
-		x.prepared[function] = true
-		from := "this"
-		switch key, _ := x.Key(function.Name); key {
-		case "render":
-			from = "this, arguments[0]"
-		case "constructor": // this may not exist yet
-			from = ""
-		}
-		x.insert(x.List[function.Body].End, " const "+name+" = "+x.helper("creator")+"("+from+");")
-	}
-	return name
-}
-
-// writeCode writes the bytes from start to end, which hold the tokens of r, with elements compiled.
-func (x *jsxCompiler) writeCode(r js.Range, start, end int) {
-	for i := r.From; i < r.To; i++ {
-		if t := x.List[i]; t.Type == js.JSXOpenToken {
-			x.copyCode(start, t.Start)
-			x.writeElement(i)
-			i = t.Match
-			start = x.List[i].End
-		}
-	}
-	x.copyCode(start, end)
-}
-
-func (x *jsxCompiler) writeExpression(r js.Range) {
-	start, end := x.Offsets(r)
-	x.writeCode(r, start, end)
-}
-
-// copyCode copies code that holds no element, with what is to be inserted in it or at its ends.
-func (x *jsxCompiler) copyCode(start, end int) {
-	x.linesWritten += strings.Count(x.Source[start:end], "\n")
-	for _, e := range x.insertions[sort.Search(len(x.insertions), func(i int) bool { return x.insertions[i].Start >= start }):] {
-		if e.Start > end {
-			break
-		}
-		x.out.Copy(x.Mapped, start, e.Start)
-		x.out.Write(e.Text)
-		start = e.Start
-	}
-	x.out.Copy(x.Mapped, start, end)
-}
-
-// catchUp breaks lines until the output has reached the line of an offset.
-func (x *jsxCompiler) catchUp(offset int) {
-	if offset > x.readTo {
-		x.linesRead += strings.Count(x.Source[x.readTo:offset], "\n")
-		x.readTo = offset
-	}
-	if missing := x.linesRead - x.linesWritten; missing > 0 {
-		x.out.Write(strings.Repeat("\n", missing))
-		x.linesWritten += missing
-	}
-}
+const nativeTags = " a abbr address area article aside audio b base bdi bdo blockquote body br button canvas caption cite code" +
+	" col colgroup data datalist dd del details dfn dialog div dl dt em embed fieldset figcaption figure footer form" +
+	" h1 h2 h3 h4 h5 h6 head header hgroup hr html i iframe img input ins kbd keygen label legend li link main map mark" +
+	" math menu menuitem meta meter nav noscript object ol optgroup option output p param picture pre progress q rb rp rt" +
+	" rtc ruby s samp script section select slot small source span strong style sub summary sup table tbody td template" +
+	" textarea tfoot th thead time title tr track u ul var video wbr" +
+	" altGlyph altGlyphDef altGlyphItem animate animateColor animateMotion animateTransform circle clipPath color-profile" +
+	" cursor defs desc ellipse feBlend feColorMatrix feComponentTransfer feComposite feConvolveMatrix feDiffuseLighting" +
+	" feDisplacementMap feDistantLight feFlood feFuncA feFuncB feFuncG feFuncR feGaussianBlur feImage feMerge feMergeNode" +
+	" feMorphology feOffset fePointLight feSpecularLighting feSpotLight feTile feTurbulence filter font font-face" +
+	" font-face-format font-face-name font-face-src font-face-uri foreignObject g glyph glyphRef hkern image line" +
+	" linearGradient marker mask metadata missing-glyph mpath path pattern polygon polyline radialGradient rect set stop" +
+	" svg switch symbol text textPath tref tspan use view vkern "
