@@ -10,7 +10,6 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/preprocess/dialect"
-	"github.com/esvue/esvue/plugin/internal/preprocess/node"
 	"github.com/esvue/esvue/plugin/internal/preprocess/sass"
 	"github.com/esvue/esvue/plugin/internal/preprocess/tool"
 )
@@ -70,16 +69,16 @@ func (j *job) runSass(install *sassInstall) (result *tool.Result, err error) {
 	if install.Binary != "" {
 		result, err = j.dart.Compile(install.Install, j.entry.Code, syntax, importer, j.sourceMaps)
 	} else {
-		result, err = j.runNode(node.Task{
-			Script:  "sass",
+		result, err = j.runNode(task{
+			Tool:    "sass",
 			Options: map[string]string{"url": importer.URL(), "syntax": syntax},
-			Serve: func(call node.Call) ([]node.File, error) {
+			find: func(call fileQuery) ([]servedFile, error) {
 				url, err := importer.Canonicalize(call.Name, strings.Join(call.From, ""))
 				if url == "" {
 					return nil, err
 				}
 				code, syntax, err := importer.Load(url)
-				return []node.File{{Path: url, Code: code, Syntax: syntax}}, err
+				return []servedFile{{Path: url, Code: code, Syntax: syntax}}, err
 			},
 		}, install.Package)
 	}

@@ -1,32 +1,103 @@
 package preprocess
 
 import (
+	"embed"
+	"encoding/json"
+	"errors"
 	"path/filepath"
+	"sync"
 
+	"github.com/esvue/esvue/plugin/internal/node"
 	"github.com/esvue/esvue/plugin/internal/preprocess/files"
-	"github.com/esvue/esvue/plugin/internal/preprocess/node"
 	"github.com/esvue/esvue/plugin/internal/preprocess/tool"
 )
+
+//go:embed js/*.js
+var scriptFiles embed.FS
+
+// toolScript returns the script that runs the tools: js/run.js, with each of the others as a module.
+var toolScript = sync.OnceValue(func() node.Script {
+	read := func(name string) string {
+		code, _ := scriptFiles.ReadFile("js/" + name + ".js") // they are embedded
+		return string(code)
+	}
+	source := read("run")
+	for _, name := range []string{"less", "postcss", "pug", "sass", "stylus"} {
+		source += "\ndefine('" + name + "', module => {" + read(name) + "\n})"
+	}
+	return node.Script{Name: "preprocess", Source: source}
+})
+
+// A task is one run of a tool in Node.
+type task struct {
+	Tool      string `json:"tool"`    // the name of a file in js/
+	Package   string `json:"package"` // the tool's folder
+	Code      string `json:"code"`
+	Path      string `json:"path"`
+	SourceMap bool   `json:"sourceMap"`
+	Options   any    `json:"options"`
+
+	find func(fileQuery) ([]servedFile, error)
+}
+
+// A fileQuery asks for the files that an import names.
+type fileQuery struct {
+	Rule files.Rule `json:"rule"`
+	Name string     `json:"name"`
+	From []string   `json:"from"` // the folders to search first, or for Sass the importing file's URL
+}
+
+// A servedFile answers a fileQuery.
+type servedFile struct {
+	Path   string `json:"path"`
+	Code   string `json:"code"`
+	Syntax string `json:"syntax,omitempty"`
+}
 
 // findPackage returns one of the project's npm packages, or nil.
 func (j *job) findPackage(name string) *files.Package {
 	return j.snapshot.Package(name, j.config.Root, filepath.Dir(j.in.Path))
 }
 
-// inNode returns the recipe for running a script of the Node worker on a package.
-func (j *job) inNode(script string, p *files.Package, options any) recipe {
+// inNode returns the recipe for running a tool from its package.
+func (j *job) inNode(name string, p *files.Package, options any) recipe {
 	return recipe{toolID: p.ID(), options: options, run: func() (*tool.Result, error) {
-		return j.runNode(node.Task{Script: script, Options: options, Serve: j.serve}, p)
+		return j.runNode(task{Tool: name, Options: options, find: j.findFiles}, p)
 	}}
 }
 
-func (j *job) runNode(task node.Task, p *files.Package) (*tool.Result, error) {
+// runNode runs a task in the pool. A fault in the input is in the result, and is not an error.
+func (j *job) runNode(t task, p *files.Package) (*tool.Result, error) {
 	j.node.Pin(p.Dir, p.Version)
 	for path := range j.modules.Range {
 		j.pinModule(path.(string))
 	}
-	task.Package, task.Code, task.Path, task.SourceMap = p.Dir, j.entry.Code, j.in.Path, j.sourceMaps
-	return j.node.Run(task)
+	result := &tool.Result{}
+	err := j.node.Call(j.request(t, p), result, j.nodeFuse.Err)
+	if thrown, ok := errors.AsType[*node.Error](err); ok {
+		return &tool.Result{Error: &tool.Message{Text: t.Tool + ": " + thrown.Message}}, nil
+	}
+	if err != nil {
+		return nil, j.nodeFuse.Blow(err)
+	}
+	return result, nil
+}
+
+func (j *job) request(t task, p *files.Package) node.Request {
+	t.Package = p.Dir
+	t.Code = j.entry.Code
+	t.Path = j.in.Path
+	t.SourceMap = j.sourceMaps
+	return node.Request{
+		Script: toolScript(), Function: "run", Params: t, About: t.Tool + " on " + j.relative(t.Path),
+		Serve: func(_ string, params json.RawMessage) (any, error) {
+			var query fileQuery
+			if err := json.Unmarshal(params, &query); err != nil {
+				return nil, err
+			}
+			return t.find(query)
+		},
+	}
 }
 
 // pinModule sees to it that Node is restarted when a script that it has loaded changes.
@@ -39,14 +110,18 @@ func (j *job) pinModule(path string) {
 	j.node.Pin(path, content)
 }
 
-func (j *job) serve(call node.Call) ([]node.File, error) {
-	paths, err := j.trace.Find(files.Rule(call.Rule), call.Name, call.From...)
-	found := make([]node.File, len(paths))
-	for i, path := range paths {
-		found[i].Path = path
-		if found[i].Code, err = j.code(path); err != nil {
-			break
-		}
+func (j *job) findFiles(query fileQuery) ([]servedFile, error) {
+	paths, err := j.trace.Find(query.Rule, query.Name, query.From...)
+	if err != nil {
+		return nil, err
 	}
-	return found, err
+	var found []servedFile
+	for _, path := range paths {
+		code, err := j.code(path)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, servedFile{Path: path, Code: code})
+	}
+	return found, nil
 }

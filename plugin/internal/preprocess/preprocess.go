@@ -17,9 +17,10 @@ import (
 	"time"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/node"
 	"github.com/esvue/esvue/plugin/internal/preprocess/files"
-	"github.com/esvue/esvue/plugin/internal/preprocess/node"
 	"github.com/esvue/esvue/plugin/internal/preprocess/sass"
+	"github.com/esvue/esvue/plugin/internal/preprocess/tool"
 )
 
 // Config describes a project and its build.
@@ -75,6 +76,7 @@ type Runner struct {
 type build struct {
 	*Runner
 	snapshot *files.Snapshot
+	nodeFuse tool.Fuse
 	partials files.Memo[partialKey, partial]
 	installs files.Memo[string, *sassInstall]      // by the folder that it is searched from
 	configs  files.Memo[string, string]            // the nearest config, by folder
@@ -88,7 +90,7 @@ func New(config Config) *Runner {
 		env = append(env, "NODE_ENV="+config.Mode)
 	}
 	timeout := cmp.Or(config.Timeout, time.Minute)
-	r := &Runner{config: config, dart: sass.NewDart(timeout), node: node.NewPool(config.Root, env, timeout)}
+	r := &Runner{config: config, dart: sass.NewDart(timeout), node: node.NewPool(node.Options{Dir: config.Root, Env: env, Timeout: timeout})}
 	r.results.store = sync.OnceValue(r.openStore)
 	r.Begin()
 	return r
@@ -97,7 +99,6 @@ func New(config Config) *Runner {
 // Begin starts a build: it forgets what was seen of the file system.
 func (r *Runner) Begin() {
 	r.dart.Begin()
-	r.node.Begin()
 	r.current.Store(&build{Runner: r, snapshot: files.NewSnapshot(files.Project{
 		Root: r.config.Root, LoadPaths: r.loadPaths(), Aliases: r.config.Aliases, Resolve: r.config.Resolve,
 	})})

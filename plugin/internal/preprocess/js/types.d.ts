@@ -1,9 +1,7 @@
-// The messages of ../pool.go and ../../tool/tool.go, as the scripts see them.
+// The messages of ../node.go and ../tool/tool.go, as the scripts see them.
 
 export interface Task {
-  script: string
-  /** The script's text, the first time that a process needs it. */
-  source?: string
+  tool: string
   package: string
   code: string
   path: string
@@ -44,4 +42,4 @@ export interface Result {
 export type Find = (rule: string, name: string, from: string[]) => File[]
 
 /** What each tool's script exports. */
-export type Script = (task: Task, find: Find) => Result | Promise<Result>
+export type Script = (task: Task, find: Find, shared: Record<string, any>) => Result | Promise<Result>
