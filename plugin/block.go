@@ -20,7 +20,7 @@ func (s *session) blockHandler(tag string) BlockHandler {
 	if handler, ok := s.options.CustomBlocks[tag]; ok || tag != "i18n" {
 		return handler
 	}
-	return compileMessages
+	return s.compileMessages
 }
 
 func (s *session) loadCustomBlock(args api.OnLoadArgs, c *component.Component, block component.Block) api.OnLoadResult {
@@ -43,18 +43,14 @@ func (s *session) loadCustomBlock(args api.OnLoadArgs, c *component.Component, b
 	return s.emitter.Result(args, code.Text(), loader)
 }
 
-// compileMessages handles <i18n> for vue-i18n 8, which reads a list of JSON strings from the options.
-func compileMessages(block CustomBlock) (BlockModule, error) {
+// compileMessages handles <i18n> for vue-i18n.
+func (s *session) compileMessages(block CustomBlock) (BlockModule, error) {
 	if strings.TrimSpace(block.Text) == "" {
 		return BlockModule{Contents: "export {}"}, nil
 	}
 	messages, err := messagesCode(block.Text, cmp.Or(block.Lang(), strings.TrimPrefix(filepath.Ext(block.Src()), ".")))
-	if locale, _ := block.Attr("locale"); locale.Value != "" {
-		messages = "{" + source.Quote(locale.Value) + ":" + messages + "}"
-	}
-	return BlockModule{Contents: "export default function (component) {\n" +
-		"  var options = component.options;\n" +
-		"  options.__i18n = (options.__i18n || []).concat(JSON.stringify(" + messages + "));\n}\n"}, err
+	locale, _ := block.Attr("locale")
+	return BlockModule{Contents: s.config.Target.MessagesModule(locale.Value, messages, block.Has("global"))}, err
 }
 
 // messagesCode returns messages as a JavaScript literal.

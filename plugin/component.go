@@ -3,13 +3,11 @@ package plugin
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/disk"
@@ -29,11 +27,10 @@ type compiled struct {
 
 // component returns the component at path as it is in this build.
 func (s *session) component(path string) (*compiled, error) {
-	var previous *compiled
-	if found, ok := s.components.Load(path); ok {
-		if previous = found.(*compiled); previous.checkedIn == s.current {
-			return previous, nil
-		}
+	found, _ := s.components.Load(path)
+	previous, _ := found.(*compiled)
+	if previous != nil && previous.checkedIn == s.current {
+		return previous, nil
 	}
 	file, err := disk.ReadFile(path)
 	if err != nil {
@@ -56,8 +53,8 @@ func resolveSelf(args api.OnResolveArgs) (api.OnResolveResult, error) {
 
 // loadComponent answers for each of a .vue file's modules, which differ in their suffix.
 func (s *session) loadComponent(args api.OnLoadArgs) (api.OnLoadResult, error) {
-	part, rest, _ := strings.Cut(args.Suffix, "=")
-	if part == "?raw" || part == "?url" || args.With["type"] != "" {
+	query, _, _ := strings.Cut(args.Suffix, "=")
+	if query == "?raw" || query == "?url" || args.With["type"] != "" {
 		return api.OnLoadResult{}, nil
 	}
 	if s.current.unusable != nil {
@@ -67,37 +64,40 @@ func (s *session) loadComponent(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if err != nil {
 		return s.emitter.Failure(err), nil
 	}
-	number, _, _ := strings.Cut(rest, "&")
-	index, _ := strconv.Atoi(number)
-
-	switch {
-	case part == "?errors":
-		return s.emitter.Failure(c.Errors), nil
-	case part == "?script":
-		return s.loadScript(args, c.Script), nil
-	case part == "?template":
-		return s.loadGenerated(args, c.Template), nil
-	case part == "?style" && index >= 0 && index < len(c.Styles):
-		c.stylesReached.Store(true)
-		return s.styles.Load(args, styleBlock(c.Component, index)), nil
-	case part == "?block" && index >= 0 && index < len(c.Blocks):
-		return s.loadCustomBlock(args, c.Component, c.Blocks[index]), nil
-	case part == "?style" || part == "?block":
+	part := component.ParsePart(args.Suffix)
+	if !c.Has(part) {
 		return api.OnLoadResult{}, fmt.Errorf("the component has no part %s", args.Suffix)
 	}
+	switch part.Kind {
+	case component.ErrorsPart:
+		return s.emitter.Failure(c.Errors), nil
+	case component.ScriptPart:
+		return s.loadScript(args, c.Script), nil
+	case component.TemplatePart:
+		return s.loadGenerated(args, c.Template), nil
+	case component.StylePart:
+		c.stylesReached.Store(true)
+		return s.styles.Load(args, styleBlock(c.Component, part.Index)), nil
+	case component.BlockPart:
+		return s.loadCustomBlock(args, c.Component, c.Blocks[part.Index]), nil
+	}
+	return s.loadMain(args, c), nil
+}
+
+func (s *session) loadMain(args api.OnLoadArgs, c *compiled) api.OnLoadResult {
 	s.announceHot(c.Component)
 	load := s.loadGenerated
 	if c.MainHoldsScript {
 		load = s.loadScript
 	}
-	result := load(args, component.Module{Code: c.Main, Path: args.Path, Dialect: js.DialectOf("js")})
+	result := load(args, c.Main)
 	result.Warnings = messages.From(s.emitter.Root, slices.Concat(c.Warnings, c.inputs.warnings).Err())
 	if paths.InPackage(args.Path) {
 		result.Warnings = nil // advice that the user cannot act on
 	}
 	result.WatchFiles = append(result.WatchFiles, c.inputs.watchFiles...)
 	result.WatchDirs = append(result.WatchDirs, c.inputs.watchDirs...)
-	return result, nil
+	return result
 }
 
 // unreachedStyleErrors returns the errors of the style blocks that a fault in the script has kept

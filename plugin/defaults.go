@@ -23,10 +23,15 @@ func modeOf(options Options, initial *api.BuildOptions) string {
 }
 
 // addDefaults fills in what the host has not set. It copies what it changes, as builds may share it.
-func addDefaults(initial *api.BuildOptions, mode string) {
-	if _, ok := initial.Define[nodeEnv]; !ok && mode != "" {
-		initial.Define = withEntry(initial.Define, nodeEnv, `"`+mode+`"`)
+func addDefaults(initial *api.BuildOptions, mode string, flags map[string]string) {
+	define := map[string]string{}
+	if mode != "" {
+		define[nodeEnv] = `"` + mode + `"`
 	}
+	maps.Copy(define, flags)
+	maps.Copy(define, initial.Define)
+	initial.Define = define
+
 	if initial.ResolveExtensions == nil {
 		initial.ResolveExtensions = []string{".tsx", ".ts", ".jsx", ".js", ".vue", ".css", ".json"}
 	} else if !slices.Contains(initial.ResolveExtensions, ".vue") {
@@ -47,9 +52,3 @@ func addDefaults(initial *api.BuildOptions, mode string) {
 
 const assetExtensions = `.apng .avif .bmp .cur .gif .ico .jpeg .jpg .png .svg .webp .GIF .JPEG .JPG .PNG .SVG
 	.eot .otf .ttf .woff .woff2 .aac .flac .m4a .mov .mp3 .mp4 .ogg .opus .vtt .wav .webm .pdf`
-
-func withEntry(original map[string]string, key, value string) map[string]string {
-	changed := map[string]string{key: value}
-	maps.Copy(changed, original)
-	return changed
-}

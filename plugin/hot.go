@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"errors"
+	"io/fs"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -16,18 +17,21 @@ import (
 // hotCompiler implements extension.Compiler. It leaves the session's cache of components to builds.
 type hotCompiler struct{ *session }
 
-func (s *session) connectHot() {
+func (s *session) startHot() {
 	if hot := s.hooks.Hot; hot != nil {
-		s.config.Hot, hot.Compiler = hot.Global, hotCompiler{s}
+		hot.Started(hotCompiler{s})
 	}
 }
+
+// linkHotFile returns the code to load for a script file.
+func (s *session) linkHotFile(_ component.Module, code source.Text) source.Text { return code }
 
 // linkHot returns the code to load for one of a component's modules.
 func (s *session) linkHot(args api.OnLoadArgs, module component.Module, code source.Text) source.Text {
 	if s.hooks.Hot == nil {
 		return code
 	}
-	return s.hooks.Hot.Link(extension.Script{Path: module.Path, Code: code, Dialect: module.Dialect}, args.Suffix != "?script")
+	return s.hooks.Hot.Link(extension.Script{Path: module.Path, Code: code, Dialect: module.Dialect}, component.ParsePart(args.Suffix).Kind != component.ScriptPart)
 }
 
 func (s *session) announceHot(c *component.Component) {
@@ -49,10 +53,10 @@ func (s *session) describe(c *component.Component) (*extension.Component, error)
 		faults = errors.Join(faults, err)
 		return extension.Script{Path: module.Path, Code: rewritten.Code, Dialect: module.Dialect}
 	}
-	script, err := lowerScript(c.Script)
+	script, err := s.lowerScript(c.Script)
 	faults = errors.Join(faults, err)
 	described := &extension.Component{
-		Component: c, MainModule: prepare(component.Module{Code: c.Main, Path: c.File.Path}),
+		Component: c, MainModule: prepare(c.Main),
 		ScriptModule: prepare(script), TemplateModule: prepare(c.Template), Classes: map[int]style.Exports{},
 	}
 	for i, block := range c.Styles {
@@ -63,6 +67,8 @@ func (s *session) describe(c *component.Component) (*extension.Component, error)
 	}
 	return described, faults
 }
+
+func (h hotCompiler) Client() fs.FS { return h.config.Target.HotClient() }
 
 func (h hotCompiler) Refresh() { h.runner.Begin() }
 

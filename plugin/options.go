@@ -1,6 +1,8 @@
 package plugin
 
 import (
+	"errors"
+
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/compiler"
@@ -8,14 +10,18 @@ import (
 	"github.com/esvue/esvue/sfc"
 )
 
-// Options configures the plugin. The zero value behaves as vue-loader does with no options.
+// Options configures the plugin. The zero value behaves as Vue's own loaders do with no options.
 type Options struct {
 	// Mode is "production" or "development". When empty, a build is for production if it
 	// defines process.env.NODE_ENV as "production" or, with no such definition, minifies.
 	Mode string `json:"-"`
 
+	// Vue is the version to compile for, such as "2.7" or "3.5". When empty, it is that of the package
+	// that "vue" resolves to in the project. A build whose Vue is external and not installed needs it.
+	Vue string `json:"vue"`
+
 	// Compiler holds the template compiler's Whitespace, Delimiters, Comments, NoOptimize and
-	// hooks. The plugin sets its other fields for each component.
+	// hooks. Its other fields differ between components, and it is an error to set them.
 	Compiler compiler.Options `json:"compilerOptions"`
 
 	// TransformAssetURLs lists, by tag, the attributes whose relative URLs are bundled.
@@ -66,4 +72,18 @@ type CustomBlock struct {
 type BlockModule struct {
 	Contents string
 	Loader   api.Loader // JavaScript if not set
+}
+
+// checkOptions returns why the options of the plugin or of the build cannot work, or nil.
+func (s *session) checkOptions() error {
+	mode, c := s.options.Mode, s.options.Compiler
+	switch {
+	case !s.build.InitialOptions.Bundle:
+		return errors.New("a component is several modules, so the build needs Bundle: true")
+	case mode != "" && mode != "production" && mode != "development":
+		return errors.New(`Options.Mode must be "production", "development" or empty`)
+	case c.Module || c.Functional || c.TypeScript || c.Setup != nil || c.Server || c.ScopeID != "":
+		return errors.New("the plugin sets Module, Functional, TypeScript, Setup, Server and ScopeID for each component: leave them out of Options.Compiler")
+	}
+	return nil
 }

@@ -1,4 +1,4 @@
-// Package plugin is an esbuild plugin that compiles Vue 2.7 single-file components.
+// Package plugin is an esbuild plugin that compiles Vue single-file components.
 //
 // Add [New] to a build's plugins, and import .vue files. The plugin also does what Vue projects
 // expect of their bundler: it compiles Vue JSX, runs the project's style preprocessors,
@@ -6,7 +6,7 @@
 package plugin
 
 import (
-	"errors"
+	"cmp"
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -18,7 +18,6 @@ import (
 	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/messages"
 	"github.com/esvue/esvue/plugin/internal/preprocess"
-	"github.com/esvue/esvue/plugin/internal/script"
 	"github.com/esvue/esvue/plugin/internal/stylesheet"
 )
 
@@ -29,11 +28,13 @@ func New(options Options) api.Plugin {
 
 // A session is the plugin's state in one esbuild context, which may build many times.
 type session struct {
-	build   api.PluginBuild
-	options Options
-	hooks   extension.Hooks
-	project project
-	config  component.Config
+	build      api.PluginBuild
+	options    Options
+	hooks      extension.Hooks
+	project    project
+	config     component.Config
+	runtime    component.Runtime // of config.Target
+	vueVersion string            // the one that config.Target was chosen for
 
 	emitter *emit.Emitter
 	runner  *preprocess.Runner
@@ -57,16 +58,19 @@ func newSession(build api.PluginBuild, options Options) *session {
 	s.emitter.Mark = s.hooks.MarkModule
 	s.project = findProject(s.emitter.Root, initial)
 	mode := modeOf(options, initial)
-	addDefaults(initial, options.Mode)
+	s.vueVersion, _ = s.findVueVersion()
+	target := chooseTarget(s.vueVersion, options)
+	s.runtime = target.Runtime()
+	addDefaults(initial, options.Mode, s.runtime.Defines)
 
 	server := initial.Platform == api.PlatformNode
 	if options.Server != nil {
 		server = *options.Server
 	}
 	s.config = component.Config{
-		Compiler: options.Compiler, AssetURLs: options.TransformAssetURLs, Seed: s.project.name,
+		Target: target, AssetURLs: options.TransformAssetURLs, Seed: s.project.name,
 		Production: mode == "production", ExposeFilename: options.ExposeFilename,
-		Server: server, OptimizeSSR: !options.NoOptimizeSSR, ShadowMode: options.ShadowMode,
+		Server: server, ShadowMode: options.ShadowMode,
 		MarkAsModule: !initial.Splitting, KeepLines: initial.LogLevel != api.LogLevelSilent, AutoImport: s.hooks.AutoImport,
 		HandlesBlock: func(tag string) bool { return s.blockHandler(tag) != nil },
 	}
@@ -74,7 +78,9 @@ func newSession(build api.PluginBuild, options Options) *session {
 		Root: s.project.dir, Options: options.Preprocess, SourceMaps: s.emitter.SourceMaps, Mode: mode,
 		AddsPrefixes: len(initial.Engines) > 0, Aliases: initial.Alias, Resolve: s.resolve,
 	})
-	s.connectHot()
+	if s.hooks.Hot != nil {
+		s.config.Hot = s.hooks.Hot.Global
+	}
 	build.OnStart(s.start)
 	build.OnEnd(callback.Guard(s.end))
 	build.OnDispose(s.runner.Close)
@@ -83,7 +89,7 @@ func newSession(build api.PluginBuild, options Options) *session {
 	callback.Pace(build)
 	build.OnLoad(api.OnLoadOptions{Filter: `\.vue$`, Namespace: "file"}, callback.Guard(s.loadComponent))
 	build.OnResolve(api.OnResolveOptions{Filter: "^" + component.SelfPrefix}, resolveSelf)
-	s.emitter.Builtins(build, map[string]string{"component": component.Runtime, "jsx": script.JSXRuntime, requiredVue: requiredVueModule})
+	s.emitter.Builtins(build, s.runtime.Builtins)
 	build.OnResolve(api.OnResolveOptions{Filter: `^vue$`}, callback.Guard(s.resolveVue))
 	build.OnResolve(api.OnResolveOptions{Filter: "/"}, callback.Guard(s.resolveByCase))
 	build.OnLoad(api.OnLoadOptions{Filter: `\.[cm]?[jt]sx?$`, Namespace: "file"}, callback.Guard(s.loadScriptFile))
@@ -97,13 +103,8 @@ func (s *session) start() (api.OnStartResult, error) {
 	s.starting.Lock()
 	defer s.starting.Unlock()
 	s.runner.Begin()
-	s.current = &buildState{vue: sync.OnceValue(s.findVue), unusable: s.checkVueVersion()}
-	if mode := s.options.Mode; mode != "" && mode != "production" && mode != "development" {
-		s.current.unusable = errors.New(`Options.Mode must be "production", "development" or empty`)
-	}
-	if !s.build.InitialOptions.Bundle {
-		s.current.unusable = errors.New("a component is several modules, so the build needs Bundle: true")
-	}
+	s.current = &buildState{vue: sync.OnceValue(s.findVue), unusable: cmp.Or(s.checkOptions(), s.checkVueVersion())}
+	s.startHot()
 	return api.OnStartResult{Errors: messages.From(s.emitter.Root, s.current.unusable)}, nil
 }
 
@@ -125,11 +126,11 @@ func (s *session) end(result *api.BuildResult) (api.OnEndResult, error) {
 
 func (s *session) delivery() stylesheet.Delivery {
 	switch {
-	case s.config.Server:
+	case s.config.Server && s.runtime.InstancesAddStyles:
 		return stylesheet.Server
-	case s.options.ShadowMode:
+	case s.options.ShadowMode && s.runtime.InstancesAddStyles:
 		return stylesheet.Shadow
-	case s.options.InjectStyles:
+	case s.options.InjectStyles && !s.config.Server:
 		return stylesheet.Inject
 	}
 	return stylesheet.Extract

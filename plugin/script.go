@@ -7,6 +7,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/extension"
@@ -16,7 +17,7 @@ import (
 
 // loadScript answers with a script that a user wrote.
 func (s *session) loadScript(args api.OnLoadArgs, module component.Module) api.OnLoadResult {
-	module, err := lowerScript(module)
+	module, err := s.lowerScript(module)
 	if err != nil {
 		return s.emitter.Failure(err)
 	}
@@ -24,10 +25,12 @@ func (s *session) loadScript(args api.OnLoadArgs, module component.Module) api.O
 }
 
 // lowerScript compiles the syntax that esbuild would not compile as Vue's tools do.
-func lowerScript(module component.Module) (_ component.Module, err error) {
-	if module.Code, _, err = script.CompileJSX(module.Code, module.Dialect); err == nil {
-		module.Code, err = script.LowerDecorators(module.Code, module.Dialect)
+func (s *session) lowerScript(module component.Module) (component.Module, error) {
+	code, _, err := s.config.Target.CompileJSX(module.Code, module.Dialect)
+	if err != nil {
+		return module, err
 	}
+	module.Code, err = script.LowerDecorators(code, module.Dialect)
 	return module, err
 }
 
@@ -42,7 +45,8 @@ func (s *session) loadGenerated(args api.OnLoadArgs, module component.Module) ap
 }
 
 func (s *session) rewrite(module component.Module) (rewritten extension.Rewritten, err error) {
-	if rewritten.Code = module.Code; s.hooks.RewriteScript != nil {
+	rewritten.Code = module.Code
+	if s.hooks.RewriteScript != nil {
 		rewritten, err = s.hooks.RewriteScript(extension.Script{Path: module.Path, Code: module.Code, Dialect: module.Dialect})
 	}
 	if err == nil && s.config.MarkAsModule && !paths.InPackage(module.Path) {
@@ -60,7 +64,8 @@ func (s *session) scriptResult(args api.OnLoadArgs, module component.Module, rew
 		loader = api.LoaderTSX
 	}
 	result := s.emitter.Result(args, rewritten.Code, loader)
-	if result.WatchDirs = rewritten.WatchDirs; module.Path != args.Path {
+	result.WatchDirs = rewritten.WatchDirs
+	if module.Path != args.Path {
 		result.ResolveDir = filepath.Dir(module.Path)
 	}
 	return result
@@ -69,8 +74,6 @@ func (s *session) scriptResult(args api.OnLoadArgs, module component.Module, rew
 // loadScriptFile answers for a script file that has to change, and leaves any other to esbuild.
 func (s *session) loadScriptFile(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	extension := filepath.Ext(args.Path)
-	module := component.Module{Path: args.Path, Dialect: js.DialectOf(extension[1:])}
-	mayHoldJSX := module.Dialect&js.JSX != 0 && !s.hostCompilesJSX()
 	if args.Suffix != "" || args.With["type"] != "" || !s.loadsAsScript(extension) {
 		return api.OnLoadResult{}, nil
 	}
@@ -78,33 +81,11 @@ func (s *session) loadScriptFile(args api.OnLoadArgs) (api.OnLoadResult, error) 
 	if err != nil {
 		return api.OnLoadResult{}, nil //nolint:nilerr // esbuild reads it next, and has no limit on its size
 	}
-	module.Code = file.Text()
-	if !paths.InPackage(args.Path) {
-		if fault := js.CheckNesting(file.Content, module.Dialect); fault != nil {
-			return s.emitter.Failure(file.Errorf(fault.Offset, fault.Offset+1, "%s", fault.Message)), nil //nolint:nilerr // as a message, it has a position
-		}
-	}
-
-	// What a package ships in a large file has been compiled, and would take long to scan.
-	const largestSource = 128 << 10
-	isBuilt := len(file.Content) > largestSource && paths.InPackage(args.Path) && !strings.HasSuffix(extension, "x")
-	if mayHoldJSX && !isBuilt {
-		compiled, changed, err := script.CompileJSX(module.Code, module.Dialect)
-		if (changed || err != nil) && !isForeignJSX(file.Content) {
-			if module.Code = compiled; err != nil {
-				return s.emitter.Failure(err), nil
-			}
-		}
-	}
-	if !isBuilt {
-		if module.Code, err = script.LowerDecorators(module.Code, module.Dialect); err != nil {
-			return s.emitter.Failure(err), nil
-		}
-	}
-	rewritten, err := s.rewrite(module)
+	module, rewritten, err := s.compileScriptFile(file)
 	if err != nil {
 		return s.emitter.Failure(err), nil
 	}
+	rewritten.Code = s.linkHotFile(module, rewritten.Code)
 	if rewritten.Code.Code == file.Content {
 		return api.OnLoadResult{WatchDirs: rewritten.WatchDirs}, nil
 	}
@@ -113,6 +94,43 @@ func (s *session) loadScriptFile(args api.OnLoadArgs) (api.OnLoadResult, error) 
 		result.Loader = api.LoaderJSX
 	}
 	return result, nil
+}
+
+// compileScriptFile lowers and rewrites a JavaScript or TypeScript file. It may run beside a build.
+func (s *session) compileScriptFile(file *source.File) (module component.Module, rewritten extension.Rewritten, err error) {
+	module = component.Module{Code: file.Text(), Path: file.Path, Dialect: js.DialectOf(filepath.Ext(file.Path)[1:])}
+	inPackage := paths.InPackage(file.Path)
+	if !inPackage {
+		if fault := js.CheckNesting(file.Content, module.Dialect); fault != nil {
+			return module, rewritten, file.Errorf(fault.Offset, fault.Offset+1, "%s", fault.Message)
+		}
+	}
+	// What a package ships in a large file has been compiled, and would take long to scan.
+	const largestSource = 128 << 10
+	isBuilt := inPackage && len(file.Content) > largestSource && !strings.HasSuffix(file.Path, "x")
+	if !isBuilt {
+		module.Code, err = s.lowerFile(module)
+		if err != nil {
+			return module, rewritten, err
+		}
+	}
+	rewritten, err = s.rewrite(module)
+	return module, rewritten, err
+}
+
+// lowerFile is lowerScript for a file, whose JSX may be for another library.
+func (s *session) lowerFile(module component.Module) (source.Text, error) {
+	code := module.Code
+	if module.Dialect&js.JSX != 0 && !s.hostCompilesJSX() {
+		compiled, changed, err := s.config.Target.CompileJSX(code, module.Dialect)
+		if (changed || err != nil) && !isForeignJSX(code.Code) {
+			if err != nil {
+				return code, err
+			}
+			code = compiled
+		}
+	}
+	return script.LowerDecorators(code, module.Dialect)
 }
 
 func (s *session) hostCompilesJSX() bool {

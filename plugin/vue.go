@@ -1,34 +1,10 @@
 package plugin
 
 import (
-	_ "embed"
-	"fmt"
-	"strings"
-
 	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/plugin/internal/component"
 )
-
-// checkVueVersion refuses a Vue that cannot run the code we generate.
-func (s *session) checkVueVersion() error {
-	if alias, ok := s.build.InitialOptions.Alias["vue"]; ok && !strings.HasPrefix(alias, "vue/") {
-		return nil // the host supplies another package
-	}
-	dir, m, ok := findPackage("vue", s.project.dir)
-	if !ok || m.Version == "" || strings.HasPrefix(m.Version, "2.7.") {
-		return nil
-	}
-	advice := `upgrade with "npm install vue@2.7"`
-	if m.Version >= "3" {
-		advice = "Vue 3 is not supported"
-	}
-	return fmt.Errorf("esvue compiles components for Vue 2.7, but %s holds Vue %s: %s", dir, m.Version, advice)
-}
-
-// requiredVue names the module that require("vue") loads.
-const requiredVue = "vue-commonjs"
-
-//go:embed vue-commonjs.cjs
-var requiredVueModule string
 
 // passThrough marks a resolution of our own, which resolveVue must leave to esbuild.
 type passThrough struct{}
@@ -47,7 +23,8 @@ func (s *session) resolveVue(args api.OnResolveArgs) (api.OnResolveResult, error
 	if len(vue.Errors) > 0 || vue.External {
 		return api.OnResolveResult{}, nil
 	}
-	if shim := s.emitter.BuiltinPath(requiredVue); args.Kind == api.ResolveJSRequireCall && args.Importer != shim {
+	shim := s.emitter.BuiltinPath(component.RequiredVue)
+	if args.Kind == api.ResolveJSRequireCall && args.Importer != shim && s.runtime.Builtins[component.RequiredVue] != "" {
 		return api.OnResolveResult{Path: shim}, nil
 	}
 	result := api.OnResolveResult{Path: vue.Path, Namespace: vue.Namespace, Suffix: vue.Suffix, PluginData: vue.PluginData}

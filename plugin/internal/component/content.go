@@ -10,7 +10,7 @@ import (
 )
 
 // checkEncoding reports a file that is not UTF-8. A legacy encoding is only a warning, as it may be confined to comments.
-func (b *builder) checkEncoding() {
+func (b *Builder) checkEncoding() {
 	content := b.File.Content
 	if utf8.ValidString(content) {
 		return
@@ -25,39 +25,50 @@ func (b *builder) checkEncoding() {
 }
 
 // content returns a block's text, or that of the file its src names, and the path that holds it.
-func (b *builder) content(block *sfc.Block, dropIndent bool) (text source.Text, path string, ok bool) {
+func (b *Builder) content(block *sfc.Block, dropIndent bool) (text source.Text, path string, ok bool) {
 	if src := block.Src(); src != "" {
-		file, err := b.files.Source(specifierOf(src))
+		file, err := b.Files.Source(RequestOf(src))
 		if err != nil {
-			b.failAt(block, "src", "%v", err)
+			b.FailAt(block, "src", "%v", err)
 			return text, "", false
 		}
 		return file.Text(), file.Path, true
 	}
-	if text = b.File.Slice(block.Start, block.End); dropIndent {
+	text = b.File.Slice(block.Start, block.End)
+	if dropIndent {
 		text = deindent(text)
 	}
 	return text, b.File.Path, true
 }
 
-// specifierOf drops webpack's "~", which marks a URL as an import.
-func specifierOf(url string) string {
-	if rest, ok := strings.CutPrefix(url, "~"); ok {
-		return strings.TrimPrefix(rest, "/")
+// ReadTemplate returns the template as HTML, and the path of the file that holds it. It reports false
+// if there is none to compile. dropIndent removes the indentation that the lines of HTML share.
+func (b *Builder) ReadTemplate(dropIndent bool) (text source.Text, path string, ok bool) {
+	block := b.Descriptor.Template
+	if block == nil {
+		return text, "", false
 	}
-	return url
+	isHTML := block.Lang() == "" || block.Lang() == "html"
+	text, path, ok = b.content(block, dropIndent || !isHTML)
+	if !ok || isHTML {
+		return text, path, ok
+	}
+	text, err := b.Files.Template(text, path, block.Lang())
+	b.Errors.Add(err)
+	return text, path, err == nil
 }
 
-// inPlace returns a block's content on the lines and columns that it has in the file, if the build needs that.
-func (b *builder) inPlace(block *sfc.Block, content source.Text) source.Text {
-	if !b.config.KeepLines {
+// InPlace returns a block's content on the lines and columns that it has in the file, if the build needs that.
+func (b *Builder) InPlace(block *sfc.Block, content source.Text) source.Text {
+	if !b.Config.KeepLines {
 		return content
 	}
-	return content.Edit([]source.Edit{{Text: b.paddingBefore(block)}})
+	return content.Edit([]source.Edit{{Text: b.PaddingBefore(block)}})
 }
 
-func (b *builder) paddingBefore(block *sfc.Block) string {
-	if !b.config.KeepLines {
+// PaddingBefore returns the white space that InPlace puts before a block.
+func (b *Builder) PaddingBefore(block *sfc.Block) string {
+	if !b.Config.KeepLines {
 		return ""
 	}
 	before := b.File.Content[:block.Start]
@@ -85,7 +96,8 @@ func deindent(text source.Text) source.Text {
 		for depth < shared && line[depth] == kind && (kind == ' ' || kind == '\t') {
 			depth++
 		}
-		if shared = depth; shared == 0 {
+		shared = depth
+		if shared == 0 {
 			return text
 		}
 	}

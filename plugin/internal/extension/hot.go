@@ -1,6 +1,8 @@
 package extension
 
 import (
+	"io/fs"
+
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/style"
@@ -14,9 +16,8 @@ type Hot struct {
 	Link func(script Script, generated bool) source.Text
 	// Loaded gets each component of a build that compiles.
 	Loaded func(*Component)
-
-	// Compiler is set by the plugin.
-	Compiler Compiler
+	// Started is called as each build starts, with what compiles single files for it.
+	Started func(Compiler)
 }
 
 // A Component is a compiled .vue file, with its modules as they are before Link.
@@ -30,6 +31,8 @@ type Component struct {
 
 // A Compiler compiles single files as they are now, between builds or beside one.
 type Compiler interface {
+	// Client returns the scripts that update components in a page, for the Vue of the build.
+	Client() fs.FS
 	// Refresh forgets what has been seen of other files.
 	Refresh()
 	Component(path string) (*Component, error)

@@ -55,7 +55,7 @@ func (t *Tracker) compare(shown, next *extension.Component) (update *ComponentUp
 	if describeBlocks(shown) != describeBlocks(next) {
 		return nil, false
 	}
-	recreate := !sameScript(shown, next) || shown.Component != next.Component && shown.Shape() != next.Shape()
+	recreate := !sameScript(shown, next) || shown.Component != next.Component && shown.Shape != next.Shape
 	if !recreate && shown.MainModule.Code.Code == next.MainModule.Code.Code && shown.TemplateModule.Code.Code == next.TemplateModule.Code.Code &&
 		maps.EqualFunc(shown.Classes, next.Classes, maps.Equal) {
 		return nil, true

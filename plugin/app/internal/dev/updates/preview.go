@@ -29,7 +29,7 @@ func (t *Tracker) Preview(path string, send func(Update)) (outcome Outcome) {
 			outcome = NeedsBuild // which reports it, and must not be kept from that by the end of the program
 		}
 	}()
-	if t.shown == nil || t.hooks.Compiler == nil {
+	if t.shown == nil || t.compiler == nil {
 		return NeedsBuild
 	}
 	readers := slices.Compact(slices.Sorted(slices.Values(t.shown.readers[path])))
@@ -42,7 +42,7 @@ func (t *Tracker) Preview(path string, send func(Update)) (outcome Outcome) {
 	if len(readers) > maxReaders {
 		return NeedsBuild
 	}
-	t.hooks.Compiler.Refresh()
+	t.compiler.Refresh()
 	for _, reader := range readers {
 		preview := t.previewStylesheet
 		if t.shown.components[reader] != nil {
@@ -60,7 +60,7 @@ func (t *Tracker) Preview(path string, send func(Update)) (outcome Outcome) {
 }
 
 func (t *Tracker) previewStylesheet(path string) (Update, Outcome) {
-	css, hasExports, err := t.hooks.Compiler.Stylesheet(path)
+	css, hasExports, err := t.compiler.Stylesheet(path)
 	if err != nil || hasExports {
 		return Update{}, NeedsBuild
 	}
@@ -69,7 +69,7 @@ func (t *Tracker) previewStylesheet(path string) (Update, Outcome) {
 
 func (t *Tracker) previewComponent(path string) (Update, Outcome) {
 	shown := t.shown.components[path]
-	next, err := t.hooks.Compiler.Component(path)
+	next, err := t.compiler.Component(path)
 	switch {
 	case next != nil && countBlocks(next.Descriptor) < countBlocks(shown.Descriptor):
 		return Update{}, Unfinished
@@ -89,7 +89,7 @@ func (t *Tracker) previewComponent(path string) (Update, Outcome) {
 		if t.shown.sheets[name] == nil && block.Path != path && block.Path == shown.Styles[i].Path {
 			continue // a shared file, which is a sheet of its own
 		}
-		if sheets[name], err = t.hooks.Compiler.Style(next, i); err != nil {
+		if sheets[name], err = t.compiler.Style(next, i); err != nil {
 			return Update{}, NeedsBuild
 		}
 	}

@@ -28,11 +28,12 @@ import (
 // A Tracker serves one esbuild context. Observe and Finish belong to a build, and the other
 // methods to one goroutine, which may use them while a build runs.
 type Tracker struct {
-	root    string
-	options api.BuildOptions
-	objects envobject.Objects
-	hooks   extension.Hot
-	linker  linker
+	root     string
+	options  api.BuildOptions
+	objects  envobject.Objects
+	hooks    extension.Hot
+	compiler extension.Compiler
+	linker   linker
 
 	mu         sync.Mutex
 	loads      map[string]load                 // of the build in progress, by the module's name
@@ -69,7 +70,7 @@ type module struct {
 // New returns a tracker whose components register with the global object of that name.
 func New(root, global string) *Tracker {
 	t := &Tracker{root: root, linker: linker{root: root, global: global}}
-	t.hooks = extension.Hot{Global: global, Link: t.linker.link, Loaded: func(c *extension.Component) {
+	t.hooks = extension.Hot{Global: global, Link: t.linker.link, Started: func(c extension.Compiler) { t.compiler = c }, Loaded: func(c *extension.Component) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		t.components[c.File.Path] = c

@@ -1,4 +1,4 @@
-package component
+package vue2
 
 import (
 	"maps"
@@ -6,67 +6,56 @@ import (
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/sfc"
+	"github.com/esvue/esvue/plugin/internal/component"
+	"github.com/esvue/esvue/plugin/internal/style"
 )
 
 type compiledTemplate struct {
 	compiler.Result
 	html    source.Text
-	imports []Import
+	imports []component.Import
 }
 
-func (c *Component) isFunctional() bool {
-	return c.Descriptor.Template != nil && c.Descriptor.Template.Has("functional")
-}
-
-func (c *Component) isScoped() bool {
-	return slices.ContainsFunc(c.Descriptor.Styles, func(s *sfc.Block) bool { return s.Has("scoped") })
+func (b *builder) isFunctional() bool {
+	return b.Descriptor.Template != nil && b.Descriptor.Template.Has("functional")
 }
 
 func (b *builder) compileTemplate() {
-	block := b.Descriptor.Template
-	if block == nil {
-		return
-	}
-	text, path, ok := b.content(block, true)
-	if lang := block.Lang(); ok && lang != "" && lang != "html" {
-		var err error
-		text, err = b.files.Template(text, path, lang)
-		b.Errors.Add(err)
-		ok = err == nil
-	}
+	text, path, ok := b.ReadTemplate(true)
 	if !ok {
 		return
 	}
-
+	block := b.Descriptor.Template
 	options := b.compilerOptions()
-	options.Functional, options.Server = b.isFunctional(), b.config.Server && b.config.OptimizeSSR
+	options.Functional = b.isFunctional()
+	options.Server = b.Config.Server && b.target.OptimizeSSR
 	options.Comments = options.Comments || block.Has("comments")
-	if options.ScopeID = ""; b.isScoped() {
-		options.ScopeID = "data-v-" + b.ID
-	}
+	options.ScopeID = b.ScopeID()
 	options.Hooks = append([]compiler.Hook{{Close: b.bundleAssets, Pure: true}}, options.Hooks...)
 	var names usedNames
-	if b.config.AutoImport != nil {
+	if b.Config.AutoImport != nil {
 		options.Hooks = append(options.Hooks, names.collector())
 	}
 
 	result, err := compiler.Compile(text.Code, options)
-	b.report(&b.Warnings, text, result.Warnings.Err())
-	if b.report(&b.Errors, text, err); err != nil {
+	b.Warn(text, result.Warnings.Err())
+	if err != nil {
+		b.Fail(text, err)
 		return
 	}
 	b.template = &compiledTemplate{Result: result, html: text}
+	b.Outline = b.template.outline
 	maps.Copy(b.usedNames, result.Names)
-	if b.config.AutoImport != nil {
-		b.template.imports = b.config.AutoImport(slices.Sorted(maps.Keys(names.tags)), slices.Sorted(maps.Keys(names.directives)))
+	if b.Config.AutoImport != nil {
+		b.template.imports = b.Config.AutoImport(slices.Sorted(maps.Keys(names.tags)), slices.Sorted(maps.Keys(names.directives)))
 	}
+	b.ImportsOthers = result.Names["require"] || len(b.template.imports) > 0
 	if block.Src() != "" {
 		var out source.Buffer
 		out.Write("export default [")
 		b.writeRenderFunctions(&out)
 		out.Write("];\n")
-		b.Template = Module{Code: out.Text(), Path: path}
+		b.Template = component.Module{Code: out.Text(), Path: path}
 	}
 }
 
@@ -74,7 +63,7 @@ func (b *builder) compileTemplate() {
 type usedNames struct{ tags, directives map[string]bool }
 
 func (u *usedNames) collector() compiler.Hook {
-	u.tags, u.directives = map[string]bool{}, map[string]bool{}
+	*u = usedNames{map[string]bool{}, map[string]bool{}}
 	return compiler.Hook{Pure: true, Close: func(el *compiler.Element) error {
 		u.tags[el.Tag] = true
 		if el.Is != nil && el.Is.Literal {
@@ -103,7 +92,7 @@ func (b *builder) writeRenderFunctions(out *source.Buffer) {
 		default:
 			out.Write(",\n", head)
 		}
-		mapped(out, body, t.Mappings[i], t.html)
+		component.WriteMapped(out, body, t.Mappings[i], t.html)
 		out.Write("}")
 	}
 	if len(t.StaticRenderFns) > 0 {
@@ -111,19 +100,24 @@ func (b *builder) writeRenderFunctions(out *source.Buffer) {
 	}
 }
 
-// mapped appends compiled code to out, with its origins in input.
-func mapped(out *source.Buffer, code string, mappings []compiler.Mapping, input source.Text) {
-	at := 0
-	for i, m := range mappings {
-		out.Write(code[at:m.Generated])
-		if at = m.Generated + m.Length; m.Length > 0 {
-			out.Copy(input, m.Original, m.Original+m.Length)
+// compileVariables compiles the expressions of v-bind() in styles.
+func (b *builder) compileVariables(bindings []style.Binding) {
+	var out source.Buffer
+	for _, binding := range bindings {
+		text := binding.Expression
+		if b.isFunctional() {
+			b.Errors.Add(text.Errorf(0, len(text.Code), "v-bind() needs an instance, which a functional component does not have"))
 			continue
 		}
-		if at = len(code); i+1 < len(mappings) {
-			at = mappings[i+1].Generated
+		result, err := compiler.CompileExpression(text.Code, b.compilerOptions())
+		if err != nil {
+			b.Fail(text, err)
+			continue
 		}
-		out.WriteFor(input, m.Original, code[m.Generated:at])
+		maps.Copy(b.usedNames, result.Names)
+		out.Write(source.Quote("--"+binding.Property), ":")
+		component.WriteMapped(&out, result.Render, result.Mappings[0], text)
+		out.Write(",")
 	}
-	out.Write(code[at:])
+	b.variables = out.Text()
 }

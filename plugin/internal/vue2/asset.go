@@ -1,4 +1,4 @@
-package component
+package vue2
 
 import (
 	neturl "net/url"
@@ -7,11 +7,12 @@ import (
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/component"
 )
 
 // assetAttributes returns the attributes of a tag that hold the URL of an asset.
-func (c *Config) assetAttributes(tag string) []string {
-	if names, ok := c.AssetURLs[tag]; ok {
+func (b *builder) assetAttributes(tag string) []string {
+	if names, ok := b.Config.AssetURLs[tag]; ok {
 		return names
 	}
 	switch tag {
@@ -35,7 +36,7 @@ func (b *builder) bundleAssets(el *compiler.Element) error {
 	if len(el.Bindings) == 0 {
 		return nil
 	}
-	own, common := b.config.assetAttributes(el.Tag), b.config.AssetURLs["*"]
+	own, common := b.assetAttributes(el.Tag), b.Config.AssetURLs["*"]
 	for i := range el.Bindings {
 		binding := &el.Bindings[i]
 		url, isLiteral := literalOf(binding.Value)
@@ -78,7 +79,7 @@ func (b *builder) urlCode(url string, inSrcset bool) string {
 	if !isAsset(url) {
 		return source.Quote(url)
 	}
-	path, fragment, hasFragment := strings.Cut(specifierOf(url), "#")
+	path, fragment, hasFragment := strings.Cut(component.RequestOf(url), "#")
 	path = b.decodedPath(path)
 	code := "require(" + source.Quote(path) + ")"
 	if inSrcset && strings.Contains(path, " ") {
@@ -96,10 +97,10 @@ func (b *builder) decodedPath(path string) string {
 	if err != nil || decoded == path {
 		return path
 	}
-	if _, err := b.files.Source(decoded); err != nil {
+	if _, err := b.Files.Source(decoded); err != nil {
 		return path
 	}
-	if _, err := b.files.Source(path); err == nil {
+	if _, err := b.Files.Source(path); err == nil {
 		return path
 	}
 	return decoded
@@ -110,7 +111,8 @@ func (b *builder) srcsetCode(srcset string) string {
 	const space = " \t\n\f\r"
 	var parts []string
 	for rest := srcset; ; {
-		if rest = strings.TrimLeft(rest, space+","); rest == "" {
+		rest = strings.TrimLeft(rest, space+",")
+		if rest == "" {
 			break
 		}
 		end := 0
@@ -120,13 +122,15 @@ func (b *builder) srcsetCode(srcset string) string {
 		url := rest[:end]
 		var descriptor string
 		descriptor, rest, _ = strings.Cut(rest[end:], ",")
-		if descriptor = strings.Trim(descriptor, space); descriptor != "" {
+		descriptor = strings.Trim(descriptor, space)
+		if descriptor != "" {
 			descriptor = " " + descriptor
 		}
 		if strings.TrimLeft(rest, space+",") != "" {
 			descriptor += ", "
 		}
-		if parts = append(parts, b.urlCode(url, true)); descriptor != "" {
+		parts = append(parts, b.urlCode(url, true))
+		if descriptor != "" {
 			parts = append(parts, source.Quote(descriptor))
 		}
 	}

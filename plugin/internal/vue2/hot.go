@@ -1,26 +1,21 @@
-package component
+package vue2
 
 import (
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"github.com/esvue/esvue/internal/source"
 )
 
-// What an update of a running page must know about the main module.
-const (
-	ScriptName    = "__script" // the name under which it imports the script's default export
-	RuntimeImport = "esvue:component"
-)
-
 // hotSteps hands the finished component to the client of the development server.
 // It also makes the values of v-bind() replaceable, even where there are none yet.
 func (b *builder) hotSteps(steps []step) []step {
-	if b.config.Hot == "" {
+	if b.Config.Hot == "" {
 		return steps
 	}
 	call := func(function string) string {
-		return "/* @__PURE__ */ " + b.config.Hot + "." + function + `("` + b.ID + `"`
+		return "/* @__PURE__ */ " + b.Config.Hot + "." + function + `("` + b.ID + `"`
 	}
 	if at := slices.IndexFunc(steps, func(s step) bool { return s.function == "withVariables" }); at >= 0 {
 		read := steps[at].arguments
@@ -38,17 +33,20 @@ func (b *builder) hotSteps(steps []step) []step {
 // returnsToTemplate reports whether setup() returns an import. While it is safe to return them
 // all, a template can start to use one without a change to the script.
 func (b *builder) returnsToTemplate(name string) bool {
-	return b.usedNames[name] || b.config.Hot != "" && !b.compilerOptions().TypeScript
+	return b.usedNames[name] || b.Config.Hot != "" && !b.compilerOptions().TypeScript
 }
 
-// Shape sums up what is fixed once an instance exists, apart from the script.
-func (c *Component) Shape() string {
+// shape sums up what is fixed once an instance exists, apart from the script.
+func (b *builder) shape() string {
 	var modules []string
-	for _, s := range c.Styles {
+	for _, s := range b.Styles {
 		if s.ModuleName != "" {
 			modules = append(modules, s.ModuleName)
 		}
 	}
 	slices.Sort(modules)
-	return fmt.Sprint(c.Descriptor.Template != nil, c.isFunctional(), c.isScoped(), slices.Compact(modules))
+	return fmt.Sprint(b.Descriptor.Template != nil, b.isFunctional(), b.ScopeID() != "", slices.Compact(modules))
 }
+
+// HotClient implements [component.Target].
+func (*Target) HotClient() fs.FS { return nil }

@@ -1,0 +1,27 @@
+package component
+
+import "github.com/esvue/esvue/internal/source"
+
+// A mapping says where a template compiler took code from. Length bytes are copied as they are.
+// With no length, the code up to the next mapping stands for the place.
+type mapping = struct{ Generated, Original, Length int }
+
+// WriteMapped appends a template compiler's code to out, with its origins in input.
+func WriteMapped[M ~mapping](out *source.Buffer, code string, mappings []M, input source.Text) {
+	at := 0
+	for i := range mappings {
+		m := mapping(mappings[i])
+		out.Write(code[at:m.Generated])
+		if m.Length > 0 {
+			out.Copy(input, m.Original, m.Original+m.Length)
+			at = m.Generated + m.Length
+			continue
+		}
+		at = len(code)
+		if i+1 < len(mappings) {
+			at = mapping(mappings[i+1]).Generated
+		}
+		out.WriteFor(input, m.Original, code[m.Generated:at])
+	}
+	out.Write(code[at:])
+}
