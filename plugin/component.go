@@ -32,19 +32,36 @@ func (s *session) component(path string) (*compiled, error) {
 	if previous != nil && previous.checkedIn == s.current {
 		return previous, nil
 	}
-	file, err := disk.ReadFile(path)
+	file, err := s.readComponent(path)
 	if err != nil {
 		return nil, err
 	}
-	next := &compiled{inputs: &inputs{session: s, path: path}, checkedIn: s.current}
+	next := &compiled{inputs: &inputs{session: s, path: path, types: &s.current.types}, checkedIn: s.current}
 	if previous != nil && previous.File.Content == file.Content && next.inputs.repeat(previous.inputs) {
 		next.Component = previous.Component
 	} else {
-		next.inputs = &inputs{session: s, path: path}
+		next.inputs = &inputs{session: s, path: path, types: &s.current.types}
 		next.Component = component.Compile(file, paths.Relative(s.project.dir, path), &s.config, next.inputs)
 	}
 	s.components.Store(path, next)
 	return next, nil
+}
+
+// readComponent returns the text of a .vue file.
+func (s *session) readComponent(path string) (*source.File, error) {
+	if s.options.ReadComponent == nil {
+		return s.readSource(path)
+	}
+	text, err := s.options.ReadComponent(path)
+	return source.NewFile(path, string(text)), err
+}
+
+// readSource returns the text of a .vue file or a script file.
+func (s *session) readSource(path string) (*source.File, error) {
+	if s.hooks.ReadSource != nil {
+		return s.hooks.ReadSource(path)
+	}
+	return disk.ReadFile(path)
 }
 
 func resolveSelf(args api.OnResolveArgs) (api.OnResolveResult, error) {
@@ -114,6 +131,13 @@ func (s *session) unreachedStyleErrors(c *compiled) error {
 }
 
 func styleBlock(c *component.Component, index int) stylesheet.Block {
-	style := c.Styles[index]
-	return stylesheet.Block{Text: style.Text, Path: style.Path, Lang: style.Lang, ID: c.ID, Scoped: style.Scoped, Module: style.ModuleName != ""}
+	blocks := make([]stylesheet.Block, len(c.Styles))
+	for i, s := range c.Styles {
+		blocks[i] = stylesheet.Block{Text: s.Text, Path: s.Path, Lang: s.Lang, ID: c.ID, Scoped: s.Scoped, Module: s.ModuleName != "", AsString: s.AsString}
+	}
+	block := blocks[index]
+	if len(blocks) > 1 {
+		block.Siblings = blocks
+	}
+	return block
 }

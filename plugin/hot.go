@@ -8,7 +8,6 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
-	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/style"
@@ -49,7 +48,7 @@ func (s *session) describe(c *component.Component) (*extension.Component, error)
 		if module.Code.Code == "" {
 			return extension.Script{}
 		}
-		rewritten, err := s.rewrite(module)
+		rewritten, err := s.rewrite(module, "")
 		faults = errors.Join(faults, err)
 		return extension.Script{Path: module.Path, Code: rewritten.Code, Dialect: module.Dialect}
 	}
@@ -73,13 +72,13 @@ func (h hotCompiler) Client() fs.FS { return h.config.Target.HotClient() }
 func (h hotCompiler) Refresh() { h.runner.Begin() }
 
 func (h hotCompiler) Component(path string) (*extension.Component, error) {
-	file, err := disk.ReadFile(path)
+	file, err := h.readComponent(path)
 	if err != nil {
 		return nil, err
 	}
 	h.starting.RLock()
 	defer h.starting.RUnlock()
-	return h.describe(component.Compile(file, paths.Relative(h.project.dir, path), &h.config, &inputs{session: h.session, path: path}))
+	return h.describe(component.Compile(file, paths.Relative(h.project.dir, path), &h.config, h.newInputs(path)))
 }
 
 func (h hotCompiler) Style(c *extension.Component, index int) (string, error) {

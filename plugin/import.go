@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -17,7 +16,7 @@ import (
 // Without code splitting esbuild gives a plain object, whose default export they would not take.
 // Components mark themselves.
 func markLazyModules(code source.Text, dialect js.Dialect) source.Text {
-	if !source.Contains(code.Code, "import(") {
+	if !strings.Contains(code.Code, "import(") {
 		return code
 	}
 	tokens, err := js.ScanModule(code.Code, dialect)
@@ -48,13 +47,13 @@ func (s *session) resolveByCase(args api.OnResolveArgs) (api.OnResolveResult, er
 	if strings.ContainsRune(args.Path[strings.LastIndexByte(args.Path, '/'):], '.') || strings.HasSuffix(args.Path, "/") {
 		return api.OnResolveResult{}, nil
 	}
-	path := s.locate(args.Path, args.ResolveDir)
+	path := s.aliases.Locate(args.Path, args.ResolveDir)
 	if path == "" || paths.InPackage(path) {
 		return api.OnResolveResult{}, nil
 	}
 	dir := filepath.Dir(path)
-	find, _ := s.current.namesakes.LoadOrStore(dir, sync.OnceValue(func() map[string]bool { return namesakesIn(dir) }))
-	if !find.(func() map[string]bool)()[strings.ToLower(filepath.Base(path))] {
+	namesakes := s.current.namesakes.get(dir, func() map[string]bool { return namesakesIn(dir) })
+	if !namesakes[strings.ToLower(filepath.Base(path))] {
 		return api.OnResolveResult{}, nil
 	}
 	for _, ending := range []string{"", "/index"} {
@@ -66,21 +65,6 @@ func (s *session) resolveByCase(args api.OnResolveArgs) (api.OnResolveResult, er
 		}
 	}
 	return api.OnResolveResult{}, nil
-}
-
-// locate returns the path that a relative or aliased request stands for, or "".
-func (s *session) locate(request, dir string) string {
-	if strings.HasPrefix(request, ".") {
-		return filepath.Join(dir, request)
-	}
-	name, rest, _ := strings.Cut(request, "/")
-	target := s.build.InitialOptions.Alias[name]
-	if strings.HasPrefix(target, ".") {
-		return filepath.Join(s.emitter.Root, target, rest)
-	} else if filepath.IsAbs(target) {
-		return filepath.Join(target, rest)
-	}
-	return ""
 }
 
 // namesakesIn returns, in lower case and without extensions, the names that a folder spells in several ways.

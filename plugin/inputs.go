@@ -17,10 +17,22 @@ import (
 type inputs struct {
 	session *session
 	path    string
+	types   *typeFiles
 
 	answers               []answer
 	watchFiles, watchDirs []string
 	warnings              source.Diagnostics
+}
+
+// typeFiles holds the files that types have been imported from, while none of them can be expected to change.
+type typeFiles struct {
+	byRequest memo[[2]string, foundFile] // by the request and the importer's folder
+	byPath    memo[string, foundFile]
+}
+
+// newInputs returns the inputs of a component that is compiled on its own, outside a build.
+func (s *session) newInputs(path string) *inputs {
+	return &inputs{session: s, path: path, types: new(typeFiles)}
 }
 
 type answer struct {
@@ -42,36 +54,67 @@ func (in *inputs) repeat(earlier *inputs) bool {
 
 // Source implements component.Files.
 func (in *inputs) Source(specifier string) (*source.File, error) {
-	return in.read(specifier, filepath.Dir(in.path), in.session.resolveSource)
+	return in.read(specifier, filepath.Dir(in.path), (*inputs).findSource)
 }
 
 // Types implements component.Files.
 func (in *inputs) Types(specifier, importer string) (*source.File, error) {
-	return in.read(specifier, filepath.Dir(importer), in.session.resolveTypes)
+	return in.read(specifier, filepath.Dir(importer), (*inputs).findTypes)
 }
 
-func (in *inputs) read(specifier, dir string, resolve func(specifier, dir string) (string, bool)) (file *source.File, err error) {
-	record := answer{ask: func(next *inputs) { _, _ = next.read(specifier, dir, resolve) }}
+// A foundFile is the outcome of a request. The path is empty if it did not resolve.
+type foundFile struct {
+	path string
+	file *source.File
+	err  error
+}
+
+func (in *inputs) read(specifier, dir string, find func(*inputs, string, string) foundFile) (*source.File, error) {
 	if paths.IsRelative(specifier) { // a new file there could be found, or be found first
 		in.watchDirs = append(in.watchDirs, filepath.Dir(filepath.Join(dir, specifier)))
 	}
-	if path, ok := resolve(specifier, dir); ok {
-		in.watchFiles = append(in.watchFiles, path)
-		file, err = disk.ReadFile(path)
+	found := find(in, specifier, dir)
+	if found.path == "" {
+		found.err = fmt.Errorf("could not resolve %q", specifier)
 	} else {
-		err = fmt.Errorf("could not resolve %q", specifier)
+		in.watchFiles = append(in.watchFiles, found.path)
 	}
-	if record.failed = err != nil; err == nil {
-		record.path, record.content = file.Path, file.Content
+	record := answer{ask: func(next *inputs) { _, _ = next.read(specifier, dir, find) }, path: found.path, failed: found.err != nil}
+	if found.err == nil {
+		record.content = found.file.Content
 	}
 	in.answers = append(in.answers, record)
-	return file, err
+	return found.file, found.err
+}
+
+func (in *inputs) findSource(specifier, dir string) foundFile {
+	path, ok := in.session.resolveSource(specifier, dir)
+	if !ok {
+		return foundFile{}
+	}
+	file, err := disk.ReadFile(path)
+	return foundFile{path, file, err}
+}
+
+// findTypes remembers its answers, as the components of a library all import from the same few files.
+func (in *inputs) findTypes(specifier, dir string) foundFile {
+	return in.types.byRequest.get([2]string{specifier, dir}, func() foundFile {
+		path, ok := in.session.resolveTypes(specifier, dir)
+		if !ok {
+			return foundFile{}
+		}
+		return in.types.byPath.get(path, func() foundFile {
+			file, err := disk.ReadFile(path)
+			return foundFile{path, file, err}
+		})
+	})
 }
 
 // Template implements component.Files.
 func (in *inputs) Template(text source.Text, path, lang string) (source.Text, error) {
 	output, err := in.session.runner.Template(preprocess.Input{Text: text, Path: path, Lang: lang})
-	in.watchFiles, in.watchDirs = append(in.watchFiles, output.WatchFiles...), append(in.watchDirs, output.WatchDirs...)
+	in.watchFiles = append(in.watchFiles, output.WatchFiles...)
+	in.watchDirs = append(in.watchDirs, output.WatchDirs...)
 	in.warnings = append(in.warnings, output.Warnings...)
 	in.answers = append(in.answers, answer{
 		ask:     func(next *inputs) { _, _ = next.Template(text, path, lang) },
@@ -88,7 +131,7 @@ func (s *session) resolve(specifier, dir string) (path string, ok bool) {
 
 // resolveSource spares the common src="./file.ext" esbuild's resolver, which is slow when a plugin calls it.
 func (s *session) resolveSource(specifier, dir string) (path string, ok bool) {
-	if path = filepath.Join(dir, specifier); paths.IsRelative(specifier) && isRegularFile(path) {
+	if path := filepath.Join(dir, specifier); paths.IsRelative(specifier) && paths.IsFile(path) {
 		return path, true
 	}
 	return s.resolve(specifier, dir)

@@ -15,7 +15,8 @@ import (
 // Inspect describes a .vue file for a person to read: its blocks, its optimized template
 // and the modules that it becomes. If the file has errors, it also returns what it could compile.
 func Inspect(path string, options Options) (report string, err error) {
-	if path, err = filepath.Abs(path); err != nil {
+	path, err = filepath.Abs(path)
+	if err != nil {
 		return "", err
 	}
 	file, err := disk.ReadFile(path)
@@ -28,7 +29,7 @@ func Inspect(path string, options Options) (report string, err error) {
 		Plugins: []api.Plugin{{Name: "esvue", Setup: func(build api.PluginBuild) {
 			s := newSession(build, options)
 			build.OnEnd(callback.Guard(func(*api.BuildResult) (api.OnEndResult, error) {
-				report, err = component.Inspect(file, paths.Relative(s.project.dir, path), &s.config, &inputs{session: s, path: path})
+				report, err = component.Inspect(file, paths.Relative(s.project.dir, path), &s.config, s.newInputs(path))
 				return api.OnEndResult{}, nil
 			}))
 		}}},

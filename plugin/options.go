@@ -45,6 +45,10 @@ type Options struct {
 	// that the root instance has as its shadowRoot option.
 	ShadowMode bool `json:"shadowMode"`
 
+	// ReadComponent, if set, returns the text of each .vue file in place of os.ReadFile, so a tool can edit
+	// or supply it. It is called on each build, from several goroutines at once.
+	ReadComponent func(path string) ([]byte, error) `json:"-"`
+
 	// CustomBlocks holds a handler for each tag. <i18n> has one unless it is given here,
 	// and blocks with no handler are ignored.
 	CustomBlocks map[string]BlockHandler `json:"-"`

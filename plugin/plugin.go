@@ -17,6 +17,7 @@ import (
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/messages"
+	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess"
 	"github.com/esvue/esvue/plugin/internal/stylesheet"
 )
@@ -32,6 +33,7 @@ type session struct {
 	options    Options
 	hooks      extension.Hooks
 	project    project
+	aliases    paths.Aliases
 	config     component.Config
 	runtime    component.Runtime // of config.Target
 	vueVersion string            // the one that config.Target was chosen for
@@ -49,14 +51,17 @@ type session struct {
 type buildState struct {
 	unusable  error // why no component can be compiled
 	vue       func() api.ResolveResult
-	namesakes sync.Map // folder → func() map[string]bool
+	namesakes memo[string, map[string]bool] // by folder
+	types     typeFiles
 }
 
 func newSession(build api.PluginBuild, options Options) *session {
 	initial := build.InitialOptions
 	s := &session{build: build, options: options, hooks: extension.Of(build), emitter: emit.New(build)}
+	s.emitter.EmbedSources = options.ReadComponent != nil || s.hooks.ReadSource != nil
 	s.emitter.Mark = s.hooks.MarkModule
 	s.project = findProject(s.emitter.Root, initial)
+	s.aliases = paths.NewAliases(initial.Alias, s.emitter.Root)
 	mode := modeOf(options, initial)
 	s.vueVersion, _ = s.findVueVersion()
 	target := chooseTarget(s.vueVersion, options)
@@ -72,11 +77,11 @@ func newSession(build api.PluginBuild, options Options) *session {
 		Production: mode == "production", ExposeFilename: options.ExposeFilename,
 		Server: server, ShadowMode: options.ShadowMode,
 		MarkAsModule: !initial.Splitting, KeepLines: initial.LogLevel != api.LogLevelSilent, AutoImport: s.hooks.AutoImport,
-		HandlesBlock: func(tag string) bool { return s.blockHandler(tag) != nil },
+		ImportsRootURL: s.hooks.ImportsRootURL, HandlesBlock: func(tag string) bool { return s.blockHandler(tag) != nil },
 	}
 	s.runner = preprocess.New(preprocess.Config{
 		Root: s.project.dir, Options: options.Preprocess, SourceMaps: s.emitter.SourceMaps, Mode: mode,
-		AddsPrefixes: len(initial.Engines) > 0, Aliases: initial.Alias, Resolve: s.resolve,
+		AddsPrefixes: len(initial.Engines) > 0, Aliases: initial.Alias, Resolve: s.resolve, Hooks: s.hooks.Styles.Tools,
 	})
 	if s.hooks.Hot != nil {
 		s.config.Hot = s.hooks.Hot.Global
@@ -90,11 +95,12 @@ func newSession(build api.PluginBuild, options Options) *session {
 	build.OnLoad(api.OnLoadOptions{Filter: `\.vue$`, Namespace: "file"}, callback.Guard(s.loadComponent))
 	build.OnResolve(api.OnResolveOptions{Filter: "^" + component.SelfPrefix}, resolveSelf)
 	s.emitter.Builtins(build, s.runtime.Builtins)
+	s.registerStandIns()
 	build.OnResolve(api.OnResolveOptions{Filter: `^vue$`}, callback.Guard(s.resolveVue))
 	build.OnResolve(api.OnResolveOptions{Filter: "/"}, callback.Guard(s.resolveByCase))
 	build.OnLoad(api.OnLoadOptions{Filter: `\.[cm]?[jt]sx?$`, Namespace: "file"}, callback.Guard(s.loadScriptFile))
 	s.styles = stylesheet.New(build, s.emitter, stylesheet.Config{
-		Runner: s.runner, Seed: s.project.name, Delivery: s.delivery(),
+		Runner: s.runner, Seed: s.project.name, Delivery: s.delivery(), Scoping: s.runtime.Scoping, Hooks: s.hooks.Styles,
 	})
 	return s
 }

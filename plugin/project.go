@@ -51,8 +51,8 @@ func findProject(workingDir string, options *api.BuildOptions) project {
 		entry = resolved
 	}
 	for dir := range paths.Ancestors(entry) {
-		if m, ok := readManifest(dir); ok {
-			return project{dir, m.Name}
+		if paths.IsFile(filepath.Join(dir, "package.json")) {
+			return project{dir, paths.ReadPackage(dir).Name}
 		}
 		if dir == workingDir {
 			break

@@ -9,7 +9,6 @@ import (
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
-	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/script"
@@ -36,7 +35,7 @@ func (s *session) lowerScript(module component.Module) (component.Module, error)
 
 // loadGenerated answers with code that holds no JSX.
 func (s *session) loadGenerated(args api.OnLoadArgs, module component.Module) api.OnLoadResult {
-	rewritten, err := s.rewrite(module)
+	rewritten, err := s.rewrite(module, args.Suffix)
 	if err != nil {
 		return s.emitter.Failure(err)
 	}
@@ -44,10 +43,10 @@ func (s *session) loadGenerated(args api.OnLoadArgs, module component.Module) ap
 	return s.scriptResult(args, module, rewritten)
 }
 
-func (s *session) rewrite(module component.Module) (rewritten extension.Rewritten, err error) {
+func (s *session) rewrite(module component.Module, suffix string) (rewritten extension.Rewritten, err error) {
 	rewritten.Code = module.Code
 	if s.hooks.RewriteScript != nil {
-		rewritten, err = s.hooks.RewriteScript(extension.Script{Path: module.Path, Code: module.Code, Dialect: module.Dialect})
+		rewritten, err = s.hooks.RewriteScript(extension.Script{Path: module.Path, Suffix: suffix, Code: module.Code, Dialect: module.Dialect})
 	}
 	if err == nil && s.config.MarkAsModule && !paths.InPackage(module.Path) {
 		rewritten.Code = markLazyModules(rewritten.Code, module.Dialect)
@@ -57,14 +56,16 @@ func (s *session) rewrite(module component.Module) (rewritten extension.Rewritte
 
 func (s *session) scriptResult(args api.OnLoadArgs, module component.Module, rewritten extension.Rewritten) api.OnLoadResult {
 	loader := api.LoaderJS
-	switch module.Dialect {
-	case js.TS:
+	switch {
+	case rewritten.PlainJS:
+	case module.Dialect == js.TS:
 		loader = api.LoaderTS
-	case js.TS | js.JSX:
+	case module.Dialect == js.TS|js.JSX:
 		loader = api.LoaderTSX
 	}
 	result := s.emitter.Result(args, rewritten.Code, loader)
 	result.WatchDirs = rewritten.WatchDirs
+	result.WatchFiles = rewritten.WatchFiles
 	if module.Path != args.Path {
 		result.ResolveDir = filepath.Dir(module.Path)
 	}
@@ -77,8 +78,11 @@ func (s *session) loadScriptFile(args api.OnLoadArgs) (api.OnLoadResult, error) 
 	if args.Suffix != "" || args.With["type"] != "" || !s.loadsAsScript(extension) {
 		return api.OnLoadResult{}, nil
 	}
-	file, err := disk.ReadFile(args.Path)
-	if err != nil {
+	isOnDisk := s.hooks.ReadSource == nil
+	file, err := s.readSource(args.Path)
+	if err != nil && !isOnDisk {
+		return s.emitter.Failure(err), nil
+	} else if err != nil {
 		return api.OnLoadResult{}, nil //nolint:nilerr // esbuild reads it next, and has no limit on its size
 	}
 	module, rewritten, err := s.compileScriptFile(file)
@@ -86,8 +90,8 @@ func (s *session) loadScriptFile(args api.OnLoadArgs) (api.OnLoadResult, error) 
 		return s.emitter.Failure(err), nil
 	}
 	rewritten.Code = s.linkHotFile(module, rewritten.Code)
-	if rewritten.Code.Code == file.Content {
-		return api.OnLoadResult{WatchDirs: rewritten.WatchDirs}, nil
+	if isOnDisk && rewritten.Code.Code == file.Content {
+		return api.OnLoadResult{WatchDirs: rewritten.WatchDirs, WatchFiles: rewritten.WatchFiles}, nil
 	}
 	result := s.scriptResult(args, module, rewritten)
 	if result.Loader == api.LoaderJS && (extension == ".jsx" || s.build.InitialOptions.Loader[extension] == api.LoaderJSX) {
@@ -114,7 +118,7 @@ func (s *session) compileScriptFile(file *source.File) (module component.Module,
 			return module, rewritten, err
 		}
 	}
-	rewritten, err = s.rewrite(module)
+	rewritten, err = s.rewrite(module, "")
 	return module, rewritten, err
 }
 
@@ -123,7 +127,7 @@ func (s *session) lowerFile(module component.Module) (source.Text, error) {
 	code := module.Code
 	if module.Dialect&js.JSX != 0 && !s.hostCompilesJSX() {
 		compiled, changed, err := s.config.Target.CompileJSX(code, module.Dialect)
-		if (changed || err != nil) && !isForeignJSX(code.Code) {
+		if (changed || err != nil) && !script.IsForeignJSX(code.Code, module.Dialect) {
 			if err != nil {
 				return code, err
 			}
@@ -142,16 +146,6 @@ func (s *session) loadsAsScript(extension string) bool {
 	switch s.build.InitialOptions.Loader[extension] {
 	case api.LoaderNone, api.LoaderDefault, api.LoaderJS, api.LoaderJSX, api.LoaderTS, api.LoaderTSX:
 		return true
-	}
-	return false
-}
-
-// isForeignJSX reports whether a file says that its JSX is for another library.
-func isForeignJSX(code string) bool {
-	for _, sign := range []string{"@jsx", `from 'react'`, `from "react"`, `from 'preact'`, `from "preact"`} {
-		if strings.Contains(code, sign) {
-			return true
-		}
 	}
 	return false
 }

@@ -20,37 +20,33 @@ func (s *session) findVueVersion() (version, origin string) {
 	if s.options.Vue != "" {
 		return s.options.Vue, "the vue option names"
 	}
-	request, from := "vue", s.project.dir
-	if alias, ok := s.build.InitialOptions.Alias["vue"]; ok {
-		request = alias
-		from = s.emitter.Root
+	aliases := s.aliases
+	if s.hooks.Aliases != nil {
+		aliases = s.hooks.Aliases
 	}
-	dir, m := packageOf(request, from)
-	if m.Name != "vue" && m.Name != "@vue/compat" && request != "vue" {
+	request, isAliased := aliases.Apply("vue")
+	found := packageOf(request, s.project.dir)
+	switch {
+	case found == nil:
+		return "", ""
+	case isAliased && found.Name != "vue" && found.Name != "@vue/compat":
 		return "", "" // the host supplies something else, whose version is not Vue's
 	}
-	return m.Version, dir + " holds"
+	return found.Version, found.Dir + " holds"
 }
 
-// packageOf returns the package that holds what a request names.
-func packageOf(request, from string) (dir string, m manifest) {
-	if !paths.IsRelative(request) && !filepath.IsAbs(request) {
-		names := strings.SplitAfterN(request, "/", 3)
-		if strings.HasPrefix(request, "@") && len(names) > 1 {
-			names[0] += names[1]
-		}
-		dir, m, _ = findPackage(strings.TrimSuffix(names[0], "/"), from)
-		return dir, m
-	}
+// packageOf returns the package that holds an absolute path, or that a request names. It may be nil.
+func packageOf(request, from string) *paths.Package {
 	if !filepath.IsAbs(request) {
-		request = filepath.Join(from, request)
+		name, _ := paths.SplitPackage(request)
+		return paths.FindPackage(name, from)
 	}
 	for dir := range paths.Ancestors(request) {
-		if m, ok := readManifest(dir); ok {
-			return dir, m
+		if found := paths.ReadPackage(dir); found != nil && found.Manifest != nil {
+			return found
 		}
 	}
-	return "", m
+	return nil
 }
 
 // checkVueVersion refuses a Vue that cannot run the code we generate.

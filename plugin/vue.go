@@ -1,6 +1,8 @@
 package plugin
 
 import (
+	"regexp"
+
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/plugin/internal/component"
@@ -32,4 +34,16 @@ func (s *session) resolveVue(args api.OnResolveArgs) (api.OnResolveResult, error
 		result.SideEffects = api.SideEffectsFalse
 	}
 	return result, nil
+}
+
+// registerStandIns resolves the packages that the target replaces, and the builds in their dist folders.
+func (s *session) registerStandIns() {
+	if !s.hooks.UseStandIns {
+		return
+	}
+	for name, builtin := range s.runtime.StandIns {
+		s.build.OnResolve(api.OnResolveOptions{Filter: "^" + regexp.QuoteMeta(name) + "(?:$|/dist/)"}, func(api.OnResolveArgs) (api.OnResolveResult, error) {
+			return api.OnResolveResult{Path: s.emitter.BuiltinPath(builtin)}, nil
+		})
+	}
 }

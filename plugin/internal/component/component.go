@@ -9,7 +9,7 @@ import (
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/script"
+	"github.com/esvue/esvue/plugin/internal/tstype"
 	"github.com/esvue/esvue/sfc"
 )
 
@@ -31,10 +31,12 @@ type Config struct {
 	// Hot, if set, names the global object of a development server's client.
 	Hot string
 
-	HandlesBlock func(tag string) bool
+	// ImportsRootURL, if set, reports whether an asset's URL that starts with one "/" is an import.
+	ImportsRootURL func(url string) bool
+	HandlesBlock   func(tag string) bool
 	// AutoImport, if set, returns what to register for the tags and directives of a template.
 	AutoImport func(tags, directives []string) []Import
-	Types      script.TypeCache
+	Types      tstype.Cache
 }
 
 // An Import is a component or directive to register under Name.
@@ -96,7 +98,7 @@ type Style struct {
 	Path, Lang string
 	Scoped     bool
 	ModuleName string // the member that gets its class names; empty unless it is a CSS module
-	AsText     bool   // its module exports the CSS as a string, and adds nothing to the page
+	AsString   bool   // its module exports the CSS as a string, and adds nothing to the page
 
 	direct string // the request for a file that needs no work for this component
 }

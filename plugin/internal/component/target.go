@@ -5,6 +5,7 @@ import (
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/style"
 )
 
 // A Target holds all that is particular to one major version of Vue. It is safe for concurrent use.
@@ -26,6 +27,10 @@ type Target interface {
 type Runtime struct {
 	// Builtins holds the modules that generated code imports as "esvue:NAME".
 	Builtins map[string]string
+	// StandIns names the built-in modules that take the place of packages in an application, by package.
+	StandIns map[string]string
+	// Scoping says how selectors get the scope ID, so that they match what this Vue renders.
+	Scoping style.Scoping
 	// Defines holds the values of Vue's compile-time flags, for a build that does not set them.
 	Defines map[string]string
 	// InstancesAddStyles says that each instance adds its styles to the server's render context

@@ -17,6 +17,8 @@ import (
 type Emitter struct {
 	Root       string // the build's working directory
 	SourceMaps bool
+	// EmbedSources puts the sources in each module's map, because those on disk may differ.
+	EmbedSources bool
 	// Mark, if set, may give a comment to end a module with, in place of its source map.
 	Mark func(name string, code source.Text) (string, bool)
 
@@ -42,7 +44,8 @@ func New(build api.PluginBuild) *Emitter {
 		return api.OnStartResult{}, nil
 	})
 	build.OnEnd(func(result *api.BuildResult) (api.OnEndResult, error) {
-		result.Errors, result.Warnings = e.relocate(result.Errors), e.relocate(result.Warnings)
+		result.Errors = e.relocate(result.Errors)
+		result.Warnings = e.relocate(result.Warnings)
 		return api.OnEndResult{}, nil
 	})
 	return e

@@ -20,8 +20,8 @@ func (e *Emitter) mapped(args api.OnLoadArgs, code source.Text, isCSS bool) stri
 			return code.Code + start + mark + end
 		}
 	}
-	// esbuild reads the sources itself, in less time than it would take to decode them.
-	return withSourceMap(code, filepath.Dir(args.Path), isCSS, false)
+	// Where it can, esbuild reads the sources itself, in less time than it would take to decode them.
+	return withSourceMap(code, filepath.Dir(args.Path), isCSS, e.EmbedSources)
 }
 
 // WithoutMapping returns the contents of a Result without the comment that maps them.

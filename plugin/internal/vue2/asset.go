@@ -3,9 +3,11 @@ package vue2
 import (
 	neturl "net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/esvue/esvue/compiler"
+	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
 )
@@ -44,9 +46,9 @@ func (b *builder) bundleAssets(el *compiler.Element) error {
 		switch {
 		case !isLiteral || binding.Dynamic != nil:
 		case binding.Name == "srcset" && (el.Tag == "img" || el.Tag == "source"):
-			code = b.srcsetCode(url)
-		case isAsset(url) && (slices.Contains(own, binding.Name) || slices.Contains(common, binding.Name)):
-			code = b.urlCode(url, false)
+			code = b.srcsetCode(el, url)
+		case (slices.Contains(own, binding.Name) || slices.Contains(common, binding.Name)) && b.isAsset(url):
+			code = b.urlCode(el, url, false)
 		}
 		if code != "" {
 			binding.Value = &compiler.Expression{Range: binding.Value.Range, Code: code}
@@ -67,7 +69,10 @@ func literalOf(e *compiler.Expression) (string, bool) {
 	return code[1 : len(code)-1], true
 }
 
-func isAsset(url string) bool {
+func (b *builder) isAsset(url string) bool {
+	if strings.HasPrefix(url, "/") {
+		return !strings.HasPrefix(url, "//") && b.Config.ImportsRootURL != nil && b.Config.ImportsRootURL(url)
+	}
 	if url == "" || url[0] != '.' && url[0] != '~' && url[0] != '@' {
 		return false
 	}
@@ -75,13 +80,18 @@ func isAsset(url string) bool {
 	return !slices.ContainsFunc([]string{"//", "http://", "https://", "data:"}, func(p string) bool { return strings.HasPrefix(url, p) })
 }
 
-func (b *builder) urlCode(url string, inSrcset bool) string {
-	if !isAsset(url) {
+func (b *builder) urlCode(el *compiler.Element, url string, inSrcset bool) string {
+	if !b.isAsset(url) {
 		return source.Quote(url)
 	}
 	path, fragment, hasFragment := strings.Cut(component.RequestOf(url), "#")
 	path = b.decodedPath(path)
+	b.usedNames["require"] = true
 	code := "require(" + source.Quote(path) + ")"
+	if shadowsRequire(el) {
+		code = "__asset" + strconv.Itoa(len(b.shadowedAssets)) + "()"
+		b.shadowedAssets = append(b.shadowedAssets, path)
+	}
 	if inSrcset && strings.Contains(path, " ") {
 		code += `.replace(/ /g, "%20")`
 	}
@@ -89,6 +99,37 @@ func (b *builder) urlCode(url string, inSrcset bool) string {
 		code += " + " + source.Quote("#"+fragment)
 	}
 	return code
+}
+
+// shadowsRequire reports whether a v-for or a slot around an element may declare a local named "require".
+func shadowsRequire(el *compiler.Element) bool {
+	for ; el != nil; el = el.Parent {
+		for _, attr := range el.Attrs {
+			declares := attr.Name == "v-for" || attr.Name == "slot-scope" || attr.Name == "scope" ||
+				strings.HasPrefix(attr.Name, "v-slot") || strings.HasPrefix(attr.Name, "#")
+			if declares && namesRequire(attr.Value) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func namesRequire(code string) bool {
+	tokens, _ := js.Scan(code, 0) // the compiler reports what cannot be scanned
+	for i := range tokens.List {
+		if tokens.Text(i) == "require" && !tokens.IsMember(i) {
+			return true
+		}
+	}
+	return false
+}
+
+// writeShadowedAssets declares the functions that load assets from outside the render function.
+func (b *builder) writeShadowedAssets(out *source.Buffer) {
+	for i, request := range b.shadowedAssets {
+		out.Write("function __asset", strconv.Itoa(i), "(){return require(", source.Quote(request), ")}\n")
+	}
 }
 
 // decodedPath decodes escapes such as %20, unless a file has them in its very name.
@@ -107,7 +148,7 @@ func (b *builder) decodedPath(path string) string {
 }
 
 // srcsetCode splits candidates as a browser does, so that a URL can hold commas.
-func (b *builder) srcsetCode(srcset string) string {
+func (b *builder) srcsetCode(el *compiler.Element, srcset string) string {
 	const space = " \t\n\f\r"
 	var parts []string
 	for rest := srcset; ; {
@@ -129,7 +170,7 @@ func (b *builder) srcsetCode(srcset string) string {
 		if strings.TrimLeft(rest, space+",") != "" {
 			descriptor += ", "
 		}
-		parts = append(parts, b.urlCode(url, true))
+		parts = append(parts, b.urlCode(el, url, true))
 		if descriptor != "" {
 			parts = append(parts, source.Quote(descriptor))
 		}

@@ -27,8 +27,7 @@ func (b *builder) mainModule() source.Text {
 		out.GrowSpans(len(b.template.Mappings[0]) * 7 / 4)
 	}
 	b.ImportErrors(&out)
-	exports := b.scriptExports()
-	value := b.importScript(&out, exports)
+	value := b.importScript(&out)
 	steps := b.hotSteps(slices.Concat(b.templateSteps(&out), b.optionSteps(), b.styleSteps(&out), b.blockSteps(&out)))
 	if len(steps) > 0 {
 		b.importRuntime(&out, steps)
@@ -36,7 +35,7 @@ func (b *builder) mainModule() source.Text {
 	start, end := b.ExportStatement()
 	out.Write(start)
 	for _, s := range slices.Backward(steps) {
-		if exports.private && len(b.Blocks) == 0 {
+		if b.isPrivate() && len(b.Blocks) == 0 {
 			out.Write("/* @__PURE__ */ ")
 		}
 		out.Write("__", s.function, "(")
@@ -68,17 +67,6 @@ func (b *builder) importRuntime(out *source.Buffer, steps []step) {
 	}
 }
 
-// importScript returns the expression for what the script exports as the component.
-func (b *builder) importScript(out *source.Buffer, exports scriptExports) string {
-	if b.joinScript(out, exports) {
-		return component.ScriptName
-	}
-	if block := b.Descriptor.Script; b.Script.Code.Code == "" && (block == nil || block.Src() == "") {
-		return "{}"
-	}
-	return b.ImportScript(out, exports.hasDefault, exports.hasNamed)
-}
-
 func (b *builder) templateSteps(out *source.Buffer) []step {
 	if b.template == nil {
 		return nil
@@ -87,8 +75,10 @@ func (b *builder) templateSteps(out *source.Buffer) []step {
 	if b.Template.Path != "" {
 		out.Write("import __template from ", b.Import(component.Part{Kind: component.TemplatePart}), ";\n")
 		steps[0] = stepWith("withRender", "__template[0], __template[1]")
+	} else {
+		b.writeShadowedAssets(out)
 	}
-	if script := b.Descriptor.Script; b.isFunctional() && script != nil && (script.Src() != "" || strings.Contains(script.Content, "components")) {
+	if b.isFunctional() && b.mayRegisterComponents() {
 		steps = append(steps, step{function: "withOwnComponents"})
 	}
 	for i, entry := range b.template.imports {

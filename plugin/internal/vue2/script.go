@@ -1,28 +1,31 @@
 package vue2
 
 import (
+	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/script"
+	"github.com/esvue/esvue/plugin/internal/vue2/setup"
 )
 
 func (b *builder) readScript() {
-	plain, setup, ok := b.ReadScripts()
+	plainText, setupText, ok := b.ReadScripts()
 	if !ok {
 		return
 	}
+	if plainText.Code != "" {
+		b.plain = script.Summarize(plainText.Code, b.Script.Dialect)
+	}
 	if b.Descriptor.ScriptSetup == nil {
-		b.Script.Code = plain
+		b.Script.Code = plainText
 		return
 	}
-	parsed, err := script.ParseSetup(script.SetupInput{
-		Path: b.File.Path, Plain: plain, Setup: setup, Dialect: b.Script.Dialect,
+	parsed, err := setup.Parse(setup.Input{
+		Path: b.File.Path, Plain: plainText, Setup: setupText, Dialect: b.Script.Dialect,
 		Production: b.Config.Production, Import: b.Files.Types, Types: &b.Config.Types,
 	})
 	if err != nil {
@@ -52,78 +55,53 @@ func (b *builder) compilerOptions() compiler.Options {
 	return options
 }
 
-// scriptExports says what the main module can take from the script.
-type scriptExports struct {
-	hasDefault, hasNamed bool
-	// private says that nothing else can hold the default export. Only then may the main module be
-	// dropped when unused: a component that registers itself still needs its render function.
-	private bool
+func (b *builder) hasScriptSource() bool {
+	return b.Descriptor.Script != nil && b.Descriptor.Script.Src() != ""
 }
 
-func (b *builder) scriptExports() scriptExports {
-	plain := b.Descriptor.Script
+// isPrivate reports whether nothing but the main module can hold the script's default export. Only then
+// may the main module be dropped when unused: a component that registers itself still needs its render function.
+func (b *builder) isPrivate() bool {
+	return !b.hasScriptSource() && (!b.plain.HasDefault || b.plain.IsFresh)
+}
+
+// mayRegisterComponents reports whether the script's options may have "components".
+func (b *builder) mayRegisterComponents() bool {
+	return b.hasScriptSource() || b.plain.HasDefault && !b.plain.IsFresh ||
+		slices.ContainsFunc(b.plain.Options, func(o script.Option) bool { return o.Key == "components" })
+}
+
+// importScript returns the expression for what the script exports as the component.
+func (b *builder) importScript(out *source.Buffer) string {
 	switch {
-	case plain != nil && plain.Src() != "":
-		return scriptExports{hasDefault: true, hasNamed: true}
-	case plain == nil || b.Script.Code.Code == "":
-		return scriptExports{hasDefault: b.setup != nil, private: true}
+	case b.hasScriptSource():
+		return b.ImportScript(out, true, true)
+	case b.Script.Code.Code == "":
+		return "{}"
+	case b.canJoinScript():
+		b.joinScript(out)
+		return component.ScriptName
 	}
-	// Beside a setup block there is a default export anyway, and assuming one of its own is safe.
-	ownDefault := b.setup != nil && strings.Contains(plain.Content, "default") ||
-		b.setup == nil && script.HasDefaultExport(plain.Content, b.Script.Dialect)
-	at, value := source.Index(plain.Content, "export default"), ""
-	if at >= 0 {
-		value = strings.TrimLeft(plain.Content[at+len("export default"):], " \t\r\n")
-	}
-	isFresh := strings.HasPrefix(value, "{") || strings.HasPrefix(value, "defineComponent(") || strings.HasPrefix(value, "Vue.extend(")
-	return scriptExports{
-		hasDefault: ownDefault || b.setup != nil,
-		hasNamed:   at < 0 || !ownDefault || source.Contains(plain.Content[:at], "export") || source.Contains(value, "export"),
-		private:    !ownDefault || isFresh && !source.Contains(value, "export default"),
-	}
+	return b.ImportScript(out, b.plain.HasDefault || b.setup != nil, b.plain.HasNamed)
 }
 
-// joinScript starts the main module with the script itself where that is plainly safe, as it is for
-// most components. Each module that esbuild need not load saves more than its template takes to compile.
-func (b *builder) joinScript(out *source.Buffer, exports scriptExports) bool {
-	code := b.Script.Code.Code
-	if b.setup != nil || b.Script.Dialect&js.TS != 0 || !exports.private || b.Config.Hot != "" || len(b.Errors) > 0 {
+// canJoinScript reports whether the main module can hold the script itself, as it can for most components.
+// Each module that esbuild need not load saves more than its template takes to compile.
+func (b *builder) canJoinScript() bool {
+	if b.setup != nil || b.Script.Dialect&js.TS != 0 || !b.plain.IsFresh || b.Config.Hot != "" || len(b.Errors) > 0 {
 		return false
 	}
-	at := script.PlainDefaultExport(code, b.Script.Dialect)
-	if at < 0 || hasReservedName(code) || !endsCleanly(code) {
-		return false
-	}
-	for global := range b.usedNames {
-		if global != "undefined" && source.Contains(code, global) { // the script may declare its own
-			return false
-		}
-	}
+	// The main module's own names start with "__", and the template must still find the globals that it uses.
+	return !slices.ContainsFunc(b.plain.Declared, func(name string) bool { return strings.HasPrefix(name, "__") || b.usedNames[name] })
+}
+
+func (b *builder) joinScript(out *source.Buffer) {
+	code := b.Script.Code
 	out.Write(b.PaddingBefore(b.Descriptor.Script))
-	out.Copy(b.Script.Code, 0, at)
-	out.WriteFor(b.Script.Code, at, "var "+component.ScriptName+" = ")
-	out.Copy(b.Script.Code, at+len("export default "), len(code))
+	out.Copy(code, 0, b.plain.Start)
+	out.WriteFor(code, b.plain.Start, "var "+component.ScriptName+" =")
+	out.Copy(code, b.plain.End, len(code.Code))
 	out.Write("\n") // an import or an export follows, which no unfinished statement can take in
 	b.Script = component.Module{}
 	b.MainHoldsScript = true
-	return true
-}
-
-// endsCleanly reports whether nothing that code leaves unfinished could take in the code that follows it.
-func endsCleanly(code string) bool {
-	return strings.Count(code, "`")%2 == 0 && !script.MayEndInComment(code)
-}
-
-// hasReservedName reports whether a word of code starts with "__", as the main module's own names do.
-func hasReservedName(code string) bool {
-	for {
-		before, after, found := strings.Cut(code, "__")
-		if !found {
-			return false
-		}
-		if last, _ := utf8.DecodeLastRuneInString(before); !unicode.IsLetter(last) && !unicode.IsDigit(last) {
-			return true
-		}
-		code = after
-	}
 }

@@ -3,10 +3,12 @@ package vue2
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
+	"github.com/esvue/esvue/plugin/internal/script"
 	"github.com/esvue/esvue/plugin/internal/style"
 )
 
@@ -16,8 +18,10 @@ type compiledTemplate struct {
 	imports []component.Import
 }
 
+// isFunctional also takes the word of the script, as Vue then calls the render function with no instance.
 func (b *builder) isFunctional() bool {
-	return b.Descriptor.Template != nil && b.Descriptor.Template.Has("functional")
+	block := b.Descriptor.Template
+	return block != nil && (block.Has("functional") || slices.Contains(b.plain.Options, script.Option{Key: "functional", IsTrue: true}))
 }
 
 func (b *builder) compileTemplate() {
@@ -49,12 +53,13 @@ func (b *builder) compileTemplate() {
 	if b.Config.AutoImport != nil {
 		b.template.imports = b.Config.AutoImport(slices.Sorted(maps.Keys(names.tags)), slices.Sorted(maps.Keys(names.directives)))
 	}
-	b.ImportsOthers = result.Names["require"] || len(b.template.imports) > 0
+	b.ImportsOthers = b.usedNames["require"] || len(b.template.imports) > 0 || b.Config.Hot != "" && strings.Contains(text.Code, "import")
 	if block.Src() != "" {
 		var out source.Buffer
 		out.Write("export default [")
 		b.writeRenderFunctions(&out)
 		out.Write("];\n")
+		b.writeShadowedAssets(&out)
 		b.Template = component.Module{Code: out.Text(), Path: path}
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/script"
+	"github.com/esvue/esvue/plugin/internal/vue2/jsx"
+	"github.com/esvue/esvue/plugin/internal/vue2/setup"
 )
 
 // Target implements [component.Target].
@@ -22,19 +24,29 @@ var (
 	componentRuntime string
 	//go:embed commonjs.cjs
 	requiredVue string
+	//go:embed composition.js
+	compositionAPI string
+	//go:embed server-styles.js
+	serverStyles string
+	//go:embed svg.js
+	svgComponent string
 )
 
 // Runtime implements [component.Target].
 func (*Target) Runtime() component.Runtime {
 	return component.Runtime{
-		Builtins:           map[string]string{"component": componentRuntime, "jsx": script.JSXRuntime, component.RequiredVue: requiredVue},
+		Builtins: map[string]string{
+			"component": componentRuntime, "jsx": jsx.Runtime, component.RequiredVue: requiredVue,
+			"composition-api": compositionAPI, "style-server": serverStyles, "svg-component": svgComponent,
+		},
+		StandIns:           map[string]string{"@vue/composition-api": "composition-api"},
 		InstancesAddStyles: true,
 	}
 }
 
 // CompileJSX implements [component.Target].
 func (*Target) CompileJSX(text source.Text, dialect js.Dialect) (source.Text, bool, error) {
-	return script.CompileJSX(text, dialect)
+	return jsx.Compile(text, dialect)
 }
 
 // MessagesModule implements [component.Target] for vue-i18n 8, which reads a list of JSON strings from the options.
@@ -52,10 +64,12 @@ type builder struct {
 	*component.Builder
 	target *Target
 
-	setup     *script.Setup
-	usedNames map[string]bool // the globals and the setup bindings that the template and the styles use
-	template  *compiledTemplate
-	variables source.Text // the fields of the object that gives v-bind() its values
+	plain          script.Summary // of the <script> block
+	setup          *setup.Setup
+	usedNames      map[string]bool // the globals and the setup bindings that the template and the styles use
+	template       *compiledTemplate
+	shadowedAssets []string    // the requests of assets in elements where "require" is a local
+	variables      source.Text // the fields of the object that gives v-bind() its values
 }
 
 // Compile implements [component.Target].
