@@ -6,28 +6,29 @@ import (
 	"slices"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/component"
 )
 
 // hotSteps hands the finished component to the client of the development server.
 // It also makes the values of v-bind() replaceable, even where there are none yet.
-func (b *builder) hotSteps(steps []step) []step {
+func (b *builder) hotSteps(steps []component.Step) []component.Step {
 	if b.Config.Hot == "" {
 		return steps
 	}
 	call := func(function string) string {
 		return "/* @__PURE__ */ " + b.Config.Hot + "." + function + `("` + b.ID + `"`
 	}
-	if at := slices.IndexFunc(steps, func(s step) bool { return s.function == "withVariables" }); at >= 0 {
-		read := steps[at].arguments
-		steps[at].arguments = func(out *source.Buffer) {
+	if at := slices.IndexFunc(steps, func(s component.Step) bool { return s.Function == "withVariables" }); at >= 0 {
+		read := steps[at].Arguments
+		steps[at].Arguments = func(out *source.Buffer) {
 			out.Write(call("variables"), ", ")
 			read(out)
 			out.Write(")")
 		}
 	} else if !b.isFunctional() {
-		steps = append(steps, stepWith("withVariables", call("variables")+")"))
+		steps = append(steps, component.StepWith("withVariables", call("variables")+")"))
 	}
-	return append(steps, stepWith("withBlock", call("component")+", __runtime)"))
+	return append(steps, component.StepWith("withBlock", call("component")+", __runtime)"))
 }
 
 // returnsToTemplate reports whether setup() returns an import. While it is safe to return them
