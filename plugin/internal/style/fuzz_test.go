@@ -21,13 +21,15 @@ func FuzzScope(f *testing.F) {
 		f.Add(c[0])
 	}
 	f.Fuzz(func(t *testing.T, code string) {
-		out, err := Scope(text(code), "ID")
-		if err != nil || strings.Contains(code, `\`) { // an escape at the end of a token can take in what follows
-			return
-		}
-		hasMarker := strings.Contains(code, "deep") || strings.Contains(code, "global") || strings.Contains(code, "slotted")
-		if !hasMarker && isCleanCSS(code) && !isCleanCSS(out.Code) {
-			t.Errorf("valid CSS %q became %q", code, out.Code)
+		for _, rules := range []Scoping{{}, innermost} {
+			out, err := rules.Scope(text(code), "ID")
+			if err != nil || strings.Contains(code, `\`) { // an escape at the end of a token can take in what follows
+				return
+			}
+			hasMarker := strings.Contains(code, "deep") || strings.Contains(code, "global") || strings.Contains(code, "slotted")
+			if !hasMarker && isCleanCSS(code) && !isCleanCSS(out.Code) {
+				t.Errorf("valid CSS %q became %q", code, out.Code)
+			}
 		}
 	})
 }
@@ -91,7 +93,8 @@ func BenchmarkGrowth(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/%dKiB", shape.name, size>>10), func(b *testing.B) {
 				b.SetBytes(int64(len(in.Code)))
 				for b.Loop() {
-					_, _ = Scope(in, "ID")
+					_, _ = Scoping{}.Scope(in, "ID")
+					_, _ = innermost.Scope(in, "ID")
 					_, _, _ = Module(in, moduleOptions("_m"))
 					_, _, _ = ReplaceBindings(in, "sass", bracketed)
 					for _, r := range References(in) {
@@ -110,6 +113,6 @@ func BenchmarkScope(b *testing.B) {
 	b.SetBytes(int64(len(in.Code)))
 	b.ReportAllocs()
 	for b.Loop() {
-		_, _ = Scope(in, "1a2b3c4d")
+		_, _ = Scoping{}.Scope(in, "1a2b3c4d")
 	}
 }

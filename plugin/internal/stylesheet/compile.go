@@ -167,14 +167,14 @@ type scopedText struct {
 func (l *Loader) scope(u unit, css source.Text) (source.Text, error) {
 	file, _ := css.Origin(0)
 	if file == nil || css.Code != u.Text.Code {
-		return style.Scope(css, u.ID)
+		return l.config.Scoping.Scope(css, u.ID)
 	}
 	if found, ok := l.scoped.Load(u.name); ok {
 		if last := found.(scopedText); last.file == file && last.in == css.Code {
 			return last.scoping, nil
 		}
 	}
-	scoping, err := style.Scope(css, u.ID)
+	scoping, err := l.config.Scoping.Scope(css, u.ID)
 	if err == nil {
 		l.scoped.Store(u.name, scopedText{file, css.Code, scoping})
 	}
