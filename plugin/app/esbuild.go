@@ -2,22 +2,22 @@ package app
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/browsers"
 )
 
-// esbuildOptions returns the options for the project, with the host's plugins and none of ours,
+// esbuildOptions returns the options for the project, with the host's plugins and the project's resolver,
 // and whether they are for the application and not for entry points that the host names.
 func (p *project) esbuildOptions() (options api.BuildOptions, isApp bool) {
-	// The defaults depend on whether the host names entry points, and the host must see the defaults.
-	if p.options.Esbuild != nil {
-		options = p.commonOptions()
-		p.options.Esbuild(&options)
-	}
-	if isApp = len(options.EntryPoints)+len(options.EntryPointsAdvanced) == 0 && options.Stdin == nil; isApp {
+	isApp = p.isApp()
+	if isApp {
 		options = p.appOptions()
+		p.settings.PublicPath = options.PublicPath // which the host may have changed
+	} else {
+		options = p.namedEntryOptions()
 	}
 	if options.Outfile != "" && options.Outdir == p.settings.OutDir {
 		options.Outdir = ""
@@ -27,7 +27,15 @@ func (p *project) esbuildOptions() (options api.BuildOptions, isApp bool) {
 	if options.Engines == nil && options.Target == api.DefaultTarget && (isApp || p.browsers != nil && isForBrowser(options)) {
 		p.targetBrowsers(&options)
 	}
-	options.AbsWorkingDir, options.Write, options.LogLevel = p.root, false, api.LogLevelSilent
+	if options.Tsconfig == "" && options.TsconfigRaw == "" {
+		options.TsconfigRaw = p.tsconfigOverride
+	}
+	if p.toolchain.Tool != "" && options.Bundle {
+		options.Plugins = append(slices.Clip(options.Plugins), p.resolver(options))
+	}
+	options.AbsWorkingDir = p.root
+	options.Write = false
+	options.LogLevel = api.LogLevelSilent
 	return options, isApp
 }
 
@@ -36,16 +44,23 @@ func (p *project) commonOptions() api.BuildOptions {
 	options := api.BuildOptions{
 		AbsWorkingDir: p.root, Bundle: true, Outdir: p.settings.OutDir,
 		MinifyWhitespace: minify, MinifyIdentifiers: minify, MinifySyntax: minify,
-		Alias: maps.Clone(p.aliases.prefixes), Define: map[string]string{},
-		ResolveExtensions: []string{".tsx", ".ts", ".mjs", ".js", ".jsx", ".vue", ".json", ".css"},
+		Define: merged(map[string]string{}, p.settings.Define),
 	}
-	if p.pkg.usesVite() {
-		options.ResolveExtensions = []string{".mjs", ".js", ".mts", ".ts", ".jsx", ".tsx", ".json", ".vue", ".css"}
-	}
-	maps.Copy(options.Define, p.settings.Define)
+	p.setResolution(&options)
 	if p.settings.SourceMaps {
 		options.Sourcemap = api.SourceMapLinked
 	}
+	return options
+}
+
+func (p *project) namedEntryOptions() api.BuildOptions {
+	options := p.commonOptions()
+	// esbuild also puts the public path before the names of chunks, and Node must find those on disk.
+	loadsChunksFromDisk := p.given.Splitting && !isForBrowser(p.given)
+	if path := p.settings.PublicPath; path != "./" && (path != "/" || p.file.hasPublicPath) && !loadsChunksFromDisk {
+		options.PublicPath = path
+	}
+	p.options.Esbuild(&options)
 	return options
 }
 
@@ -54,8 +69,12 @@ func isForBrowser(options api.BuildOptions) bool {
 }
 
 func (p *project) targetBrowsers(options *api.BuildOptions) {
+	queries := p.browsers
+	if queries == nil {
+		queries = p.toolchain.Scripts(p.pkg.Manifest).Browsers
+	}
 	var notes []string
-	options.Engines, notes = browsers.Engines(p.browsers)
+	options.Engines, notes = browsers.Engines(queries)
 	for _, note := range notes {
 		p.warn(note, `Remove the query, or set "browserslist" in esvue.json.`)
 	}

@@ -2,7 +2,6 @@ package app
 
 import (
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,7 +10,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/app/internal/toolchain/envobject"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain/define"
 )
 
 //go:embed process.js
@@ -19,7 +18,7 @@ var processRuntime string
 
 // globals are what is left to do for the global names, once they have been defined.
 type globals struct {
-	objects envobject.Objects
+	objects define.Objects
 	module  string // "esvue:globals", whose exports esbuild injects; it may be empty
 }
 
@@ -27,32 +26,18 @@ type globals struct {
 // esbuild can drop the branches that they rule out. What no module uses adds nothing to the bundle.
 func (p *project) defineGlobals(options *api.BuildOptions, isApp bool) globals {
 	browser := isForBrowser(*options)
-	process, meta := map[string]any{}, map[string]any{"DEV": !p.isProduction(), "PROD": p.isProduction(), "SSR": !browser}
-	for key, value := range p.env {
-		if meta[key] = value; key != "MODE" {
-			process[key] = value
-		}
-	}
-	g := globals{objects: envobject.Objects{}}
-	define := map[string]string{"import.meta.hot": "undefined", "import.meta.webpackHot": "undefined"}
-	for name, variables := range map[string]map[string]any{"process.env": process, "import.meta.env": meta} {
-		define[name] = g.objects.Add(toJSON(variables))
-		for key, value := range variables {
-			if isName(key) {
-				define[name+"."+key] = toJSON(value)
-			}
-		}
-	}
+	defined := map[string]string{"import.meta.hot": "undefined", "import.meta.webpackHot": "undefined"}
+	var g globals
 	if browser {
-		maps.Copy(define, map[string]string{"process.browser": "true", "module.hot": "undefined", "global": "globalThis"})
+		maps.Copy(defined, map[string]string{"process.browser": "true", "module.hot": "undefined", "global": "globalThis"})
 		g.module = p.injectedModule(isApp)
-	} else {
-		delete(define, "process.env") // on a server, the rest of it is real
 	}
 	if browser && isApp {
-		define["__dirname"], define["__filename"] = `"/"`, `"/index.js"`
+		maps.Copy(defined, map[string]string{"__dirname": `"/"`, "__filename": `"/index.js"`})
 	}
-	if options.Define = merged(define, options.Define); g.module != "" {
+	options.Define = merged(defined, options.Define)
+	g.objects = p.defineEnv(options.Define, browser)
+	if g.module != "" {
 		options.Inject = append(options.Inject, "esvue:globals")
 	}
 	return g
@@ -77,16 +62,4 @@ func provided(value string) string {
 		code += "[" + source.Quote(export) + "]"
 	}
 	return "/* @__PURE__ */ (() => " + code + ")()"
-}
-
-func isName(key string) bool {
-	return !strings.ContainsFunc(key, func(c rune) bool {
-		return c != '_' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z')
-	})
-}
-
-// toJSON encodes strings, booleans and maps of them, which cannot fail.
-func toJSON(value any) string {
-	encoded, _ := json.Marshal(value)
-	return string(encoded)
 }

@@ -5,15 +5,14 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/imports"
 )
 
-// settingsName is the file that holds a project's Settings.
-const settingsName = "esvue.json"
-
 // Settings are the content of esvue.json, which docs/command.md describes.
 // Relative paths start at the project's folder.
 type Settings struct {
 	// Entry is the module that starts the application. The default is the page's module scripts,
 	// or else src/main with a script's extension.
 	Entry string `json:"entry"`
+	// Entries maps a name to a script or an HTML page. They build together and share chunks. It replaces Entry and Page.
+	Entries map[string]string `json:"entries"`
 	// Page is the HTML to write the built files into. The default is index.html, or else
 	// index.html in PublicDir. With neither, a minimal page is written.
 	Page string `json:"page"`
@@ -35,6 +34,17 @@ type Settings struct {
 	// PublicPath is the URL of OutDir. The default is "/". With "./" or "" it is relative to the page.
 	// It may hold a template action for the server to fill in, such as "{{ .Static }}/".
 	PublicPath string `json:"publicPath"`
+	// EntryNames, ChunkNames and AssetNames are esbuild's templates for output paths, such as "js/[name]".
+	// The default is "[name]-[hash]" in AssetsDir.
+	EntryNames string `json:"entryNames"`
+	ChunkNames string `json:"chunkNames"`
+	AssetNames string `json:"assetNames"`
+	// Compress lists the compressed copies to write beside each text file: "gzip" and "br".
+	Compress []string `json:"compress"`
+	// ViteManifest is the path in OutDir of a manifest in Vite's format, such as ".vite/manifest.json".
+	ViteManifest string `json:"viteManifest"`
+	// SSRManifest is the path in OutDir of the manifest that the project's Vue reads to render on a server.
+	SSRManifest string `json:"ssrManifest"`
 	// SourceMaps writes a source map beside each script and stylesheet.
 	SourceMaps bool `json:"sourceMaps"`
 	// Browserslist replaces the project's own list of browsers.
@@ -43,6 +53,14 @@ type Settings struct {
 	// Alias maps the start of a request to a path that starts with "." or to a package.
 	// A key that ends in "$" matches whole requests only, and an empty value is an empty module.
 	Alias map[string]string `json:"alias"`
+	// Extensions are those that a request may leave out, in order. The default is the tool's.
+	Extensions []string `json:"extensions"`
+	// MainFields are the fields of a package.json that name its entry, in order. The default is the tool's.
+	MainFields []string `json:"mainFields"`
+	// Conditions hold in a package's exports, besides the tool's own.
+	Conditions []string `json:"conditions"`
+	// Modules are folders to search for a request that names no installed package.
+	Modules []string `json:"modules"`
 	// Define replaces global names with JavaScript: a JSON value or another name.
 	Define map[string]string `json:"define"`
 	// Provide maps a global name to the module, or "module#export", that it stands for.
@@ -60,6 +78,13 @@ type Settings struct {
 	// Vuetify imports Vuetify 2's components on use and applies the project's Sass variables.
 	// It is on for projects that use vuetify-loader or import "vuetify/lib".
 	Vuetify bool `json:"vuetify"`
+	// PWA does the work of @vue/cli-plugin-pwa: head tags, a manifest and a service worker.
+	// It is on for projects that list that package.
+	PWA bool `json:"pwa"`
+	// I18n does the work of @intlify/unplugin-vue-i18n.
+	I18n I18n `json:"i18n"`
+	// Plugins says which of the project's Vite plugins to run.
+	Plugins Plugins `json:"plugins"`
 
 	// DevServer holds the address and the proxy of the development server.
 	DevServer DevServer `json:"devServer"`
@@ -77,4 +102,18 @@ type SVGSprite struct {
 	Dir string `json:"dir"`
 	// SymbolID is the id of each file's symbol. The default is "[name]".
 	SymbolID string `json:"symbolId"`
+}
+
+// I18n holds the options of @intlify/unplugin-vue-i18n.
+type I18n struct {
+	// Include holds globs for the files of messages.
+	Include []string `json:"include"`
+}
+
+// Plugins says which Vite plugins run, in Node, as part of the build.
+type Plugins struct {
+	// Config is the Vite config that lists them. With none, no plugin runs.
+	Config string `json:"config"`
+	// Drop names plugins to leave out. A name "x" also covers those that start with "x:".
+	Drop []string `json:"drop"`
 }

@@ -46,26 +46,6 @@ func browserNamed(name string) (browser, bool) {
 	return browser{}, false
 }
 
-// Queries returns the queries of a .browserslistrc file that apply to an environment.
-func Queries(config, environment string) []string {
-	sections := map[string][]string{}
-	current := []string{"defaults"}
-	for _, line := range strings.FieldsFunc(config, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		line, _, _ = strings.Cut(line, "#")
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
-			current = strings.Fields(strings.Trim(line, "[]"))
-		} else if line != "" {
-			for _, name := range current {
-				sections[name] = append(sections[name], line)
-			}
-		}
-	}
-	if queries, ok := sections[environment]; ok {
-		return queries
-	}
-	return sections["defaults"]
-}
-
 // Engines returns the oldest engines that the queries select, and a note on each query
 // that cannot be met.
 func Engines(queries []string) (engines []api.Engine, notes []string) {

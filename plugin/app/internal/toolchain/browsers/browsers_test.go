@@ -22,7 +22,7 @@ func TestEngines(t *testing.T) {
 		{"ie 11", oldest, 1},
 		{"chrome 70\n[development]\nchrome 120\n[staging production]\nfirefox 100", "100.0", 0},
 	} {
-		engines, notes := Engines(Queries(c.config, "production"))
+		engines, notes := Engines(queriesInFile(c.config, "production"))
 		var versions []string
 		for _, engine := range engines {
 			versions = append(versions, engine.Version)
@@ -36,7 +36,7 @@ func TestEngines(t *testing.T) {
 func FuzzEngines(f *testing.F) {
 	f.Add("[production]\nlast 2 chrome versions, ios >= 12.2 and > 1%")
 	f.Fuzz(func(t *testing.T, config string) {
-		engines, _ := Engines(Queries(config, "production"))
+		engines, _ := Engines(queriesInFile(config, "production"))
 		const code = "const { a, ...b } = c; for await (const d of e) import(d)"
 		result := api.Transform("async function f() {"+code+"}", api.TransformOptions{Engines: slices.Clip(engines), Supported: Supported()})
 		if len(engines) == 0 || len(result.Errors) > 0 {

@@ -10,6 +10,27 @@ import (
 	"github.com/esvue/esvue/internal/testkit"
 )
 
+func load(t *testing.T, text string, syntax Syntax) (Env, error) {
+	t.Helper()
+	dir := testkit.NewProject(t, testkit.Files{".env": text}).Dir
+	return Load(Options{Dir: dir, Mode: "production", Syntax: syntax, Prefixes: []string{"VITE_"}, Environ: []string{"PORT=80"}})
+}
+
+func TestDialects(t *testing.T) {
+	for text, want := range map[string][3]string{
+		"VITE_A=a#b # c":         {"a#b", "a", "a#b # c"},
+		"VITE_A=`a`":             {"a", "a", "`a`"},
+		`VITE_A="{"a": "\r"}"`:   {`"{"a": "\r"}"`, `"{"a": "\r"}"`, `{"a": "\r"}`},
+		"B=\"open\nVITE_A='b'\n": {"b", "b", "b"},
+	} {
+		for i, syntax := range []Syntax{SpaceAndHashEndValue, HashEndsValue, OneLine} {
+			if got, err := load(t, text, syntax); err != nil || got.Public["VITE_A"] != want[i] {
+				t.Errorf("%q in dialect %d: got %q, %v, want %q", text, i, got.Public["VITE_A"], err, want[i])
+			}
+		}
+	}
+}
+
 func TestValues(t *testing.T) {
 	for text, want := range map[string]string{
 		"VITE_A=b":                                "b",
@@ -22,10 +43,12 @@ func TestValues(t *testing.T) {
 		`VITE_A="a" and "b"`:                      `"a" and "b"`,
 		"VITE_A=http://$host:${PORT}/\nhost=here": "http://here:80/",
 		"VITE_A=${NONE:-${PORT}}$NONE":            "80",
+		"VITE_A=${PORT:+:$PORT}${NONE:+x}":        ":80",
+		"VITE_A=1\nB=$C\nC=$B":                    "1",
 		"VITE_A=${VITE_A:-x}":                     "x",
 		`VITE_A=\$PORT $5 $`:                      "$PORT $5 $",
 	} {
-		got, err := Load(testkit.NewProject(t, testkit.Files{".env": text}).Dir, "production", []string{"PORT=80"})
+		got, err := load(t, text, SpaceAndHashEndValue)
 		if diff := cmp.Diff(map[string]string{"VITE_A": want}, got.Public); err != nil || diff != "" {
 			t.Errorf("%q: %v\n%s", text, err, diff)
 		}
@@ -40,9 +63,9 @@ func TestPrecedence(t *testing.T) {
 		".env.stage.local": "VITE_4=both\nVITE_5=both",
 		".env.other":       "VITE_1=other",
 	})
-	got, err := Load(p.Dir, "stage", []string{"VITE_5=process", "SECRET=1"})
-	want := Env{NodeEnv: "development", Public: map[string]string{"VITE_1": "env", "VITE_2": "local", "VITE_3": "mode", "VITE_4": "both", "VITE_5": "process"}}
-	if diff := cmp.Diff(want, got); err != nil || diff != "" {
+	got, err := Load(Options{Dir: p.Dir, Mode: "stage", Prefixes: []string{"VITE_"}, Environ: []string{"VITE_5=process", "SECRET=1"}})
+	want := map[string]string{"VITE_1": "env", "VITE_2": "local", "VITE_3": "mode", "VITE_4": "both", "VITE_5": "process"}
+	if diff := cmp.Diff(want, got.Public); err != nil || diff != "" || got.NodeEnvInModeFiles != "development" {
 		t.Errorf("%v\n%s", err, diff)
 	}
 }
@@ -59,7 +82,7 @@ func TestErrors(t *testing.T) {
 		"V\x00I\x00T\x00E\x00_": "save it as UTF-8",
 		doubling:                "expands to more than 1 MiB",
 	} {
-		_, err := Load(testkit.NewProject(t, testkit.Files{".env": text}).Dir, "production", nil)
+		_, err := load(t, text, HashEndsValue)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
@@ -67,10 +90,10 @@ func TestErrors(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add("A='b'\nexport C=\"${A:-d}\" # e\nF=\\$C")
-	f.Fuzz(func(t *testing.T, text string) {
-		variables, _ := parse(source.NewFile(".env", text))
-		e := expander{files: map[string]variable{}, done: map[string]string{}}
+	f.Add("A='b'\nexport C=\"${A:-d}\" # e\nF=\\$C", uint8(0))
+	f.Fuzz(func(t *testing.T, text string, syntax uint8) {
+		variables, _ := Options{Syntax: Syntax(syntax % 3)}.parse(source.NewFile(".env", text))
+		e := newExpander()
 		for _, v := range variables {
 			e.files[v.key] = v
 		}

@@ -1,58 +1,7 @@
-// Package envobject defines a name as an object that is written out wherever it is used, as webpack does.
-//
-// esbuild can define an object only by importing it into every module, used or not, which costs
-// a twentieth of a build. So it gets a placeholder, which is replaced in its output. That is as long
-// as the object and holds its hash, so source maps and the hashes in file names stay right.
+// Package envobject is the old name of package define.
 package envobject
 
-import (
-	"bytes"
-	"fmt"
-	"strings"
+import "github.com/esvue/esvue/plugin/app/internal/toolchain/define"
 
-	"github.com/evanw/esbuild/pkg/api"
-
-	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/app/internal/output"
-)
-
-// Objects maps placeholders to their code.
-type Objects map[string]string
-
-// Add returns the expression to define a name as, given an object in JSON.
-func (o Objects) Add(json string) string {
-	placeholder := "$esvue" + output.Hash([]byte(json))
-	// As a member it can be assigned to, which a literal cannot.
-	code := fmt.Sprintf("%-*s", len(placeholder), "({v:"+source.EscapeNonASCII(json)+"})")
-	placeholder += strings.Repeat("_", len(code)-len(placeholder))
-	o[placeholder] = code
-	return placeholder + ".v"
-}
-
-// Fill replaces the placeholders in code that esbuild has written.
-func (o Objects) Fill(code []byte) {
-	for text, object := range o {
-		placeholder := []byte(text)
-		for rest := code; ; {
-			at := bytes.Index(rest, placeholder)
-			if at < 0 {
-				break
-			}
-			rest = rest[at+copy(rest[at:], object):]
-		}
-	}
-}
-
-// Plugin returns the plugin that fills a build's outputs. Plugins that come after it see them so.
-func (o Objects) Plugin() api.Plugin {
-	return api.Plugin{Name: "esvue-app", Setup: func(build api.PluginBuild) {
-		build.OnEnd(func(result *api.BuildResult) (api.OnEndResult, error) {
-			for _, file := range result.OutputFiles {
-				if !strings.HasSuffix(file.Path, ".map") { // options can give a script any extension
-					o.Fill(file.Contents)
-				}
-			}
-			return api.OnEndResult{}, nil
-		})
-	}}
-}
+// Objects is define.Objects.
+type Objects = define.Objects

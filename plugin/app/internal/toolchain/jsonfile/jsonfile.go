@@ -19,13 +19,13 @@ import (
 
 // Decode fills target from a file, which may have comments and trailing commas.
 // It ignores keys that target has no field for.
-func Decode(file *source.File, target any) error {
-	return positioned(file, json.Unmarshal(standardize(file.Content), target))
+func Decode(file source.Text, target any) error {
+	return positioned(file, json.Unmarshal(Standard(file.Code), target))
 }
 
 // DecodeStrict is like Decode, but an unknown or repeated key is an error.
-func DecodeStrict(file *source.File, target any) error {
-	plain := standardize(file.Content)
+func DecodeStrict(file source.Text, target any) error {
+	plain := Standard(file.Code)
 	if err := json.Unmarshal(plain, new(json.RawMessage)); err != nil {
 		return positioned(file, err)
 	}
@@ -34,14 +34,15 @@ func DecodeStrict(file *source.File, target any) error {
 		return file.Errorf(0, 0, "%v", err)
 	}
 	c := checker{file: file, tokens: tokens}
-	if c.check(0, reflect.TypeOf(target)); len(c.problems) > 0 {
+	c.check(0, reflect.TypeOf(target))
+	if len(c.problems) > 0 {
 		return c.problems.Err()
 	}
 	return positioned(file, json.Unmarshal(plain, target))
 }
 
-// standardize blanks out comments and trailing commas, so that offsets stay.
-func standardize(content string) []byte {
+// Standard returns standard JSON. It blanks out comments and trailing commas, so that offsets stay.
+func Standard(content string) []byte {
 	plain := []byte(content)
 	if json.Valid(plain) {
 		return plain
@@ -65,13 +66,13 @@ func standardize(content string) []byte {
 	return plain
 }
 
-func positioned(file *source.File, err error) error {
+func positioned(file source.Text, err error) error {
 	if err == nil {
 		return nil
 	}
 	if fault, ok := errors.AsType[*json.SyntaxError](err); ok {
 		at := int(fault.Offset) - 1
-		if strings.Contains(file.Content, "\x00") {
+		if strings.Contains(file.Code, "\x00") {
 			return file.Errorf(at, at, "the file holds a NUL byte; save it as UTF-8")
 		}
 		return file.Errorf(at, at+1, "invalid JSON: %v", fault)
@@ -100,7 +101,7 @@ func mismatch(fault *json.UnmarshalTypeError) string {
 
 // A checker walks valid JSON beside the Go type that will hold it.
 type checker struct {
-	file     *source.File
+	file     source.Text
 	tokens   *js.Tokens
 	problems source.Diagnostics
 }

@@ -18,7 +18,7 @@ type sample struct {
 
 func TestCommentsAndCommas(t *testing.T) {
 	var got sample
-	err := DecodeStrict(source.NewFile("a.json", "\uFEFF{ // note\r\n\"$schema\": {}, \"name\": \"a//b\", /* , */ \"items\": [{\"size\": -1},],}"), &got)
+	err := DecodeStrict(source.NewFile("a.json", "\uFEFF{ // note\r\n\"$schema\": {}, \"name\": \"a//b\", /* , */ \"items\": [{\"size\": -1},],}").Text(), &got)
 	if diff := cmp.Diff(sample{Name: "a//b", Items: []sample{{Size: -1}}}, got); err != nil || diff != "" {
 		t.Errorf("%v\n%s", err, diff)
 	}
@@ -35,7 +35,7 @@ func TestErrors(t *testing.T) {
 		`[]`:                                `a.json:1:0: expected an object but found a JSON array`,
 		"{\x00\"\x00n\x00\"\x00:\x001\x00}": `a.json:1:1: the file holds a NUL byte; save it as UTF-8`,
 	} {
-		if err := DecodeStrict(source.NewFile("a.json", text), new(sample)); err == nil || err.Error() != want {
+		if err := DecodeStrict(source.NewFile("a.json", text).Text(), new(sample)); err == nil || err.Error() != want {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
@@ -45,7 +45,7 @@ func FuzzDecodeStrict(f *testing.F) {
 	f.Add(`{"name": "a", "items": [{"size": -1e2}], "table": {"b": null}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		var got, want sample
-		if DecodeStrict(&source.File{Content: text}, &got) == nil && json.Unmarshal([]byte(text), &want) == nil && !cmp.Equal(got, want) {
+		if DecodeStrict((&source.File{Content: text}).Text(), &got) == nil && json.Unmarshal([]byte(text), &want) == nil && !cmp.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	})

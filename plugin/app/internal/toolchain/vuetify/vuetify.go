@@ -5,11 +5,13 @@ package vuetify
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/plugin/internal/extension"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // AutoImport returns the plugin's hook for the Vuetify that is installed in dir.
@@ -67,32 +69,42 @@ func readLibrary(dir string) map[string]extension.Import {
 func exportedNames(code string) []string {
 	tokens, _ := js.Scan(code, 0) // esbuild reports a file that is broken
 	var names []string
-	for i := range tokens.List {
-		if tokens.Text(i) != "export" {
-			continue
-		}
-		if tokens.Text(i+1) == "const" && tokens.Text(i+2) != "" {
-			names = append(names, tokens.Text(i+2))
-		} else if tokens.Text(i+1) == "{" {
-			for at := i + 2; at < tokens.List[i+1].Match; at++ {
-				if next := tokens.Text(at + 1); tokens.Text(at) != "," && (next == "," || next == "}") {
-					names = append(names, tokens.Text(at))
-				}
+	for statement := range tokens.Imports() {
+		for _, specifier := range statement.Specifiers {
+			if statement.IsExport && specifier.Alias != "" {
+				names = append(names, specifier.Alias)
 			}
+		}
+	}
+	for i := range tokens.List {
+		if tokens.Text(i) == "export" && tokens.Text(i+1) == "const" && tokens.IsName(i+2) {
+			names = append(names, tokens.Text(i+2))
 		}
 	}
 	return names
 }
 
-// VariablesFile returns the file of Sass variables that vue-cli-plugin-vuetify would use, or "".
-func VariablesFile(root string) string {
+// AssetAttributes returns, by tag, the attributes whose URLs vue-cli-plugin-vuetify bundles.
+func AssetAttributes() map[string][]string {
+	return map[string][]string{
+		"v-img": {"src", "lazy-src"}, "v-carousel-item": {"src", "lazy-src"},
+		"v-app-bar": {"src"}, "v-toolbar": {"src"}, "v-navigation-drawer": {"src"}, "v-parallax": {"src"},
+	}
+}
+
+// SassImports returns the rules that vue-cli-plugin-vuetify puts before all Sass: the project's variables and,
+// if it has any, Vuetify's own settings and mixins, so that components can use both.
+func SassImports(root string) []string {
+	var rules []string
 	for _, folder := range []string{"sass", "scss", "styles"} {
-		for _, name := range []string{"variables.scss", "variables.sass"} {
-			path := filepath.Join(root, "src", folder, name)
-			if _, err := os.Stat(path); err == nil {
-				return path
+		for _, name := range []string{"variables.sass", "variables.scss"} {
+			if path := filepath.Join(root, "src", folder, name); paths.IsFile(path) {
+				rules = append(rules, "@import "+strconv.Quote(filepath.ToSlash(path)))
 			}
 		}
 	}
-	return ""
+	if rules == nil {
+		return nil
+	}
+	return append(rules, `@import "~vuetify/src/styles/styles.sass"`)
 }

@@ -1,0 +1,118 @@
+package app
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain/define"
+)
+
+// This file serves a project whose settings did not come from running its tool's config: the tool is not installed,
+// or esvue.json was written by hand. It covers what would otherwise build without an error and break the page.
+
+// knowsConfig reports whether the settings came from the tool's config. bundle init always writes "toolchain".
+func (p *project) knowsConfig() bool {
+	return p.file.Toolchain != nil
+}
+
+// toolConfig returns the name of the config of the project's tool, or "".
+func (p *project) toolConfig() string {
+	return p.firstFile(p.toolchain.Tool.ConfigNames()...)
+}
+
+// tokensOf returns the tokens of a script in the project, which leaves out its comments.
+func (p *project) tokensOf(name string) []string {
+	code, _ := os.ReadFile(p.path(name)) // what cannot be read says nothing
+	tokens, err := js.ScanModule(string(code), js.TS)
+	if err != nil {
+		return nil
+	}
+	texts := make([]string, len(tokens.List))
+	for i := range texts {
+		texts[i] = tokens.Text(i)
+	}
+	return texts
+}
+
+func (p *project) addImpliedSettings() {
+	if p.knowsConfig() {
+		return
+	}
+	s := &p.settings
+	// Vue's webpack template copies static/ to dist/static.
+	exists := func(name string) bool { _, err := os.Stat(p.path(name)); return err == nil }
+	if p.pkg.Uses("copy-webpack-plugin") && s.PublicDir == "public" && s.PublicPrefix == "" && !exists("public") && exists("static") {
+		s.PublicDir = "static"
+		s.PublicPrefix = "static"
+	}
+	if s.Alias == nil || s.Alias["vue"] != "" || s.Alias["vue$"] != "" || !p.configAsksForCompiler() {
+		return
+	}
+	s.Alias["vue$"] = "vue/dist/vue.esm.js"
+	if p.vueMajor() >= 3 {
+		s.Alias["vue$"] = "vue/dist/vue.esm-bundler.js"
+	}
+}
+
+// configAsksForCompiler reports whether the tool's config names the build of Vue that compiles templates in the browser.
+// Without that build, a template option renders nothing in production, and Vue does not say why.
+func (p *project) configAsksForCompiler() bool {
+	tokens := p.tokensOf(p.firstFile("build/webpack.base.conf.js", p.toolConfig()))
+	for i, token := range tokens {
+		if token == "runtimeCompiler" && i+2 < len(tokens) && tokens[i+2] == "true" || strings.Contains(token, "vue/dist/vue") && !strings.Contains(token, "runtime") {
+			return true
+		}
+	}
+	return false
+}
+
+// warnOfMissingSettings names the packages whose absence fails no build,
+// but leaves icons blank, components unstyled or names undefined.
+func (p *project) warnOfMissingSettings() {
+	if p.knowsConfig() {
+		return
+	}
+	const onDemand = `Without it the library's styles are missing. Set "importOnDemand" in esvue.json, or remove the package from package.json.`
+	const sprite = `Without it the icons are blank. Set "svgSprite" in esvue.json, or remove the package from package.json.`
+	const hosted = `Without it the names that it imports are undefined. To run it, name your Vite config in esvue.json: "plugins": {"config": "vite.config.js"}`
+	s := p.settings
+	hosts := s.Plugins.Config != ""
+	for _, tool := range []struct {
+		name, hint string
+		replaced   bool
+	}{
+		{"babel-plugin-import", onDemand, len(s.ImportOnDemand) > 0},
+		{"babel-plugin-component", onDemand, len(s.ImportOnDemand) > 0},
+		{"vite-plugin-style-import", onDemand, hosts || len(s.ImportOnDemand) > 0},
+		{"svg-sprite-loader", sprite, s.SVGSprite.Dir != ""},
+		{"unplugin-vue-components", hosted, hosts || s.Vuetify},
+		{"unplugin-auto-import", hosted, hosts || len(s.Provide) > 1 || len(s.Provide) == 1 && s.Provide["Buffer"] == ""},
+	} {
+		if !tool.replaced && p.pkg.Uses(tool.name) {
+			p.warn(tool.name+" is not run", tool.hint)
+		}
+	}
+}
+
+// warnOfUnreadConfig tells a newcomer why the settings of the project's tool have no effect.
+func (p *project) warnOfUnreadConfig() {
+	if p.knowsConfig() {
+		return
+	}
+	if name := p.toolConfig(); name != "" && !p.file.exists {
+		p.warn(name+" is not run, because that needs Node and the package "+p.toolchain.Tool.Package(),
+			"Install them, or move what it sets to esvue.json, as docs/migration.md shows. An esvue.json that holds just {} ends this message.")
+	}
+	// Vue's webpack template defines process.env from this file, as NAME: '"value"'.
+	const variables = "config/prod.env.js"
+	tokens := p.tokensOf(variables)
+	for i := 1; i+2 < len(tokens); i++ {
+		name := tokens[i]
+		isKey := tokens[i+1] == ":" && slices.Contains([]string{"{", ","}, tokens[i-1]) && define.IsKey(name)
+		if isKey && p.env[name] == "" && p.settings.Define["process.env"] == "" && p.settings.Define["process.env."+name] == "" {
+			p.warn(variables+" is not run, so process.env."+name+" is undefined", `Add to esvue.json: "define": {"process.env.`+name+`": "\"its value\""}`)
+		}
+	}
+}

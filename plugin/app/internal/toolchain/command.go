@@ -1,0 +1,133 @@
+package toolchain
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A Command is a call of a tool in a script of package.json.
+type Command struct {
+	Tool Tool
+	// Env holds the variables that the script sets for it, as NAME=value.
+	Env []string
+	// Args are the words after the tool's name.
+	Args []string
+}
+
+var programs = map[string]Tool{"vite": Vite, "vue-cli-service": VueCLI, "webpack": Webpack, "webpack-cli": Webpack}
+
+// BuildCommand returns the call of a tool that "npm run build" comes to. If there is no such script,
+// it tries those with names such as "build:prod". The result is the zero value if none calls a tool.
+func (m Manifest) BuildCommand() Command {
+	names := []string{"build"}
+	if m.Scripts["build"] == nil {
+		names = []string{"build:prod", "build:production", "build:pro", "prod", "production"}
+	}
+	for _, name := range names {
+		if command, ok := m.commandIn(name, nil, map[string]bool{}); ok {
+			return command
+		}
+	}
+	return Command{}
+}
+
+// Modes returns the modes that any of the project's scripts builds in.
+func (m Manifest) Modes() []string {
+	modes := map[string]bool{}
+	for name := range m.Scripts {
+		if command, _ := m.commandIn(name, nil, map[string]bool{}); command.Mode() != "" {
+			modes[command.Mode()] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(modes))
+}
+
+// commandIn returns the first call that builds, in a script or in the scripts that it runs.
+func (m Manifest) commandIn(name string, env []string, seen map[string]bool) (Command, bool) {
+	script, _ := m.Scripts[name].(string)
+	if seen[name] {
+		return Command{}, false
+	}
+	seen[name] = true
+	for _, words := range splitCommands(script) {
+		own := slices.Clone(env)
+		runsScripts := false
+		for i, word := range words {
+			program := strings.TrimSuffix(path.Base(word), ".js")
+			switch {
+			case runsScripts && m.Scripts[word] != nil:
+				if command, ok := m.commandIn(word, own, seen); ok {
+					command.Args = append(command.Args, words[i+1:]...)
+					return command, true
+				}
+			case programs[program] == Webpack || programs[program] != "" && slices.Contains(words[i:], "build"):
+				return Command{Tool: programs[program], Env: own, Args: words[i+1:]}, true
+			case slices.Contains([]string{"npm", "pnpm", "yarn", "bun", "run-p", "run-s", "npm-run-all"}, program):
+				runsScripts = true
+			case assignment.MatchString(word):
+				own = append(own, word)
+			case i == 0 && slices.Contains([]string{"rm", "rimraf", "echo", "cp", "mv", "cd", "mkdir"}, word):
+				words = nil // their arguments are not programs
+			}
+			if words == nil {
+				break
+			}
+		}
+		if len(words) > 0 && (words[0] == "export" || words[0] == "set") {
+			env = own
+		}
+	}
+	return Command{}, false
+}
+
+var (
+	// assignment leaves out values that only a shell can work out.
+	assignment = regexp.MustCompile("^[A-Za-z_]\\w*=[^$`%]*$")
+	shellToken = regexp.MustCompile(`[&|;]+|(?:"[^"]*"|'[^']*'|[^\s&|;"'])+`)
+	quotedPart = regexp.MustCompile(`"([^"]*)"|'([^']*)'`)
+	modeName   = regexp.MustCompile(`^\w[\w.:-]*$`)
+)
+
+// splitCommands splits a line of shell into commands, and those into words.
+func splitCommands(script string) [][]string {
+	commands := [][]string{nil}
+	for _, token := range shellToken.FindAllString(script, -1) {
+		if strings.ContainsAny(token[:1], "&|;") {
+			commands = append(commands, nil)
+			continue
+		}
+		// npm-run-all takes a script with its arguments as one word, as in "build-only {@}".
+		word := strings.TrimSuffix(quotedPart.ReplaceAllString(token, "$1$2"), " {@}")
+		commands[len(commands)-1] = append(commands[len(commands)-1], word)
+	}
+	return commands
+}
+
+// Flag returns the last value that the command gives to any of the flags, or "".
+func (c Command) Flag(names ...string) string {
+	found := ""
+	for i, arg := range c.Args {
+		name, value, joined := strings.Cut(arg, "=")
+		if !joined && i+1 < len(c.Args) {
+			value = c.Args[i+1]
+		}
+		if slices.Contains(names, name) {
+			found = value
+		}
+	}
+	return found
+}
+
+// Mode returns the mode that the command names, or "".
+func (c Command) Mode() string {
+	mode := cmp.Or(c.Flag("--mode"), c.Flag("-m"))
+	// webpack's own modes only say how to optimize, and a build script that names one still means to deploy.
+	if c.Tool == Webpack || !modeName.MatchString(mode) {
+		return ""
+	}
+	return mode
+}

@@ -1,0 +1,167 @@
+package app
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/plugin/app/internal/toolchain/resolve"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain/tsconfig"
+	"github.com/esvue/esvue/plugin/internal/paths"
+)
+
+// resolution is what the settings and tsconfig.json say about finding and compiling modules.
+type resolution struct {
+	aliases aliases
+	// tsconfig governs the application's sources. It is nil if there is none.
+	tsconfig *tsconfig.Config
+	// tsconfigOverride replaces the files that esbuild would find, if it would read them otherwise than the tool does.
+	tsconfigOverride string
+}
+
+// aliases holds a project's aliases in the forms that their users need.
+type aliases struct {
+	prefixes paths.Aliases     // for esbuild, which keeps tsconfig's settings on what it resolves itself
+	exact    map[string]string // whole requests
+	folders  paths.Aliases     // prefixes, and those of tsconfig's paths that esbuild applies unasked
+}
+
+func (p *project) readResolution() error {
+	p.aliases = aliases{prefixes: paths.Aliases{"@": p.path("src")}, exact: map[string]string{}, folders: paths.Aliases{}}
+	if err := p.readTSConfig(); err != nil {
+		return err
+	}
+	a := p.aliases
+	for key, target := range p.settings.Alias {
+		whole, isExact := strings.CutSuffix(key, "$")
+		switch {
+		case isExact && whole != "" || target == "" || strings.Contains(key, "!") || strings.HasPrefix(key, "."):
+			a.exact[whole] = target
+		case strings.HasPrefix(target, "."):
+			a.prefixes[strings.TrimSuffix(key, "/")] = p.path(target)
+		default:
+			a.prefixes[strings.TrimSuffix(key, "/")] = target
+		}
+	}
+	maps.Copy(a.folders, a.prefixes)
+	return nil
+}
+
+func (p *project) readTSConfig() error {
+	file, err := p.readNearest("tsconfig.json", "jsconfig.json")
+	if file == nil {
+		return err
+	}
+	top, err := tsconfig.Load(file.Path, p.readConfig)
+	if top == nil {
+		return err
+	}
+	// A project in both languages may keep its paths in the jsconfig.json alone.
+	forJavaScript, err := tsconfig.Load(p.path("jsconfig.json"), p.readConfig)
+	if err != nil {
+		return err
+	}
+	entry := cmp.Or(p.settings.Entry, slices.Min(append(slices.Collect(maps.Values(p.settings.Entries)), "src/main.ts")))
+	p.tsconfig = top.For(filepath.Join(filepath.Dir(p.path(entry)), "main.ts"))
+	for _, config := range slices.Concat([]*tsconfig.Config{forJavaScript}, top.References, []*tsconfig.Config{top, p.tsconfig}) {
+		if config != nil {
+			p.addPathAliases(config.Paths)
+		}
+	}
+
+	var major, minor int
+	if p.toolchain.Scripts(p.pkg.Manifest).RunsTypeScript {
+		major, minor = p.pkg.Version("typescript", p.root)
+	}
+	definesFields := p.tsconfig.DefinesFields(major, minor)
+	// esbuild follows no references, knows only the newest TypeScript, and takes a missing target for ESNext.
+	_, isChosen := p.tsconfig.Options["useDefineForClassFields"]
+	_, hasTarget := p.tsconfig.Options["target"]
+	esbuildDefinesFields := p.tsconfig.DefinesFields(0, 0) || !isChosen && !hasTarget
+	if p.tsconfig != top || definesFields != esbuildDefinesFields && p.toolchain.Tool != "" && filepath.Base(file.Path) == "tsconfig.json" {
+		p.tsconfigOverride = p.tsconfig.JSON("useDefineForClassFields", definesFields)
+	}
+	return nil
+}
+
+// addPathAliases adds the entries of a tsconfig's paths that have the form "x/*": ["dir/*"].
+func (p *project) addPathAliases(patterns map[string][]string) {
+	for pattern, targets := range patterns {
+		key, ok := strings.CutSuffix(pattern, "/*")
+		if !ok || key == "" || len(targets) == 0 || filepath.Base(targets[0]) != "*" {
+			continue
+		}
+		folder := filepath.Dir(targets[0])
+		p.aliases.folders[key] = folder
+		delete(p.aliases.prefixes, key)
+		// An alias has no second choice, and "store/*" as one would hide the package named store.
+		if len(targets) == 1 && strings.ContainsAny(key[:1], "@~#$") && p.installed(key) == "" {
+			p.aliases.prefixes[key] = folder
+		}
+	}
+}
+
+// locator returns all the aliases of a build that lead to folders.
+func (p *project) locator(options api.BuildOptions) paths.Aliases {
+	return merged(maps.Clone(p.aliases.folders), paths.NewAliases(options.Alias, p.root))
+}
+
+// extensions returns those that the project's tool lets a request leave out.
+func (p *project) extensions() []string {
+	if p.settings.Extensions != nil {
+		return p.settings.Extensions
+	}
+	return p.toolchain.Scripts(p.pkg.Manifest).Extensions
+}
+
+// setResolution sets the options by which esbuild finds modules as the project's tool does.
+func (p *project) setResolution(options *api.BuildOptions) {
+	rules := p.toolchain.Scripts(p.pkg.Manifest)
+	options.Alias = maps.Clone(p.aliases.prefixes)
+	options.ResolveExtensions = slices.Concat(p.extensions(), resolve.Fallbacks(p.extensions()))
+	for _, dir := range p.settings.Modules {
+		options.NodePaths = append(options.NodePaths, p.path(dir))
+	}
+
+	options.MainFields = slices.Clone(rules.MainFields)
+	if p.settings.MainFields != nil {
+		options.MainFields = slices.Clone(p.settings.MainFields)
+	}
+	if !isForBrowser(p.given) {
+		options.MainFields = slices.DeleteFunc(options.MainFields, func(field string) bool { return field == "browser" })
+	}
+	if rules.Conditions != nil || p.settings.Conditions != nil {
+		options.Conditions = slices.Concat([]string{"module", p.stage()}, rules.Conditions, p.settings.Conditions)
+	}
+}
+
+// resolver returns the plugin for the cases in which esbuild's own search would differ from the tool's.
+func (p *project) resolver(options api.BuildOptions) api.Plugin {
+	rules := p.toolchain.Scripts(p.pkg.Manifest)
+	config := resolve.Config{
+		Aliases: p.locator(options), Extensions: p.extensions(), IgnoreExports: rules.IgnoresExports,
+		Taken: func(request string) bool {
+			_, isAlias := p.aliases.exact[request]
+			_, isExternal := p.settings.Externals[request]
+			return isAlias || isExternal
+		},
+	}
+	if c := p.tsconfig; c != nil && rules.PackagesBeforeBaseURL {
+		for _, pattern := range c.Paths["*"] {
+			config.Roots = append(config.Roots, filepath.Dir(pattern))
+		}
+		if c.BaseURL != "" {
+			config.Roots = append(config.Roots, c.BaseURL)
+		}
+	}
+	return config.Plugin()
+}
+
+// emitsDecoratorMetadata reports whether decorated members get the types that they were declared with.
+func (p *project) emitsDecoratorMetadata() bool {
+	return p.tsconfig != nil && p.tsconfig.Options["emitDecoratorMetadata"] == true && p.toolchain.Scripts(p.pkg.Manifest).EmitsDecoratorMetadata
+}

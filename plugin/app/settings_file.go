@@ -1,0 +1,134 @@
+package app
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain/jsonfile"
+)
+
+// settingsName is the file that holds a project's Settings.
+const settingsName = "esvue.json"
+
+// A settingsFile holds the keys of esvue.json that decide how the rest of it is read.
+type settingsFile struct {
+	Toolchain *toolchain.Toolchain `json:"toolchain"`
+	EnvDir    string               `json:"envDir"`
+	EnvPrefix []string             `json:"envPrefix"`
+
+	exists        bool // or the tool's config has given its content
+	hasPublicPath bool
+}
+
+// readSettings reads esvue.json and the variables, each of which can depend on the other.
+func (p *project) readSettings() error {
+	file, err := p.readConfig(cmp.Or(p.options.SettingsFile, settingsName))
+	switch {
+	case err != nil:
+		return err
+	case file == nil && p.options.SettingsFile != "":
+		return fmt.Errorf("there is no settings file %s", p.options.SettingsFile)
+	}
+	p.file.exists = file != nil
+	if file == nil {
+		file = source.NewFile(settingsName, "{}")
+	}
+	// The strict reading below reports any fault, at its place.
+	_ = jsonfile.Decode(file.Text(), &p.file)
+	if p.file.Toolchain != nil {
+		p.toolchain = p.file.Toolchain.WithVersion(p.root, p.pkg.Manifest)
+	}
+	if slices.Contains(p.file.EnvPrefix, "") {
+		return file.Errorf(0, 0, `an empty "envPrefix" would publish every variable`)
+	}
+	if err := p.readEnv(); err != nil {
+		return err
+	}
+	if err := p.decodeSettings(jsonfile.Expand(file.Text(), p.variables.All)); err != nil {
+		return err
+	}
+	if p.options.Configure != nil {
+		p.options.Configure(&p.settings)
+	}
+	p.completeSettings()
+	return nil
+}
+
+// decodeSettings lays the file over the defaults, with the changes that it makes for the mode.
+func (p *project) decodeSettings(text source.Text) error {
+	var checked struct {
+		Settings
+		settingsFile
+		Modes map[string]Settings `json:"modes"`
+	}
+	if err := jsonfile.DecodeStrict(text, &checked); err != nil {
+		return err
+	}
+	content := jsonfile.Standard(text.Code)
+	var patches struct{ Modes map[string]json.RawMessage }
+	if err := json.Unmarshal(content, &patches); err != nil {
+		return err
+	}
+	if patch, ok := patches.Modes[p.mode]; ok {
+		content = jsonfile.Merge(content, patch)
+	}
+	p.file.hasPublicPath = checked.PublicPath != ""
+	p.settings = p.defaultSettings()
+	return json.Unmarshal(content, &p.settings)
+}
+
+// defaultSettings returns what the project's tool and packages do unasked.
+func (p *project) defaultSettings() Settings {
+	s := Settings{
+		Title: p.pkg.Name, PublicDir: "public", OutDir: "dist", AssetsDir: "assets", PublicPath: "/",
+		SVGSprite: SVGSprite{SymbolID: "[name]"}, Vuetify: p.usesVuetifyLoader(), PWA: p.pkg.Uses("@vue/cli-plugin-pwa"),
+		HTML: map[string]any{}, Alias: map[string]string{}, Define: map[string]string{}, Provide: map[string]string{},
+		Externals: map[string]string{}, ImportOnDemand: map[string]OnDemand{},
+	}
+	s.Compiler.Whitespace = p.toolchain.Scripts(p.pkg.Manifest).Whitespace
+	if p.pkg.Uses("vue-svg-loader") {
+		s.SVGComponent = "?inline"
+	} else if p.pkg.Uses("vite-plugin-vue2-svg") {
+		s.SVGComponent = "*"
+	}
+	// webpack 4 supplied Buffer from node-libs-browser.
+	if p.pkg.Uses("buffer") || p.pkg.Uses("@vue/cli-service", "webpack") && p.installed("node-libs-browser") != "" && p.installed("buffer") != "" {
+		s.Provide["Buffer"] = "buffer#Buffer"
+	}
+	return s
+}
+
+// completeSettings brings the settings into the forms that the rest of the package expects.
+func (p *project) completeSettings() {
+	p.addImpliedSettings()
+	s := &p.settings
+	// As a path, "" would make the whole project public.
+	s.PublicDir = cmp.Or(s.PublicDir, "node_modules/.esvue/no-public-folder")
+	s.PublicPrefix = strings.TrimPrefix(strings.TrimSuffix(path.Clean("/"+s.PublicPrefix), "/")+"/", "/")
+
+	if strings.ContainsAny(s.PublicPath, "{[") && !strings.Contains(s.PublicPath, "://[") {
+		if !p.options.serving {
+			p.serverPath = strings.TrimSuffix(s.PublicPath, "/") + "/"
+		}
+		s.PublicPath = ""
+	}
+	s.PublicPath = normalPublicPath(s.PublicPath)
+	p.env["BASE_URL"] = s.PublicPath
+}
+
+// normalPublicPath returns "./" or an absolute URL that ends in a slash.
+func normalPublicPath(path string) string {
+	if path == "" || path == "." || path == "auto" {
+		return "./"
+	}
+	if !strings.HasPrefix(path, "/") && !strings.HasPrefix(path, ".") && !strings.Contains(path, "://") {
+		path = "/" + path
+	}
+	return strings.TrimSuffix(path, "/") + "/"
+}
