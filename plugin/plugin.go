@@ -42,22 +42,26 @@ type session struct {
 	runner  *preprocess.Runner
 	styles  *stylesheet.Loader
 
-	components sync.Map // path → *compiled
-	current    *buildState
-	starting   sync.RWMutex // guards current against a development server, which compiles beside builds
+	components    sync.Map // path → *compiled
+	scriptsByPath memo[string, bool]
+	current       *buildState
+	starting      sync.RWMutex // guards current against a development server, which compiles beside builds
 }
 
 // buildState is what is worked out once in each build.
 type buildState struct {
 	unusable  error // why no component can be compiled
 	vue       func() api.ResolveResult
+	spelling  func() string                 // of our own requests
 	namesakes memo[string, map[string]bool] // by folder
 	types     typeFiles
 }
 
 func newSession(build api.PluginBuild, options Options) *session {
 	initial := build.InitialOptions
-	s := &session{build: build, options: options, hooks: extension.Of(build), emitter: emit.New(build)}
+	s := &session{options: options, hooks: extension.Of(build), emitter: emit.New(build)}
+	build = s.guardRequests(build)
+	s.build = build
 	s.emitter.EmbedSources = options.ReadComponent != nil || s.hooks.ReadSource != nil
 	s.emitter.Mark = s.hooks.MarkModule
 	s.project = findProject(s.emitter.Root, initial)
@@ -77,7 +81,7 @@ func newSession(build api.PluginBuild, options Options) *session {
 		Production: mode == "production", ExposeFilename: options.ExposeFilename,
 		Server: server, ShadowMode: options.ShadowMode,
 		MarkAsModule: !initial.Splitting, KeepLines: initial.LogLevel != api.LogLevelSilent, AutoImport: s.hooks.AutoImport,
-		ImportsRootURL: s.hooks.ImportsRootURL, HandlesBlock: func(tag string) bool { return s.blockHandler(tag) != nil },
+		ImportsRootURL: s.hooks.ImportsRootURL, ReachesScript: s.reachesScript, HandlesBlock: func(tag string) bool { return s.blockHandler(tag) != nil },
 	}
 	s.runner = preprocess.New(preprocess.Config{
 		Root: s.project.dir, Options: options.Preprocess, SourceMaps: s.emitter.SourceMaps, Mode: mode,
@@ -96,6 +100,7 @@ func newSession(build api.PluginBuild, options Options) *session {
 	build.OnResolve(api.OnResolveOptions{Filter: "^" + component.SelfPrefix}, resolveSelf)
 	s.emitter.Builtins(build, s.runtime.Builtins)
 	s.registerStandIns()
+	build.OnResolve(api.OnResolveOptions{Filter: "^" + unsupportedPrefix}, resolveUnsupported)
 	build.OnResolve(api.OnResolveOptions{Filter: `^vue$`}, callback.Guard(s.resolveVue))
 	build.OnResolve(api.OnResolveOptions{Filter: "/"}, callback.Guard(s.resolveByCase))
 	build.OnLoad(api.OnLoadOptions{Filter: `\.[cm]?[jt]sx?$`, Namespace: "file"}, callback.Guard(s.loadScriptFile))
@@ -109,7 +114,7 @@ func (s *session) start() (api.OnStartResult, error) {
 	s.starting.Lock()
 	defer s.starting.Unlock()
 	s.runner.Begin()
-	s.current = &buildState{vue: sync.OnceValue(s.findVue), unusable: cmp.Or(s.checkOptions(), s.checkVueVersion())}
+	s.current = &buildState{vue: sync.OnceValue(s.findVue), spelling: sync.OnceValue(s.findSpelling), unusable: cmp.Or(s.checkOptions(), s.checkVueVersion())}
 	s.startHot()
 	return api.OnStartResult{Errors: messages.From(s.emitter.Root, s.current.unusable)}, nil
 }

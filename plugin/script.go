@@ -44,9 +44,10 @@ func (s *session) loadGenerated(args api.OnLoadArgs, module component.Module) ap
 }
 
 func (s *session) rewrite(module component.Module, suffix string) (rewritten extension.Rewritten, err error) {
-	rewritten.Code = module.Code
 	if s.hooks.RewriteScript != nil {
 		rewritten, err = s.hooks.RewriteScript(extension.Script{Path: module.Path, Suffix: suffix, Code: module.Code, Dialect: module.Dialect})
+	} else {
+		rewritten.Code = s.refuseFolderImports(module.Code, module.Dialect)
 	}
 	if err == nil && s.config.MarkAsModule && !paths.InPackage(module.Path) {
 		rewritten.Code = markLazyModules(rewritten.Code, module.Dialect)

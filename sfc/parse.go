@@ -15,13 +15,20 @@ func Parse(text string) (*Descriptor, error) {
 	p.file.Content = text
 	if len(text) > source.MaxFileSize {
 		p.errors.Add(p.file.Errorf(0, 0, "the file is larger than the limit of %d MiB", source.MaxFileSize>>20))
-		return &p.descriptor, p.errors.Err()
+		return &p.descriptor, publish(p.errors)
 	}
 	for more := true; more && !p.errors.Full(); {
 		more = p.next()
 	}
 	descriptor := p.descriptor
-	return &descriptor, p.errors.Err()
+	return &descriptor, publish(p.errors)
+}
+
+func publish(list source.Diagnostics) error {
+	if len(list) == 0 {
+		return nil
+	}
+	return Diagnostics(source.Convert[Diagnostic](list.Sorted()))
 }
 
 type parser struct {
@@ -57,7 +64,8 @@ func (p *parser) block(tag html.Token) bool {
 			p.errors.Add(p.file.Errorf(tag.Start, tag.End, "this <%s> block is never closed with </%s>", tag.Name, tag.Name))
 			return false
 		}
-		block.End, block.Content = end, p.file.Content[block.Start:end]
+		block.End = end
+		block.Content = p.file.Content[block.Start:end]
 	}
 
 	d := &p.descriptor
@@ -77,12 +85,20 @@ func (p *parser) block(tag html.Token) bool {
 }
 
 func (p *parser) setOnly(slot **Block, block *Block, name string) {
-	if *slot == nil {
+	switch {
+	case *slot == nil || isEmptyScript(*slot):
 		*slot = block
+		return
+	case isEmptyScript(block):
 		return
 	}
 	line, _ := p.file.Position((*slot).TagStart)
 	p.errors.Add(p.file.Errorf(block.TagStart, block.Start, "a component can have only one %s block; the first is on line %d", name, line))
+}
+
+// isEmptyScript reports whether a block is a script with nothing in it, which gives way to another.
+func isEmptyScript(block *Block) bool {
+	return block.Type == "script" && block.Src() == "" && strings.TrimSpace(block.Content) == ""
 }
 
 // contentEnd moves past a block's end tag and returns where that tag starts.
@@ -107,13 +123,15 @@ func (p *parser) templateEnd() (end int, closed bool) {
 	}
 	var token html.Token
 	for depth := 1; depth > 0; {
-		switch t.Next(&token); {
+		t.Next(&token)
+		switch {
 		case token.Kind == html.EOF:
 			// The last end tag will do: the compiler can then name the inner tag that lacks one.
 			return end, closed
 		case token.Kind == html.EndTag && html.IsNamed(token.Name, "template"):
 			depth--
-			end, closed, p.tokenizer.Pos = token.Start, true, token.End
+			end, closed = token.Start, true
+			p.tokenizer.Pos = token.End
 		case token.Kind != html.StartTag || token.SelfClosing:
 		case html.IsNamed(token.Name, "template"):
 			depth++
@@ -193,7 +211,8 @@ func (p *parser) nestedTextEnd(block *Block) (end int, closed bool) {
 		from = inner + 1
 		after := t.Pos
 		// Another start tag before the next end tag means that the inner one was only prose.
-		if end, closed = t.RawText(block.Type); !closed || html.FindTag(t.Source[:end], "<", block.Type, after) >= 0 {
+		end, closed = t.RawText(block.Type)
+		if !closed || html.FindTag(t.Source[:end], "<", block.Type, after) >= 0 {
 			p.unbalanced = !closed
 			return first, true
 		}

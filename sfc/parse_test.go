@@ -68,16 +68,24 @@ func TestSplits(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for text, want := range map[string]string{
-		"\n <template><p>":                                     "2:1: this <template> block is never closed with </template>",
-		"<script>'</script>'</script>\n<docs>":                 "2:0: this <docs> block is never closed with </docs>",
-		"<template/>\n<template/>":                             "2:0: a component can have only one <template> block; the first is on line 1",
-		"<script setup/><script/>\n<script setup/>\n<script/>": "2:0: a component can have only one <script setup> block; the first is on line 1\n3:0: a component can have only one <script> block; the first is on line 1",
-		"<style lang=\"scss>\n</style>":                        "1:11: unexpected = in the tag <style>; check its quotes",
-		strings.Repeat(" ", 32<<20+1):                          "1:0: the file is larger than the limit of 32 MiB",
+		"\n <template><p>":                     "2:1: this <template> block is never closed with </template>",
+		"<script>'</script>'</script>\n<docs>": "2:0: this <docs> block is never closed with </docs>",
+		"<template/>\n<template/>":             "2:0: a component can have only one <template> block; the first is on line 1",
+		"<script setup>a</script><script>b</script>\n<script setup>c</script>\n<script>d</script>": "2:0: a component can have only one <script setup> block; the first is on line 1\n3:0: a component can have only one <script> block; the first is on line 1",
+		"<style lang=\"scss>\n</style>": "1:11: unexpected = in the tag <style>; check its quotes",
+		strings.Repeat(" ", 32<<20+1):   "1:0: the file is larger than the limit of 32 MiB",
 	} {
 		_, err := sfc.Parse(text)
 		if list, ok := errors.AsType[sfc.Diagnostics](err); !ok || list.Error() != want {
 			t.Errorf("got %v\nwant %s", err, want)
+		}
+	}
+}
+
+func TestAnEmptyScriptGivesWay(t *testing.T) {
+	for _, text := range []string{"<script>\n</script><script>a</script>", "<script>a</script><script/>"} {
+		if descriptor, err := sfc.Parse(text); err != nil || descriptor.Script.Content != "a" {
+			t.Errorf("%q: got %+v, %v", text, descriptor.Script, err)
 		}
 	}
 }

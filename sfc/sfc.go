@@ -1,8 +1,6 @@
 // Package sfc splits a Vue single-file component into its blocks.
 package sfc
 
-import "github.com/esvue/esvue/internal/source"
-
 // A Descriptor holds the blocks of one file. A block that the file lacks is nil.
 type Descriptor struct {
 	Template     *Block
@@ -55,10 +53,3 @@ func (b *Block) Src() string {
 	attr, _ := b.Attr("src")
 	return attr.Value
 }
-
-// A Diagnostic is a fault with its place: byte offsets Start and End, a Line counted from 1,
-// a byte Column counted from 0, the LineText, a Message and sometimes a Hint.
-type Diagnostic = source.Diagnostic
-
-// Diagnostics is the type of the errors that [Parse] returns, sorted by position.
-type Diagnostics = source.Diagnostics

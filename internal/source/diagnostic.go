@@ -90,10 +90,35 @@ func (list Diagnostics) Err() error {
 }
 
 // Error returns one line for each diagnostic.
-func (list Diagnostics) Error() string {
+func (list Diagnostics) Error() string { return Join(list) }
+
+// Like is any type with the fields of Diagnostic. Each public package declares its own, so that go doc shows them.
+type Like interface {
+	~struct {
+		Path       string
+		Start, End int
+		Line       int
+		Column     int
+		LineText   string
+		Message    string
+		Hint       string
+	}
+}
+
+// Convert returns a list as one of another type.
+func Convert[To, From Like](list []From) []To {
+	var converted []To
+	for _, d := range list {
+		converted = append(converted, To(d))
+	}
+	return converted
+}
+
+// Join returns one line for each diagnostic.
+func Join[D Like](list []D) string {
 	lines := make([]string, len(list))
 	for i, d := range list {
-		lines[i] = d.Error()
+		lines[i] = Diagnostic(d).Error()
 	}
 	return strings.Join(lines, "\n")
 }

@@ -2,6 +2,7 @@ package component
 
 import (
 	"encoding/hex"
+	"errors"
 	"path"
 	"strings"
 
@@ -28,7 +29,8 @@ func build(file *source.File, name string, config *Config, files Files) *Builder
 	c := &Component{File: file, Descriptor: descriptor, ID: identify(file, name, config)}
 	c.Main = Module{Path: file.Path, Dialect: js.DialectOf("js")}
 	b := &Builder{Component: c, Name: name, Config: config, Files: files}
-	b.Fail(file.Text(), err)
+	faults, _ := errors.AsType[sfc.Diagnostics](err)
+	b.Fail(file.Text(), source.Diagnostics(source.Convert[source.Diagnostic](faults)).Err())
 	b.checkEncoding()
 	b.readCustomBlocks()
 	config.Target.Compile(b)

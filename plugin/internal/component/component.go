@@ -33,7 +33,9 @@ type Config struct {
 
 	// ImportsRootURL, if set, reports whether an asset's URL that starts with one "/" is an import.
 	ImportsRootURL func(url string) bool
-	HandlesBlock   func(tag string) bool
+	// ReachesScript, if set, reports whether the component at a path can import its script by a request.
+	ReachesScript func(request, path string) bool
+	HandlesBlock  func(tag string) bool
 	// AutoImport, if set, returns what to register for the tags and directives of a template.
 	AutoImport func(tags, directives []string) []Import
 	Types      tstype.Cache

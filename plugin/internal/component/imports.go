@@ -29,8 +29,10 @@ func (b *Builder) requestFor(part Part) string {
 			return RequestOf(block.Src())
 		}
 		// Only a path that esbuild has resolved itself gets the settings of tsconfig.json.
-		if name := filepath.Base(b.File.Path); b.Script.Dialect&js.TS != 0 && !strings.ContainsAny(name, "?#") {
-			return "./" + name + part.Suffix()
+		name := filepath.Base(b.File.Path)
+		request := "./" + name + part.Suffix()
+		if b.Script.Dialect&js.TS != 0 && !strings.ContainsAny(name, "?#") && (b.Config.ReachesScript == nil || b.Config.ReachesScript(request, b.File.Path)) {
+			return request
 		}
 	}
 	return part.Request()
