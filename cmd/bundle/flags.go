@@ -15,7 +15,7 @@ import (
 type flags struct {
 	help, version, watch     bool
 	mode, settings, metafile string
-	port, host               string
+	port, host, backend      string
 	noCache                  bool
 
 	// esbuild holds esbuild's flags alone. withDefaults holds them after our own defaults,
@@ -43,7 +43,7 @@ func parseFlags(args []string) (flags, error) {
 // takeOwn reads our own flags, and returns the arguments that are esbuild's.
 func (f *flags) takeOwn(args []string) (rest []string, err error) {
 	toggles := map[string]*bool{"--help": &f.help, "-h": &f.help, "--version": &f.version, "--watch": &f.watch, "--no-cache": &f.noCache}
-	texts := map[string]*string{"--mode": &f.mode, "--settings": &f.settings, "--metafile": &f.metafile, "--port": &f.port, "--host": &f.host}
+	texts := map[string]*string{"--mode": &f.mode, "--settings": &f.settings, "--metafile": &f.metafile, "--port": &f.port, "--host": &f.host, "--backend": &f.backend}
 	for i := 0; i < len(args); i++ {
 		name, value, hasValue := strings.Cut(args[i], "=")
 		switch {

@@ -55,8 +55,8 @@ func run(args []string) int {
 }
 
 func build(f flags, out terminal) error {
-	if f.port != "" || f.host != "" {
-		return errors.New("--port and --host are for bundle serve")
+	if f.port != "" || f.host != "" || f.backend != "" {
+		return errors.New("--port, --host and --backend are for bundle serve")
 	}
 	if f.watch {
 		return watch(f, out)
