@@ -24,7 +24,7 @@ import (
 
 // New returns the plugin. One value can serve any number of builds, also at the same time.
 func New(options Options) api.Plugin {
-	return api.Plugin{Name: "esvue", Setup: func(build api.PluginBuild) { newSession(build, options) }}
+	return api.Plugin{Name: "esvue", Setup: func(build api.PluginBuild) { newSession(build, options, extension.Of(build)) }}
 }
 
 // A session is the plugin's state in one esbuild context, which may build many times.
@@ -57,9 +57,9 @@ type buildState struct {
 	types     typeFiles
 }
 
-func newSession(build api.PluginBuild, options Options) *session {
+func newSession(build api.PluginBuild, options Options, hooks extension.Hooks) *session {
 	initial := build.InitialOptions
-	s := &session{options: options, hooks: extension.Of(build), emitter: emit.New(build)}
+	s := &session{options: options, hooks: hooks, emitter: emit.New(build)}
 	build = s.guardRequests(build)
 	s.build = build
 	s.emitter.EmbedSources = options.ReadComponent != nil || s.hooks.ReadSource != nil

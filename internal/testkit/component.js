@@ -17,15 +17,60 @@ function load(code) {
 }
 
 /**
- * @param {unknown} Vue
- * @param {import('vue').default} root
+ * One Vue, ready to show a component. `mount` gives the instance, and what reads its HTML.
+ * @typedef {{ Vue: unknown, mount(): { vm(): unknown, html(): string }, render(): Promise<string> }} Runner
+ */
+
+/**
+ * @param {Record<string, any>} exports
+ * @param {(problem: unknown) => void} report
+ * @returns {Runner}
+ */
+function onVue2(exports, report) {
+  const Vue = /** @type {import('vue').VueConstructor} */ (/** @type {unknown} */ (require('vue')))
+  Vue.config.productionTip = Vue.config.devtools = false
+  Vue.config.warnHandler = message => report(`[Vue warn]: ${message}`)
+  Vue.config.errorHandler = report
+  const root = new Vue({ render: h => h(exports.default) })
+  return {
+    Vue,
+    mount() {
+      root.$mount('#app')
+      return { vm: () => root.$children[0] ?? root, html: () => root.$el.outerHTML ?? '<!---->' }
+    },
+    render: async () => (await require('vue-server-renderer').createRenderer().renderToString(root)).replace(' data-server-rendered="true"', ''),
+  }
+}
+
+/**
+ * @param {Record<string, any>} exports
+ * @param {(problem: unknown) => void} report
+ * @returns {Runner}
+ */
+function onVue3({ Vue3: Vue, renderToString, default: component }, report) {
+  console.warn = (...parts) => report(parts.join(' '))
+  console.info = () => {} // that Suspense is experimental
+  const instance = Vue.shallowRef()
+  const root = { render: () => Vue.h(Vue.Suspense, null, { default: () => Vue.h(component, { ref: instance }) }) }
+  return {
+    Vue,
+    mount() {
+      const container = /** @type {Element} */ (document.querySelector('#app'))
+      Vue.createApp(root).mount(container)
+      return { vm: () => instance.value, html: () => container.innerHTML }
+    },
+    render: () => renderToString(Vue.createSSRApp(root)),
+  }
+}
+
+/**
+ * @param {Runner} runner
  * @param {unknown} exports
  * @param {string} steps
  */
-async function mountAndRun(Vue, root, exports, steps) {
-  root.$mount('#app')
+async function mountAndRun({ Vue, mount }, exports, steps) {
+  const { vm, html } = mount()
   const tick = () => new Promise(resolve => setTimeout(resolve))
-  const html = () => root.$el.outerHTML ?? '<!---->'
   /** @param {string} selector */
   const $ = selector => {
     const element = document.querySelector(selector)
@@ -44,7 +89,7 @@ async function mountAndRun(Vue, root, exports, steps) {
     return tick()
   }
   await tick()
-  const scope = { vm: root.$children[0] ?? root, exports, Vue, $, html, tick, click, type }
+  const scope = { vm: vm(), exports, Vue, $, html, tick, click, type }
   const AsyncFunction = /** @type {FunctionConstructor} */ (mountAndRun.constructor)
   const result = await new AsyncFunction(...Object.keys(scope), steps)(...Object.values(scope))
   await tick()
@@ -55,23 +100,17 @@ async function mountAndRun(Vue, root, exports, steps) {
 /** @param {{ code: string, mount: boolean, steps: string }} job */
 module.exports = async ({ code, mount, steps }) => {
   if (mount) installDOM()
-  const Vue = /** @type {import('vue').VueConstructor} */ (/** @type {unknown} */ (require('vue')))
   /** @type {string[]} */
   const problems = []
   /** @param {unknown} problem */
   const report = problem => problems.push(String(problem instanceof Error ? problem.stack : problem))
-  Vue.config.productionTip = Vue.config.devtools = false
-  Vue.config.warnHandler = message => report(`[Vue warn]: ${message}`)
-  Vue.config.errorHandler = report
   console.error = (...parts) => report(parts.join(' '))
 
   let result = ''
   try {
     const exports = load(code)
-    const root = new Vue({ render: h => h(exports.default) })
-    result = mount
-      ? await mountAndRun(Vue, root, exports, steps)
-      : (await require('vue-server-renderer').createRenderer().renderToString(root)).replace(' data-server-rendered="true"', '')
+    const runner = exports.Vue3 ? onVue3(exports, report) : onVue2(exports, report)
+    result = mount ? await mountAndRun(runner, exports, steps) : await runner.render()
   } catch (error) {
     report(error)
   }

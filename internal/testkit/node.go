@@ -83,7 +83,9 @@ func (p *Project) node(script string) (string, error) {
 	defer cancel()
 	var stderr strings.Builder
 	cmd := exec.CommandContext(ctx, "node", "--input-type=commonjs", "-")
-	cmd.Dir, cmd.Stdin, cmd.Stderr = p.Dir, strings.NewReader(script), &stderr
+	cmd.Dir = p.Dir
+	cmd.Stdin = strings.NewReader(script)
+	cmd.Stderr = &stderr
 	// Vue gives warnings only outside production.
 	cmd.Env = append(cmd.Environ(), "NODE_PATH="+RepoPath("testdata/node_modules"), "NODE_ENV=development")
 	out, err := cmd.Output()
@@ -102,7 +104,34 @@ type Component struct {
 	code    string
 }
 
-// Component builds entry as CommonJS with Vue left out.
+// LinkVue3 makes a minor version of Vue 3, such as "3.4", the project's Vue, beside the other packages of testdata/vue3.
+func (p *Project) LinkVue3(version string) *Project {
+	p.t.Helper()
+	name := "vue"
+	if version != Vue3Versions[len(Vue3Versions)-1] {
+		name += "-" + version
+	}
+	check(p.t, os.MkdirAll(p.Path("node_modules"), 0o755))
+	check(p.t, os.Symlink(RepoPath("testdata/vue3/node_modules/"+name), p.Path("node_modules/vue")))
+	return p.LinkPackagesOf("testdata/vue3")
+}
+
+// Vue3Versions are the minor versions that LinkVue3 has, oldest first.
+var Vue3Versions = []string{"3.3", "3.4", "3.5"}
+
+// Vue3Component builds entry together with the project's Vue 3, in the build that an application gets.
+// In the steps of Mount, Vue is the package's namespace and vm is the component's public instance.
+func (p *Project) Vue3Component(entry string, options api.BuildOptions) *Component {
+	p.t.Helper()
+	options.EntryPoints = nil
+	options.Stdin = &api.StdinOptions{ResolveDir: p.Dir, Contents: fmt.Sprintf(
+		`export * from %[1]q; export { default } from %[1]q; export * as Vue3 from "vue"; export { renderToString } from "vue/server-renderer"`, "./"+entry)}
+	options.Format = api.FormatCommonJS
+	output := p.Build(options)
+	return &Component{Output: output, project: p, code: output.File(".js")}
+}
+
+// Component builds entry as CommonJS for Vue 2, which is left out.
 func (p *Project) Component(entry string, options api.BuildOptions) *Component {
 	p.t.Helper()
 	options.EntryPoints = []string{entry}
@@ -117,7 +146,7 @@ func (p *Project) ComponentFromCode(code string) *Component {
 	return &Component{Output: Output{t: p.t}, project: p, code: code}
 }
 
-// Render returns the HTML from vue-server-renderer, less its data-server-rendered mark.
+// Render returns the HTML from Vue's server renderer, less the data-server-rendered mark of Vue 2.
 func (c *Component) Render() string {
 	c.t.Helper()
 	out, err := c.run(false, "")
