@@ -1,4 +1,4 @@
-// Bundle builds Vue 2 applications and components with esbuild. Run "bundle --help" for its use.
+// Bundle builds Vue applications and components with esbuild. Run "bundle --help" for its use.
 package main
 
 import (
@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/evanw/esbuild/pkg/api"
+
 	"github.com/esvue/esvue/plugin/app"
 )
 
@@ -22,18 +24,14 @@ func main() {
 	os.Exit(run(os.Args[1:]))
 }
 
+var commands = map[string]func(flags, terminal) error{"build": build, "serve": serve, "inspect": inspect, "compile": compile}
+
 // run returns the exit code.
 func run(args []string) int {
 	command := build
-	if len(args) > 0 {
-		switch args[0] {
-		case "build":
-			args = args[1:]
-		case "serve":
-			command, args = serve, args[1:]
-		case "inspect":
-			command, args = inspect, args[1:]
-		}
+	if len(args) > 0 && commands[args[0]] != nil {
+		command = commands[args[0]]
+		args = args[1:]
 	}
 	f, err := parseFlags(args)
 	out := newTerminal(f)
@@ -99,8 +97,25 @@ func inspect(f flags, _ terminal) error {
 	return err
 }
 
+func compile(f flags, out terminal) error {
+	if len(f.esbuild.EntryPoints) != 1 {
+		return errors.New("compile takes one file: bundle compile FILE.vue")
+	}
+	if f.esbuild.Format == api.FormatIIFE {
+		return errors.New("compile leaves imports alone, so it needs --format=esm or --format=cjs")
+	}
+	result, err := app.Compile(f.esbuild.EntryPoints[0], f.options())
+	if err != nil {
+		return err
+	}
+	out.messages(result.Warnings, api.WarningMessage, api.LogLevelWarning)
+	_, err = fmt.Print(result.Code)
+	return err
+}
+
 func version() string {
-	own, esbuild := "(devel)", "(unknown)"
+	own := "(devel)"
+	esbuild := "(unknown)"
 	if info, ok := debug.ReadBuildInfo(); ok {
 		if info.Main.Version != "" {
 			own = info.Main.Version

@@ -75,19 +75,13 @@ func (t terminal) success(result *app.Result, took time.Duration) {
 		return
 	}
 	const listed = 12
-	dir := result.OutDir
-	if here, err := os.Getwd(); err == nil {
-		if here, err = filepath.EvalSymlinks(here); err == nil {
-			if relative, err := filepath.Rel(here, dir); err == nil {
-				dir = relative
-			}
-		}
-	}
+	dir := fromHere(result.OutDir)
 	files := slices.SortedStableFunc(slices.Values(result.Files), func(a, b app.File) int { return cmp.Compare(len(b.Contents), len(a.Contents)) })
 	var summary strings.Builder
 	total := 0
 	for i, file := range files {
-		if total += len(file.Contents); i < listed {
+		total += len(file.Contents)
+		if i < listed {
 			fmt.Fprintf(&summary, "%10s  %s\n", size(len(file.Contents)), filepath.Join(dir, file.Path))
 		}
 	}
@@ -95,6 +89,16 @@ func (t terminal) success(result *app.Result, took time.Duration) {
 		fmt.Fprintf(&summary, "%10s  and %d more\n", "", len(files)-listed)
 	}
 	t.info("\n%s\nBuilt %s (%s) in %d ms\n", &summary, count(len(files), "file"), size(total), took.Milliseconds())
+}
+
+// fromHere returns a path relative to the working directory, or whole if it has no such form.
+func fromHere(path string) string {
+	here, _ := os.Getwd() // without it, Rel fails below
+	here, _ = filepath.EvalSymlinks(here)
+	if relative, err := filepath.Rel(here, path); err == nil {
+		return relative
+	}
+	return path
 }
 
 func count(n int, noun string) string {
