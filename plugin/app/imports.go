@@ -1,10 +1,10 @@
 package app
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -14,16 +14,82 @@ import (
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
-func (p *project) idioms(options api.BuildOptions, isApp bool) *imports.Config {
-	aliases := maps.Clone(p.aliases.folders)
-	for key, target := range options.Alias {
-		if aliases[key] = target; strings.HasPrefix(target, ".") {
-			aliases[key] = p.path(target)
-		}
+// importForms serves what webpack and Vite add to JavaScript's own imports.
+type importForms struct {
+	*project
+	rewriter *imports.Config
+	svg      modules.SVG
+	globals  globals
+	options  api.BuildOptions // the application's, without our plugins
+
+	outputs sync.Map // path in the output folder → []byte, for the files that nested builds refer to
+}
+
+// newImportForms adds the tool's kinds of asset to esbuild's options.
+func (p *project) newImportForms(options *api.BuildOptions, globals globals, isApp bool) (*importForms, error) {
+	loaders := map[string]api.Loader{}
+	for _, extension := range p.toolchain.Imports().Assets {
+		loaders[extension] = api.LoaderFile
 	}
+	options.Loader = merged(loaders, options.Loader)
+	svg, err := p.svg()
+	return &importForms{project: p, rewriter: p.idioms(*options, isApp), svg: svg, globals: globals, options: *options}, err
+}
+
+// attach sets the plugin's hooks.
+func (f *importForms) attach(vue *vueConfig) {
+	vue.hooks.RewriteScript = f.rewriter.Rewrite
+	if f.toolchain.Imports().RootURLsInTemplates && f.rewriter.AssetURLs {
+		vue.hooks.ImportsRootURL = f.isRootURL
+	}
+}
+
+// isRootURL reports whether a URL such as /logo.png names a public file, or a file of the project.
+func (p *project) isRootURL(url string) bool {
+	name, _, _ := strings.Cut(url, "#")
+	name, _, _ = strings.Cut(name, "?")
+	return p.publicFile(name) != "" || paths.IsFile(filepath.Join(p.root, name))
+}
+
+// scriptPlugins returns the plugins that must not see what CSS refers to.
+func (f *importForms) scriptPlugins() []api.Plugin {
+	files := f.files(nil)
+	files.FromScript = f.rewriter.AssetURLs && f.serverPath != ""
+	return []api.Plugin{f.svg.Plugin(), files.Plugin()}
+}
+
+// plugins returns those that go after the host program's, and before the plugin for Vue.
+func (f *importForms) plugins() []api.Plugin {
+	return []api.Plugin{f.modules(f.options, f.globals).Plugin()}
+}
+
+// run runs one build of the application.
+func (f *importForms) run(build func() api.BuildResult) api.BuildResult {
+	f.outputs.Clear()
+	return build()
+}
+
+// nestedFiles returns the outputs of the last run that esbuild's result lacks. Their names are hashed.
+func (f *importForms) nestedFiles() []File { return filesIn(&f.outputs) }
+
+func filesIn(outputs *sync.Map) []File {
+	var files []File
+	for path, contents := range outputs.Range {
+		files = append(files, File{Path: path.(string), Contents: contents.([]byte)})
+	}
+	return files
+}
+
+// finish has the last word on a build's files, once its pages are among them.
+func (f *importForms) finish(*Result) error { return nil }
+
+func (f *importForms) close() {}
+
+func (p *project) idioms(options api.BuildOptions, isApp bool) *imports.Config {
 	return &imports.Config{
-		Root: p.root, Constants: options.Define, Aliases: aliases, OnDemand: p.settings.ImportOnDemand, Browser: isForBrowser(options), AssetURLs: isApp,
-		Extensions: slices.DeleteFunc(slices.Clone(options.ResolveExtensions), paths.IsStylesheet),
+		Root: p.root, Rules: p.toolchain.Imports(), Aliases: p.locator(options), Extensions: slices.DeleteFunc(slices.Clone(p.extensions()), paths.IsStylesheet),
+		Constants: options.Define, OnDemand: p.settings.ImportOnDemand, Browser: isForBrowser(options), AssetURLs: isApp,
+		IsPublic: func(path string) bool { return p.publicFile(path) != "" },
 	}
 }
 
@@ -37,11 +103,14 @@ func (p *project) modules(options api.BuildOptions, globals globals) modules.Con
 
 func (p *project) svg() (modules.SVG, error) {
 	svg := modules.SVG{SymbolID: p.settings.SVGSprite.SymbolID, ComponentQuery: p.settings.SVGComponent}
-	if dir := p.settings.SVGSprite.Dir; dir != "" {
-		var err error
-		if svg.SpriteDir, err = filepath.EvalSymlinks(p.path(dir)); err != nil {
-			return svg, source.Diagnostic{Message: "svgSprite.dir names " + dir + ", which is not a folder"}
-		}
+	dir := p.settings.SVGSprite.Dir
+	if dir == "" {
+		return svg, nil
+	}
+	var err error
+	svg.SpriteDir, err = filepath.EvalSymlinks(p.path(dir))
+	if err != nil {
+		return svg, source.Diagnostic{Message: "svgSprite.dir names " + dir + ", which is not a folder"}
 	}
 	return svg, nil
 }

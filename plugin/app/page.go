@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/imports"
 	"github.com/esvue/esvue/plugin/app/internal/output"
 	"github.com/esvue/esvue/plugin/app/internal/page"
+	"github.com/esvue/esvue/plugin/app/internal/web"
 	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/extension"
@@ -39,12 +41,14 @@ const (
 `
 )
 
-func (b *builder) readPage() (*source.File, error) {
+// readPage reads the page at a path in the project, or the project's default page if name is empty.
+func (b *builder) readPage(names ...string) (*source.File, error) {
+	name := cmp.Or(cmp.Or(names...), b.settings.Page)
 	candidates := []string{"index.html", filepath.Join(b.settings.PublicDir, "index.html")}
-	if b.pkg.uses("@vue/cli-service") && !b.pkg.usesVite() {
+	if b.toolchain.Imports().PrefersPublicPage {
 		slices.Reverse(candidates)
 	}
-	name := cmp.Or(b.settings.Page, b.firstFile(candidates...))
+	name = cmp.Or(name, b.firstFile(candidates...))
 	if name == "" {
 		return source.NewFile("", minimalPage), nil
 	}
@@ -52,27 +56,42 @@ func (b *builder) readPage() (*source.File, error) {
 	return disk.ReadFile(b.path(name))
 }
 
+// parsePage fills in the page of a site.
+func (b *builder) parsePage(s *site, file *source.File) (*page.Page, error) {
+	values := b.pageValues()
+	values.Require = func(request string) (string, error) {
+		asset, err := b.addAsset(s, cmp.Or(b.idioms.Locate(request, filepath.Dir(file.Path)), request), false)
+		return s.publicPath + asset, err
+	}
+	return page.Parse(file, values)
+}
+
 func (p *project) pageValues() page.Values {
 	named := map[string]any{"title": p.settings.Title, "htmlWebpackPlugin.options.title": p.settings.Title, "webpackConfig.name": p.settings.Title}
 	for name, value := range p.settings.HTML {
-		named[name], named["htmlWebpackPlugin.options."+name] = value, value
+		named[name] = value
+		named["htmlWebpackPlugin.options."+name] = value
 	}
-	values := page.Values{Named: named, Env: p.env}
 	if p.env["BASE_URL"] == "./" {
-		named["BASE_URL"] = p.serverPath // pages write "<%= BASE_URL %>favicon.ico"
+		named["BASE_URL"] = page.Markup(p.serverPath) // pages write "<%= BASE_URL %>favicon.ico"
 	}
-	return values
+	return page.Values{Named: named, Env: p.env}
+}
+
+// renderPage returns the HTML of a site's page, which loads the entry.
+func (b *builder) renderPage(s *site, entry web.Entry) (string, error) {
+	return s.page.HTML(entry)
 }
 
 // addReference takes a script, stylesheet or asset that the page names into the build.
 func (b *builder) addReference(s *site, r page.Reference) error {
-	publicDir := b.path(b.settings.PublicDir)
-	// A page among the public files is Vue CLI's, which leaves what the page says alone.
-	isVite := !isInside(s.pagePath, publicDir)
+	// Vue CLI's page is among the public files, and Vue CLI leaves what it says alone.
+	bundles := b.toolchain.Imports().BundlesPublicPage || !isInside(s.pagePath, b.path(b.settings.PublicDir))
 	if r.Kind == page.InlineModule {
-		if isVite {
+		if bundles {
 			s.imports = append(s.imports, b.request(s.pagePath)+inlineSuffix+strconv.Itoa(len(s.inline)))
-			s.inline, s.edits = append(s.inline, s.page.Text.Slice(r.Start, r.End)), append(s.edits, r.Remove())
+			s.inline = append(s.inline, s.page.Text.Slice(r.Start, r.End))
+			s.page.Remove(r)
 		}
 		return nil
 	}
@@ -81,35 +100,80 @@ func (b *builder) addReference(s *site, r page.Reference) error {
 		return nil //nolint:nilerr // it is the browser's to make sense of
 	}
 	name := parsed.Path
-	file := filepath.Join(filepath.Dir(s.pagePath), name)
-	if strings.HasPrefix(name, "/") {
-		file = filepath.Join(b.root, path.Clean(name))
-	}
+	file := b.fileOfURL(name, s.pagePath, r.Kind)
+	joinsBundle := r.Kind == page.Module || r.Kind == page.Stylesheet
 	switch {
 	case b.publicFile(name) != "":
-		if isVite && strings.HasPrefix(name, "/") {
-			s.edits = append(s.edits, r.Replace(s.publicPath+r.URL[1:]))
+		if bundles && strings.HasPrefix(name, "/") {
+			s.page.Replace(r, s.publicPath, r.URL[1:])
 		}
-	case isVite && isInside(file, b.outDir()) && (path.Ext(name) == ".js" || r.Kind == page.Stylesheet):
-		s.edits = append(s.edits, r.Remove()) // the former toolchain's output, whose place ours takes
+	case bundles && isInside(file, b.outDir()) && (path.Ext(name) == ".js" || r.Kind == page.Stylesheet):
+		s.page.Remove(r) // the former toolchain's output, whose place ours takes
 	case !paths.IsFile(file):
-		if r.Kind == page.Module && isVite && (!strings.HasPrefix(name, "/") || strings.HasPrefix(name, "/src/")) {
+		if r.Kind == page.Module && bundles && (!strings.HasPrefix(name, "/") || strings.HasPrefix(name, "/src/")) {
 			return s.page.Text.Errorf(r.Start, r.End, "there is no file %s", paths.Relative(b.root, file))
 		}
-	case r.Kind != page.Asset:
-		s.imports, s.edits = append(s.imports, b.request(file)), append(s.edits, r.Remove())
-	case isVite && path.Ext(name) != ".html":
-		b.inputs.Store(file, false)
-		content, err := os.ReadFile(file)
+	case joinsBundle:
+		s.imports = append(s.imports, b.request(file))
+		s.page.Remove(r)
+	case bundles && path.Ext(name) != ".html":
+		asset, err := b.addAsset(s, file, r.Kind == page.SeparateStylesheet)
 		if err != nil {
 			return err
 		}
-		extension := path.Ext(name)
-		asset := path.Join(filepath.ToSlash(b.settings.AssetsDir), strings.TrimSuffix(path.Base(name), extension)+"-"+output.Hash(content)[:8]+extension)
 		parsed.Path = ""
-		s.assets, s.edits = append(s.assets, File{asset, content}), append(s.edits, r.Replace(s.publicPath+chunks.URL(asset)+parsed.String()))
+		s.page.Replace(r, s.publicPath, asset+parsed.String())
 	}
 	return nil
+}
+
+// fileOfURL returns the path that a URL in a page stands for, whether or not there is such a file.
+func (b *builder) fileOfURL(url, pagePath string, kind page.Kind) string {
+	file := filepath.Join(filepath.Dir(pagePath), url)
+	if strings.HasPrefix(url, "/") {
+		file = filepath.Join(b.root, path.Clean(url))
+	}
+	candidates := []string{file, b.idioms.Locate(url, filepath.Dir(pagePath))}
+	if kind == page.Module {
+		for _, extension := range b.extensions() {
+			candidates = append(candidates, file+extension)
+		}
+	}
+	return cmp.Or(b.firstFile(candidates...), file)
+}
+
+// addAsset adds a file to a site under a hashed name, and returns its URL below the public path.
+func (b *builder) addAsset(s *site, file string, compile bool) (string, error) {
+	b.inputs.Store(file, false)
+	content, err := os.ReadFile(file)
+	extension := filepath.Ext(file)
+	stem := strings.TrimSuffix(filepath.Base(file), extension)
+	if compile && err == nil {
+		content, err = b.compileForPage(s, file)
+		extension = ".css"
+	}
+	if err != nil {
+		return "", err
+	}
+	asset := path.Join(filepath.ToSlash(b.settings.AssetsDir), stem+"-"+output.Hash(content)[:8]+extension)
+	s.assets = append(s.assets, File{Path: asset, Contents: content})
+	return chunks.URL(asset), nil
+}
+
+// compileForPage returns the CSS of a stylesheet that stays a file of its own, and adds its assets to the site.
+func (b *builder) compileForPage(s *site, file string) ([]byte, error) {
+	var outputs sync.Map
+	forms, _ := b.newImportForms(new(b.esbuild), b.globals, true)
+	forms.options.Plugins = nil
+	result := forms.bundleStylesheet(file, &outputs)
+	for _, input := range result.WatchFiles {
+		b.inputs.Store(input, false)
+	}
+	if len(result.Errors) > 0 {
+		return nil, &Error{Errors: result.Errors}
+	}
+	s.assets = append(s.assets, filesIn(&outputs)...)
+	return []byte(*result.Contents), nil
 }
 
 func (s *site) loadInlineModule(args api.OnLoadArgs, emitter *emit.Emitter, idioms *imports.Config) api.OnLoadResult {

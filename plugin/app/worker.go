@@ -2,53 +2,152 @@ package app
 
 import (
 	"maps"
+	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/imports/modules"
 	"github.com/esvue/esvue/plugin/internal/callback"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
-// workerBundler returns the function that bundles a web worker into one script, in a build of
-// its own that has the page's aliases, variables and targets.
-func (p *project) workerBundler(page api.BuildOptions, globals globals) func(path string) api.OnLoadResult {
-	page.Define = merged(maps.Clone(page.Define), map[string]string{"import.meta.url": "self.location.href"})
-	page.Plugins, page.Loader = slices.Clone(page.Plugins), maps.Clone(page.Loader)
-	// With no output folder, assets become data URLs.
-	page.Outdir, page.Outfile, page.Stdin, page.EntryPointsAdvanced = "", "", nil, nil
-	page.Format, page.Splitting, page.Sourcemap, page.Metafile = api.FormatIIFE, false, api.SourceMapNone, false
-	page.LegalComments, page.GlobalName = api.LegalCommentsEndOfFile, ""
-
-	return func(path string) api.OnLoadResult {
-		options, vue, idioms := page, p.vueConfig(), p.idioms(page, true)
-		idioms.Loadable = func(extension string) bool { return slices.Contains(idioms.Extensions, extension) }
-		vue.hooks.RewriteScript = idioms.Rewrite
-		var inputs inputList
-		options.EntryPoints = []string{path}
-		options.Plugins = slices.Concat([]api.Plugin{inputs.plugin(), globals.objects.Plugin()}, page.Plugins, []api.Plugin{p.modules(page, globals).Plugin(), vue.plugin()})
-		built := api.Build(options)
-		result := api.OnLoadResult{Errors: built.Errors, Warnings: built.Warnings, WatchFiles: inputs.paths}
-		if len(built.Errors) == 0 {
-			result.Contents = new(string(built.OutputFiles[0].Contents))
-		}
-		return result
+// files returns the server of workers and assets for a build inside these workers, of which the innermost is last.
+func (f *importForms) files(workers []string) modules.Files {
+	files := modules.Files{
+		Root: f.root, AssetsDir: f.settings.AssetsDir, AsModules: f.toolchain.Imports().QueriesAreModules,
+		BundleWorker:       func(path string) api.OnLoadResult { return f.bundleWorker(path, workers, false) },
+		BundleInlineWorker: func(path string) api.OnLoadResult { return f.bundleWorker(path, workers, true) },
+		BundleStylesheet:   func(path string) api.OnLoadResult { return f.bundleStylesheet(path, &f.outputs) },
 	}
+	if len(workers) > 0 {
+		files.Self = workers[len(workers)-1]
+	}
+	return files
 }
 
-// An inputList collects the files that a build loads, even one that fails.
+func (p *project) workerBundler(options api.BuildOptions, globals globals) func(path string) api.OnLoadResult {
+	forms, _ := p.newImportForms(&options, globals, true)
+	return forms.files(nil).BundleInlineWorker
+}
+
+// bundleWorker bundles a web worker into one classic script, which runs whatever type the page asks for.
+func (f *importForms) bundleWorker(path string, outer []string, inline bool) api.OnLoadResult {
+	if slices.Contains(outer, path) {
+		return api.OnLoadResult{Errors: []api.Message{{Text: "workers cannot start each other in a circle, as each one's name depends on the other's"}}}
+	}
+	workers := append(slices.Clip(outer), path)
+	options := f.nestedOptions()
+	options.Define = merged(maps.Clone(options.Define), map[string]string{"import.meta.url": "self.location.href"})
+	options.EntryPoints = []string{path}
+	if inline {
+		options.Outdir = "" // assets then become data URLs
+	}
+	result := f.nestedBuild(options, workers, &f.outputs)
+	if len(result.Errors) == 0 {
+		return result
+	}
+	// A classic script cannot hold top-level await, but esbuild makes an async function of a module that import() loads.
+	options.EntryPoints = nil
+	options.Stdin = &api.StdinOptions{Contents: "import(" + source.Quote(path) + ")", ResolveDir: f.root}
+	options.Format = api.FormatESModule
+	options.Supported = merged(maps.Clone(options.Supported), map[string]bool{"top-level-await": true})
+	result = f.nestedBuild(options, workers, &f.outputs)
+	if result.Contents != nil {
+		result.Contents = new(`(()=>{"use strict";` + *result.Contents + "})()\n")
+	}
+	return result
+}
+
+// bundleStylesheet compiles a stylesheet into one file, and adds the assets that it refers to to outputs.
+func (f *importForms) bundleStylesheet(path string, outputs *sync.Map) api.OnLoadResult {
+	options := f.nestedOptions()
+	options.EntryPoints, options.Inject = []string{path}, nil
+	return f.nestedBuild(options, nil, outputs)
+}
+
+const nestedEntry = "esvue-nested-entry"
+
+// nestedOptions returns the options for a build of one file, which has the application's aliases, variables and targets.
+// The application's build names that file, so its own assets go beside the application's.
+func (f *importForms) nestedOptions() api.BuildOptions {
+	options := f.options
+	options.Loader = maps.Clone(options.Loader)
+	options.Supported = merged(map[string]bool{}, options.Supported)
+	options.Stdin, options.EntryPointsAdvanced = nil, nil
+	options.Format, options.Splitting, options.GlobalName = api.FormatIIFE, false, ""
+	options.Sourcemap, options.Metafile, options.LegalComments = api.SourceMapNone, false, api.LegalCommentsEndOfFile
+	if options.Outfile != "" {
+		options.Outdir, options.Outfile = filepath.Dir(f.path(options.Outfile)), ""
+	}
+	folder := path.Dir(options.AssetNames)
+	options.EntryNames, options.AssetNames = nestedEntry, path.Join(folder, "asset-[hash]")
+	if options.PublicPath == "" || options.PublicPath == "./" {
+		options.PublicPath = "./" + strings.Repeat("../", strings.Count(options.AssetNames, "/"))
+	}
+	return options
+}
+
+// nestedBuild answers with the code of a build's entry, and adds its other files to outputs.
+func (f *importForms) nestedBuild(options api.BuildOptions, workers []string, outputs *sync.Map) api.OnLoadResult {
+	nested := &importForms{project: f.project, rewriter: f.idioms(options, true)}
+	nested.rewriter.Loadable = f.rewriter.Loadable
+	vue := f.vueConfig()
+	vue.InjectStyles, vue.ShadowMode = false, false
+	nested.attach(&vue)
+	var inputs inputList
+	first := []api.Plugin{f.globals.objects.Plugin()}
+	if workers != nil {
+		first = append(first, f.svg.Plugin(), f.files(workers).Plugin())
+	}
+	plugins := slices.Concat(first, f.options.Plugins, f.plugins(), []api.Plugin{vue.plugin()})
+	options.Plugins = append([]api.Plugin{inputs.plugin()}, callback.Plugins(plugins, inputs.recordWatched)...)
+
+	built := api.Build(options)
+	result := api.OnLoadResult{Errors: built.Errors, Warnings: built.Warnings, WatchFiles: inputs.files, WatchDirs: inputs.dirs}
+	for _, file := range built.OutputFiles {
+		isEntry := options.Outdir == "" || strings.HasPrefix(filepath.Base(file.Path), nestedEntry)
+		if !isEntry {
+			outputs.Store(paths.Relative(options.Outdir, file.Path), file.Contents)
+		} else if result.Contents == nil || workers == nil { // a worker has no use for CSS, which comes after its script
+			result.Contents = new(string(file.Contents))
+		}
+	}
+	return result
+}
+
+// An inputList collects what a build depends on, even one that fails.
 type inputList struct {
 	sync.Mutex
-	paths []string
+	files, dirs []string
+}
+
+func (l *inputList) add(files, dirs []string) {
+	l.Lock()
+	defer l.Unlock()
+	l.files = append(l.files, files...)
+	l.dirs = append(l.dirs, dirs...)
 }
 
 func (l *inputList) plugin() api.Plugin {
 	return api.Plugin{Name: "esvue-inputs", Setup: func(build api.PluginBuild) {
 		build.OnLoad(api.OnLoadOptions{Filter: callback.Everything, Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-			l.Lock()
-			defer l.Unlock()
-			l.paths = append(l.paths, args.Path)
+			l.add([]string{args.Path}, nil)
 			return api.OnLoadResult{}, nil
 		})
 	}}
+}
+
+func (l *inputList) recordWatched(build api.PluginBuild) api.PluginBuild {
+	return callback.Loads(build, func(_ api.OnLoadOptions, load callback.Load) callback.Load {
+		return func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+			result, err := load(args)
+			l.add(result.WatchFiles, result.WatchDirs)
+			return result, err
+		}
+	})
 }

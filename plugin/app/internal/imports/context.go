@@ -1,151 +1,158 @@
 package imports
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/dlclark/regexp2"
-	syntax "github.com/tdewolff/parse/v2/js"
-
+	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/paths"
 )
+
+// contextArguments are those of a webpack context. One that was not given is empty.
+type contextArguments struct {
+	folder, recursive, filter, mode js.Range
+	include, exclude, chunkName     js.Range
+}
 
 // requireContext rewrites require.context(folder, recursive, filter, mode) at token i.
 func (r *rewriter) requireContext(i int) int {
-	end := r.List[i+3].Match
-	arguments := r.items(i + 3)
-	request, recursive, mode, matches := "", true, "sync", func(string) bool { return true }
-	ok := len(arguments) > 0 && len(arguments) <= 4
-	for n := 0; ok && n < len(arguments); n++ {
-		switch argument := arguments[n]; n {
-		case 0:
-			request, ok = r.stringAt(argument)
-		case 1:
-			recursive, ok = r.boolAt(argument)
-		case 2:
-			if ok = argument.first == argument.last && r.Type(argument.first) == syntax.RegExpToken; ok {
-				var err error
-				if matches, err = compileFilter(r.Text(argument.first)); err != nil {
-					r.fail(argument, "this regular expression is not supported here: "+err.Error(), "Use a simpler one, and filter the context's keys() in code.")
-					return end
-				}
-			}
-		case 3:
-			mode, ok = r.stringAt(argument)
-		}
-	}
-	if !ok {
-		r.refuse(i, end, "the arguments of require.context must be literals", `The files are listed when the app is built. Write, for example, require.context('./modules', true, /\.js$/).`)
+	given := append(r.Split(i+3), make([]js.Range, 4)...)
+	return r.folderContext(through(i, r.List[i+3].Match), contextArguments{folder: given[0], recursive: given[1], filter: given[2], mode: given[3]})
+}
+
+// webpackContext rewrites import.meta.webpackContext(folder, options) at token i.
+func (r *rewriter) webpackContext(i int) int {
+	if !r.isCall(i + 4) {
 		return i
 	}
+	call := through(i, r.List[i+5].Match)
+	given := append(r.Split(i+5), make([]js.Range, 2)...)
+	options, ok := r.properties(given[1])
+	if !ok && given[1].Len() > 0 {
+		r.refuseContext(call)
+		return i
+	}
+	return r.folderContext(call, contextArguments{
+		folder: given[0], recursive: options["recursive"], filter: options["regExp"], mode: options["mode"],
+		include: options["include"], exclude: options["exclude"], chunkName: options["chunkName"],
+	})
+}
+
+func (r *rewriter) refuseContext(call js.Range) {
+	name, _, _ := strings.Cut(r.slice(call), "(")
+	r.refuse(call, "the arguments of "+name+" must be literals",
+		`The files are listed when the app is built. Write, for example, require.context('./modules', true, /\.js$/).`)
+}
+
+func (r *rewriter) folderContext(call js.Range, given contextArguments) int {
+	folder := r.pattern(given.folder, 0)
+	recursive, isBool := r.boolAt(given.recursive)
+	mode, isString := r.stringAt(given.mode)
+	if !folder.isFixed() || !isBool && given.recursive.Len() > 0 || !isString && given.mode.Len() > 0 {
+		r.refuseContext(call)
+		return call.From
+	}
+	how := loading{mode: cmp.Or(mode, "sync")}
+	how.chunk, _ = r.stringAt(given.chunkName)
+	var matches func(key string) bool
+	err := r.readFilters(given.include, given.exclude, &how)
+	if given.filter.Len() > 0 && err == nil {
+		matches, err = r.filterAt(given.filter)
+	}
+	if err != nil {
+		r.refuse(call, err.Error(), "Use a simple literal, and filter the context's keys() in code.")
+		return call.From
+	}
+	loaders, request := cutLoaders(folder[0])
+	request, query, _ := strings.Cut(request, "?")
 	dir, ok := r.folder(request)
 	if !ok {
-		r.fail(arguments[0], fmt.Sprintf("there is no folder %q", request), "")
-		return end
+		r.fail(given.folder, fmt.Sprintf("there is no folder %q", request), "")
+		return call.From
 	}
-	depth := 0
-	if recursive {
-		depth = source.MaxDepth
-	}
-	var entries []entry
-	for key, file := range r.requests(r.list(dir, depth)) {
-		if key = "./" + key; matches(key) && (len(arguments) > 2 || r.Loadable(path.Ext(file))) {
-			entries = append(entries, entry{key, r.relative(filepath.Join(dir, file))})
-		}
-	}
-	load := "require"
-	if strings.HasPrefix(mode, "lazy") {
-		load = "import"
-	}
-	r.replace(i, end, newContext(table(entries, load), mode != "sync" && mode != "weak"))
-	return end
-}
-
-// computedRequest rewrites a call of require or import whose request starts with a fixed folder.
-// It reports whether the bundle will be able to serve the call.
-func (r *rewriter) computedRequest(i int) bool {
-	arguments := r.items(i + 1)
-	if len(arguments) == 0 {
-		return true
-	}
-	parts, load := r.pattern(arguments[0]), r.Text(i)
-	if len(parts) == 1 && arguments[0].first < arguments[0].last {
-		r.replace(arguments[0].first, arguments[0].last, source.Quote(parts[0]))
-	}
-	if len(parts) == 1 || r.isChoice(arguments[0]) {
-		return true
-	}
-	if strings.HasPrefix(parts[0], "/") || strings.Contains(parts[0], ":") ||
-		strings.Contains(r.Source[r.List[i+1].End:r.List[arguments[0].first].Start], "webpackIgnore") {
-		return false
-	}
-	table, ok := r.requestTable(parts, arguments[0], load, "")
-	if ok {
-		r.replace(i, i, newContext(table, load == "import"))
-	}
-	return ok
-}
-
-// isChoice reports whether an expression ends as `? "a" : "b"` does, which esbuild understands.
-func (r *rewriter) isChoice(s span) bool {
-	return r.Type(s.last) == syntax.StringToken && r.Text(s.last-1) == ":" && r.Type(s.last-2) == syntax.StringToken && r.Text(s.last-3) == "?"
-}
-
-// requestTable lists the requests that fit a pattern's parts, each as the code will spell it.
-func (r *rewriter) requestTable(parts []string, at span, load, addedQuery string) (string, bool) {
-	prefix, start := path.Split(parts[0])
-	if prefix == "" {
-		return "", false
-	}
-	dir, ok := r.folder(prefix)
-	if !ok {
-		if r.Locate(prefix, r.dir) != "" {
-			r.refuse(at.first, at.last, fmt.Sprintf("there is no folder %q", prefix), "")
-		}
-		return "", false
-	}
-	ending, query := parts[len(parts)-1], ""
-	if mark := strings.IndexByte(ending, '?'); mark >= 0 {
-		ending, query = ending[:mark], ending[mark:]
+	depth := source.MaxDepth
+	if isBool && !recursive {
+		depth = 0
 	}
 	var entries []entry
-	for key, file := range r.requests(r.list(dir, source.MaxDepth)) {
-		// A pattern that names no type of file would otherwise take in notes and Sass partials.
-		stray := !strings.Contains(ending, ".") && addedQuery == "" && (!r.Loadable(path.Ext(file)) || paths.IsStylesheet(file))
-		if !stray && fits(key, start, parts[1:len(parts)-1], ending) {
-			entries = append(entries, entry{prefix + key + query, r.relative(filepath.Join(dir, file)) + query + addedQuery})
+	for key, name := range r.spellings(r.list(dir, depth, false)) {
+		file := filepath.Join(dir, name)
+		isWanted := matches != nil && matches("./"+key) || matches == nil && (loaders+query != "" || r.Loadable(path.Ext(name)))
+		if isWanted && how.admits(file) {
+			entries = append(entries, entry{"./" + key, loaders + r.relative(file) + strings.TrimSuffix("?"+query, "?")})
 		}
 	}
-	return table(entries, load), true
+	r.replace(call, r.context(entries, how))
+	return call.To - 1
 }
 
-func fits(name, start string, middle []string, ending string) bool {
-	name, ok := strings.CutPrefix(name, start)
-	for _, part := range middle {
-		if ok {
-			_, name, ok = strings.Cut(name, part)
+// cutLoaders splits a request such as "!raw-loader!./texts" after its inline loaders.
+func cutLoaders(request string) (loaders, rest string) {
+	end := strings.LastIndex(request, "loader!")
+	if end < 0 {
+		return "", request
+	}
+	return request[:end+len("loader!")], request[end+len("loader!"):]
+}
+
+// An entry is a key of a context and the request that loads it.
+type entry struct{ key, request string }
+
+// context returns the code of a function that loads each of the entries by its key.
+func (r *rewriter) context(entries []entry, how loading) string {
+	if how.mode == "sync" || how.mode == "weak" {
+		return runtime + ".create(" + r.table(entries, how) + ")"
+	}
+	return runtime + ".createAsync(" + r.table(entries, how) + ")"
+}
+
+// table returns an object literal that maps keys to the functions that load them.
+func (r *rewriter) table(entries []entry, how loading) string {
+	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.key, b.key) })
+	// A chunk is named after the first key for its file, so that all keys for one file give the same name.
+	firsts := map[string]int{}
+	var code strings.Builder
+	for index, e := range slices.Compact(entries) {
+		first, seen := firsts[e.request]
+		if !seen {
+			first = index
+			firsts[e.request] = index
 		}
+		code.WriteString(source.Quote(e.key) + ":()=>" + r.load(entries[first], first, numbered(how)) + ",")
 	}
-	return ok && strings.HasSuffix(name, ending)
+	return "{" + code.String() + "}"
 }
 
-// compileFilter compiles a JavaScript regular expression literal. Filters often look ahead,
-// as /^\.\/(?!index)/ does, which the standard library cannot.
-func compileFilter(literal string) (func(string) bool, error) {
-	end := strings.LastIndexByte(literal, '/')
-	options := regexp2.RegexOptions(regexp2.ECMAScript)
-	if strings.Contains(literal[end:], "i") {
-		options |= regexp2.IgnoreCase
+// numbered gives each file of a context a chunk of its own, as webpack does unless the mode is "lazy-once".
+func numbered(how loading) loading {
+	if how.chunk != "" && how.mode != "lazy-once" && !strings.Contains(how.chunk, "[index]") && !strings.Contains(how.chunk, "[request]") {
+		how.chunk += "[index]"
 	}
-	filter, err := regexp2.Compile(literal[1:end], options)
-	if err != nil {
-		return nil, err
+	return how
+}
+
+// load returns the code that loads an entry.
+func (r *rewriter) load(e entry, index int, how loading) string {
+	switch how.mode {
+	case "sync", "weak":
+		return "require(" + source.Quote(e.request) + ")"
+	case "eager":
+		return runtime + ".eager(()=>require(" + source.Quote(e.request) + "))"
 	}
-	return func(key string) bool {
-		matched, _ := filter.MatchString(key) // fails only on a timeout, and none is set
-		return matched
-	}, nil
+	return "import(" + r.request(e, index, how) + ")"
+}
+
+// request returns the argument by which import() asks for an entry.
+func (r *rewriter) request(e entry, index int, how loading) string {
+	if how.chunk == "" {
+		return source.Quote(e.request)
+	}
+	words := strings.FieldsFunc(path.Base(e.key), func(c rune) bool { return strings.ContainsRune(`. @?&=`, c) })
+	name := strings.NewReplacer("[index]", strconv.Itoa(index), "[request]", strings.Join(words, "-")).Replace(how.chunk)
+	return "/* webpackChunkName: " + source.Quote(strings.ReplaceAll(name, "*", "-")) + " */" + source.Quote(e.request)
 }

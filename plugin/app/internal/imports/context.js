@@ -24,6 +24,29 @@ export function createAsync(table) {
 }
 
 /**
+ * Does the work of import() for a module that is in the same chunk.
+ * @param {() => any} load
+ */
+export function eager(load) {
+  return Promise.resolve().then(() => {
+    const exports = load()
+    if (exports && exports.__esModule) return exports
+    return Object.assign({}, typeof exports === 'string' ? null : exports, { default: exports })
+  })
+}
+
+/**
+ * Returns the URL of the built file for a computed URL, or that URL if no file was built for it.
+ * @param {Record<string, string>} table
+ * @param {unknown} computed
+ */
+export function builtURL(table, computed) {
+  const url = String(computed)
+  const name = url.split(/[?#]/)[0]
+  return Object.prototype.hasOwnProperty.call(table, name) ? table[name] + url.slice(name.length) : url
+}
+
+/**
  * Returns what require would give for a module that import() has loaded.
  * @param {Record<string, any>} namespace
  */

@@ -8,50 +8,34 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
-
-// aliasOf returns the longest alias that a request starts with.
-func (c *Config) aliasOf(request string) string {
-	longest := ""
-	for alias := range c.Aliases {
-		if len(alias) > len(longest) && (request == alias || strings.HasPrefix(request, alias+"/")) {
-			longest = alias
-		}
-	}
-	return longest
-}
-
-// Locate returns the path that a relative or aliased request in dir stands for, or "".
-func (c *Config) Locate(request, dir string) string {
-	if paths.IsRelative(request) {
-		return filepath.Join(dir, request)
-	}
-	if alias := c.aliasOf(request); filepath.IsAbs(c.Aliases[alias]) {
-		return filepath.Join(c.Aliases[alias], request[len(alias):])
-	}
-	return ""
-}
 
 func (r *rewriter) isFile(request string) bool {
 	return paths.IsFile(r.Locate(request, r.dir))
 }
 
+// isModule reports whether a request names a file, with or without its extension.
+func (r *rewriter) isModule(request string) bool {
+	return r.isFile(request) || slices.ContainsFunc(r.Extensions, func(extension string) bool {
+		return r.isFile(request+extension) || r.isFile(request+"/index"+extension)
+	})
+}
+
+// isFolder reports whether there is a folder of that name beside the module.
+func (r *rewriter) isFolder(name string) bool {
+	_, ok := r.folder("./" + name)
+	return ok
+}
+
 // folder finds the folder that a request names.
 func (r *rewriter) folder(request string) (string, bool) {
-	var candidates []string
-	if located := r.Locate(request, r.dir); located != "" {
-		candidates = []string{located}
-	} else if strings.HasPrefix(request, "/") {
-		candidates = []string{filepath.Join(r.Root, request)}
-	} else {
-		if alias := r.aliasOf(request); alias != "" {
-			request = r.Aliases[alias] + request[len(alias):]
-		}
-		for dir := range paths.Ancestors(r.dir) {
-			candidates = append(candidates, filepath.Join(dir, "node_modules", request))
-		}
+	candidates := []string{r.Locate(request, r.dir)}
+	if strings.HasPrefix(request, "/") {
+		candidates[0] = filepath.Join(r.Root, request)
+	} else if candidates[0] == "" && request != "" {
+		target, _ := r.Apply(request)
+		candidates = slices.Collect(paths.InModules(target, r.dir))
 	}
 	for _, dir := range candidates {
 		if info, err := os.Stat(dir); err == nil && info.IsDir() {
@@ -62,8 +46,8 @@ func (r *rewriter) folder(request string) (string, bool) {
 }
 
 // list returns the sorted, slash-separated names of the files up to depth folders below dir.
-// Like webpack and Vite, it leaves out hidden files and follows links.
-func (r *rewriter) list(dir string, depth int) []string {
+// Like webpack and Vite, it follows links, and unless told to be exhaustive it leaves out hidden files and packages.
+func (r *rewriter) list(dir string, depth int, exhaustive bool) []string {
 	var names []string
 	var walk func(prefix string, above []fs.FileInfo)
 	walk = func(prefix string, above []fs.FileInfo) {
@@ -76,7 +60,8 @@ func (r *rewriter) list(dir string, depth int) []string {
 		entries, err := os.ReadDir(folder)
 		r.problems.Add(err)
 		for _, entry := range entries {
-			name, isDir := entry.Name(), entry.IsDir()
+			name := entry.Name()
+			isDir := entry.IsDir()
 			if entry.Type()&fs.ModeSymlink != 0 {
 				target, err := os.Stat(filepath.Join(folder, name))
 				if err != nil {
@@ -85,7 +70,7 @@ func (r *rewriter) list(dir string, depth int) []string {
 				isDir = target.IsDir()
 			}
 			switch {
-			case name[0] == '.' || name == "node_modules":
+			case !exhaustive && (name[0] == '.' || name == "node_modules"):
 			case !isDir:
 				names = append(names, prefix+name)
 			case len(above) < depth:
@@ -100,16 +85,20 @@ func (r *rewriter) list(dir string, depth int) []string {
 
 // relative returns the request by which the module reaches a file.
 func (r *rewriter) relative(file string) string {
-	request := paths.Relative(r.dir, file)
+	return relativeTo(r.dir, file)
+}
+
+func relativeTo(dir, file string) string {
+	request := paths.Relative(dir, file)
 	if strings.HasPrefix(request, "../") || filepath.IsAbs(request) {
 		return request
 	}
 	return "./" + request
 }
 
-// requests maps every way to ask for one of the files to that file: with and without
+// spellings maps every way to ask for one of the files to that file: with and without
 // its extension, and by its folder if it is an index.
-func (r *rewriter) requests(files []string) map[string]string {
+func (r *rewriter) spellings(files []string) map[string]string {
 	requests := map[string]string{}
 	add := func(request, file string) {
 		if _, taken := requests[request]; !taken {
@@ -133,24 +122,4 @@ func (r *rewriter) requests(files []string) map[string]string {
 		}
 	}
 	return requests
-}
-
-// An entry is a key of a context and the request that loads it.
-type entry struct{ key, request string }
-
-// table returns an object literal that maps keys to functions which call load.
-func table(entries []entry, load string) string {
-	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.key, b.key) })
-	var b strings.Builder
-	for _, e := range entries {
-		b.WriteString(source.Quote(e.key) + ":()=>" + load + "(" + source.Quote(e.request) + "),")
-	}
-	return "{" + b.String() + "}"
-}
-
-func newContext(table string, async bool) string {
-	if async {
-		return `require("esvue:context").createAsync(` + table + ")"
-	}
-	return `require("esvue:context").create(` + table + ")"
 }

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	syntax "github.com/tdewolff/parse/v2/js"
 
+	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
@@ -17,114 +19,114 @@ import (
 const globHint = `Write, for example, import.meta.glob('./views/*.vue', { eager: true, import: 'default' }).`
 
 type globOptions struct {
-	eager         bool
-	export, query string
+	eager, exhaustive, caseSensitive bool
+	export, query                    string
+	base                             string // the folder that relative patterns and the keys start from, or ""
 }
 
 // metaGlob rewrites Vite's import.meta.glob(patterns, options) at token i.
 func (r *rewriter) metaGlob(i int) int {
 	open := i + 5
 	if r.Text(open) == "<" {
-		open = r.List[open].Match + 1
+		open = r.Next(open)
 	}
 	if r.Text(open) != "(" {
 		return i
 	}
-	end := r.List[open].Match
-	arguments := r.items(open)
-	options := globOptions{eager: r.Text(i+4) == "globEager"}
-	patterns, ok := r.globPatterns(arguments)
-	if !ok || len(arguments) > 1 && !r.readGlobOptions(arguments[1], &options) {
-		r.fail(span{i, end}, "import.meta.glob takes literal patterns, and literal values for eager, import, query and as", globHint)
-		return end
+	call := through(i, r.List[open].Match)
+	arguments := append(r.Split(open), js.Range{}, js.Range{})
+	options := globOptions{eager: r.Text(i+4) == "globEager", caseSensitive: true, export: "*"}
+	patterns, ok := r.globPatterns(arguments[0])
+	if !ok || arguments[1].Len() > 0 && !r.readGlobOptions(arguments[1], &options) {
+		r.fail(call, "import.meta.glob takes literal patterns, and literal values for eager, import, query, as, base, exhaustive and caseSensitive", globHint)
+		return call.To - 1
 	}
-	files, err := r.glob(patterns)
+	files, err := r.glob(patterns, options)
 	if err != nil {
 		r.fail(arguments[0], err.Error(), globHint)
-		return end
+		return call.To - 1
 	}
-	// Vite's keys are relative only if all of the patterns are.
-	fromRoot := slices.ContainsFunc(patterns, func(p string) bool {
-		return !strings.HasPrefix(strings.TrimPrefix(p, "!"), ".") && !strings.HasPrefix(p, "!**")
-	})
+	// Vite publishes no file for Object.keys(import.meta.glob(...)).
+	onlyKeys := r.spells(i-4, "Object", ".", "keys", "(") && r.Text(call.To) == ")"
 	var object strings.Builder
 	for _, file := range files {
-		key := r.relative(file)
-		value := r.globValue(source.Quote(key+options.query), options)
-		if fromRoot {
-			if key = paths.Relative(r.Root, file); !strings.HasPrefix(key, "../") {
-				key = "/" + key
-			}
+		value := "0"
+		if !onlyKeys {
+			value = r.globValue(r.relative(file)+options.query, options)
 		}
-		object.WriteString(source.Quote(key) + ":" + value + ",")
+		object.WriteString(source.Quote(r.globKey(file, patterns, options)) + ":" + value + ",")
 	}
-	r.replace(i, end, "Object.assign({"+object.String()+"})")
-	return end
+	r.replace(call, "Object.assign({"+object.String()+"})")
+	return call.To - 1
+}
+
+// globKey returns a file's key, which is relative only if all of the patterns are.
+func (r *rewriter) globKey(file string, patterns []string, options globOptions) string {
+	if options.base != "" {
+		return relativeTo(options.base, file)
+	}
+	if !slices.ContainsFunc(patterns, func(p string) bool { return !strings.HasPrefix(p, ".") && !strings.HasPrefix(p, "!") }) {
+		return r.relative(file)
+	}
+	key := relativeTo(r.Root, file)
+	if strings.HasPrefix(key, "./") {
+		return key[1:]
+	}
+	return key
 }
 
 func (r *rewriter) globValue(request string, options globOptions) string {
-	member := ""
-	if options.export != "" && options.export != "*" {
-		member = "[" + source.Quote(options.export) + "]"
-	}
 	switch {
 	case options.eager:
-		r.hoisted++
-		name := fmt.Sprintf("__glob%d", r.hoisted)
-		r.prelude += "import * as " + name + " from " + request + ";"
-		return name + member
-	case member != "":
-		return "()=>import(" + request + ").then(m=>m" + member + ")"
+		return r.hoist(options.export, request)
+	case options.export != "*":
+		return "()=>import(" + source.Quote(request) + ").then(m=>m[" + source.Quote(options.export) + "])"
 	}
-	return "()=>import(" + request + ")"
+	return "()=>import(" + source.Quote(request) + ")"
 }
 
-func (r *rewriter) globPatterns(arguments []span) ([]string, bool) {
-	if len(arguments) == 0 {
-		return nil, false
+func (t tokens) globPatterns(argument js.Range) ([]string, bool) {
+	items := []js.Range{argument}
+	if list := t.bare(argument); t.isBracketed(list, syntax.OpenBracketToken) {
+		items = t.Split(list.From)
 	}
-	items := arguments[:1]
-	if r.Text(items[0].first) == "[" {
-		items = r.items(items[0].first)
-	}
-	patterns := make([]string, len(items))
-	for i, item := range items {
-		var ok bool
-		if patterns[i], ok = r.stringAt(item); !ok {
+	var patterns []string
+	for _, item := range items {
+		pattern, ok := t.stringAt(item)
+		if !ok {
 			return nil, false
 		}
+		patterns = append(patterns, pattern)
 	}
 	return patterns, true
 }
 
-// properties returns the values of an object literal by key.
-func (r *rewriter) properties(object span) (map[string]span, bool) {
-	if r.Text(object.first) != "{" {
-		return nil, false
-	}
-	values := map[string]span{}
-	for _, item := range r.items(object.first) {
-		if item.last < item.first+2 || r.Text(item.first+1) != ":" {
-			return nil, false
-		}
-		values[strings.Trim(r.Text(item.first), `"'`)] = span{item.first + 2, item.last}
-	}
-	return values, true
-}
-
-func (r *rewriter) readGlobOptions(object span, options *globOptions) bool {
+func (r *rewriter) readGlobOptions(object js.Range, options *globOptions) bool {
 	values, ok := r.properties(object)
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		switch value := values[key]; key {
 		case "eager":
 			options.eager, ok = r.boolAt(value)
+		case "exhaustive":
+			options.exhaustive, ok = r.boolAt(value)
+		case "caseSensitive":
+			options.caseSensitive, ok = r.boolAt(value)
 		case "import":
 			options.export, ok = r.stringAt(value)
-		case "as":
-			options.export = "default"
-			fallthrough
 		case "query":
 			options.query, ok = r.queryAt(value)
+		case "as":
+			options.query, ok = r.queryAt(value)
+			if options.query == "?raw" || options.query == "?url" {
+				options.export = "default"
+			}
+		case "base":
+			options.base, ok = r.stringAt(value)
+			if strings.HasPrefix(options.base, "/") {
+				options.base = filepath.Join(r.Root, options.base)
+			} else {
+				options.base = filepath.Join(r.dir, options.base)
+			}
 		default:
 			ok = false
 		}
@@ -135,62 +137,94 @@ func (r *rewriter) readGlobOptions(object span, options *globOptions) bool {
 	return ok
 }
 
-func (r *rewriter) queryAt(s span) (string, bool) {
-	if text, ok := r.stringAt(s); ok {
-		return "?" + strings.TrimPrefix(text, "?"), true
+func (t tokens) queryAt(r js.Range) (string, bool) {
+	if text, ok := t.stringAt(r); ok {
+		return strings.TrimSuffix("?"+strings.TrimPrefix(text, "?"), "?"), true
 	}
-	values, ok := r.properties(s)
-	query := url.Values{}
-	for key, value := range values {
-		query.Set(key, strings.Trim(r.slice(value), `"'`))
+	values, ok := t.properties(r)
+	var parameters []string
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		parameter := url.QueryEscape(key)
+		if value := t.wordAt(values[key]); value != "" {
+			parameter += "=" + url.QueryEscape(value)
+		}
+		parameters = append(parameters, parameter)
 	}
-	return "?" + query.Encode(), ok
+	return "?" + strings.Join(parameters, "&"), ok
 }
 
 // glob returns the sorted paths that match, apart from the module's own.
-func (r *rewriter) glob(patterns []string) ([]string, error) {
+func (r *rewriter) glob(patterns []string, options globOptions) ([]string, error) {
 	found := map[string]bool{}
-	var excluded []func(string) bool
+	var exclusions []globPattern
 	for _, written := range patterns {
-		pattern, negative := strings.CutPrefix(written, "!")
-		if !doublestar.ValidatePattern(pattern) {
-			return nil, fmt.Errorf("%q is not a valid pattern", written)
+		p, err := r.parseGlob(written, options)
+		if err != nil {
+			return nil, err
 		}
-		base, rest := doublestar.SplitPattern(pattern)
-		rest = groupsToBraces(rest)
-		if strings.HasPrefix(pattern, "**") {
-			base = "/"
-		} else if base[0] != '/' && r.aliasOf(base) == "" && !strings.HasPrefix(pattern, ".") {
-			return nil, fmt.Errorf(`the pattern %q must start with "./", "/" or an alias`, written)
+		if strings.HasPrefix(written, "!") {
+			exclusions = append(exclusions, p)
+			continue
 		}
-		dir, exists := r.folder(base)
-		matches := func(file string) bool { return doublestar.MatchUnvalidated(rest, paths.Relative(dir, file)) }
-		switch {
-		case strings.Contains(rest, "!("):
-			return nil, fmt.Errorf(`"!(" is not supported in %q; add a pattern that starts with "!" instead`, written)
-		case !exists:
-		case negative:
-			excluded = append(excluded, matches)
-		default:
-			depth := strings.Count(rest, "/")
-			if strings.Contains(rest, "**") {
-				depth = source.MaxDepth
-			}
-			for _, name := range r.list(dir, depth) {
-				if file := filepath.Join(dir, name); file != r.path && matches(file) {
-					found[file] = true
-				}
+		depth := strings.Count(p.rest, "/")
+		if strings.Contains(p.rest, "**") {
+			depth = source.MaxDepth
+		}
+		for _, name := range r.list(p.dir, depth, options.exhaustive) {
+			if file := filepath.Join(p.dir, name); file != r.path && p.matches(file) {
+				found[file] = true
 			}
 		}
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(found)), func(file string) bool {
-		return slices.ContainsFunc(excluded, func(matches func(string) bool) bool { return matches(file) })
+		return slices.ContainsFunc(exclusions, func(p globPattern) bool { return p.matches(file) })
 	}), nil
+}
+
+// A globPattern is a fixed folder, which is "" if it does not exist, and a pattern for the names below it.
+type globPattern struct {
+	dir, rest     string
+	caseSensitive bool
+}
+
+func (p globPattern) matches(file string) bool {
+	name := paths.Relative(p.dir, file)
+	if p.dir == "" || strings.HasPrefix(name, "../") && !strings.HasPrefix(p.rest, "**") {
+		return false
+	}
+	if !p.caseSensitive {
+		return doublestar.MatchUnvalidated(strings.ToLower(p.rest), strings.ToLower(name))
+	}
+	return doublestar.MatchUnvalidated(p.rest, name)
+}
+
+func (r *rewriter) parseGlob(written string, options globOptions) (globPattern, error) {
+	pattern := strings.TrimPrefix(written, "!")
+	if !doublestar.ValidatePattern(pattern) {
+		return globPattern{}, fmt.Errorf("%q is not a valid pattern", written)
+	}
+	folder, rest := doublestar.SplitPattern(pattern)
+	if strings.Contains(rest, "!(") {
+		return globPattern{}, fmt.Errorf(`"!(" is not supported in %q; add a pattern that starts with "!" instead`, written)
+	}
+	p := globPattern{rest: groupsToBraces(rest), caseSensitive: options.caseSensitive}
+	_, isAliased := r.Apply(folder)
+	switch {
+	case strings.HasPrefix(pattern, "**"):
+		p.dir = r.Root
+	case paths.IsRelative(pattern) && options.base != "":
+		p.dir = filepath.Join(options.base, folder)
+	case paths.IsRelative(pattern) || isAliased || strings.HasPrefix(pattern, "/"):
+		p.dir, _ = r.folder(folder)
+	default:
+		return p, fmt.Errorf(`the pattern %q must start with "./", "/" or an alias`, written)
+	}
+	return p, nil
 }
 
 // groupsToBraces turns *.(js|ts) and *.@(js|ts) into *.{js,ts}.
 func groupsToBraces(pattern string) string {
-	if !strings.Contains(pattern, "|") || strings.Contains(pattern, "!(") {
+	if !strings.Contains(pattern, "|") {
 		return pattern
 	}
 	return strings.NewReplacer("@(", "{", "(", "{", "|", ",", ")", "}").Replace(pattern)

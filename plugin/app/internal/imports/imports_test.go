@@ -10,17 +10,20 @@ import (
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/internal/testkit"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain"
 	"github.com/esvue/esvue/plugin/internal/extension"
 )
 
-func newRewriter(t testing.TB) func(name, code string) (string, error) {
+func newRewriter(t testing.TB, tool toolchain.Tool) func(name, code string) (string, error) {
 	t.Helper()
 	p := testkit.NewProject(t, testkit.Files{
 		"src/v/B.vue": "", "src/v/a.js": "", "src/v/index.js": "", "src/v/d/index.vue": "",
 		"src/v/notes.md": "", "src/v/part.scss": "", "src/v/.hidden.js": "", "node_modules/pkg/lang/en.js": "",
 	})
 	config := Config{
-		Root: p.Dir, Aliases: map[string]string{"@": p.Path("src")}, Extensions: []string{".js", ".vue"}, Browser: true, AssetURLs: true,
+		Rules:     toolchain.Toolchain{Tool: tool}.Imports(),
+		Constants: map[string]string{"process.env.NAME": `"a"`, "process.env.DIR": `"d"`, "process.env": "{}", "SITE": `{"page":"B"}`},
+		Root:      p.Dir, Aliases: map[string]string{"@": p.Path("src")}, Extensions: []string{".js", ".vue"}, Browser: true, AssetURLs: true,
 		Loadable: func(extension string) bool { return extension != ".md" },
 		OnDemand: map[string]OnDemand{"ui": {Module: "ui/[name]", Style: "ui/[name].css"}},
 	}
@@ -31,7 +34,7 @@ func newRewriter(t testing.TB) func(name, code string) (string, error) {
 }
 
 func TestKeys(t *testing.T) {
-	rewrite := newRewriter(t)
+	rewrite := newRewriter(t, toolchain.Webpack)
 	key := regexp.MustCompile(`"([^"]*)":[(_]`)
 	for code, want := range map[string]string{
 		`require.context('./v', true, /\.(js|VUE)$/i)`:              "./B.vue ./a.js ./d/index.vue ./index.js",
@@ -57,8 +60,63 @@ func TestKeys(t *testing.T) {
 	}
 }
 
+// TestRequests checks which files each form takes into the bundle, which decides what is published.
+func TestRequests(t *testing.T) {
+	request := regexp.MustCompile(`(?:require\(|import\((?:/\*.*?\*/)?|from )"(\.[^"]*)"`)
+	for _, c := range []struct {
+		tool       toolchain.Tool
+		code, want string
+	}{
+		{toolchain.VueCLI, "require(`./v/${process.env.NAME}.js`)", "./v/a.js"},
+		{toolchain.VueCLI, "require(`./v/${process.env['DIR']}/${name}.vue`)", "./v/d/index.vue"},
+		{toolchain.VueCLI, "require('./v/' + (process.env.NONE || 'index') + '.js')", "./v/index.js"},
+		{toolchain.VueCLI, "require(process.env.NAME === 'a' ? `./v/${b}.js` : `./v/${b}.vue`)", "./v/a.js ./v/index.js"},
+		{toolchain.VueCLI, "require(`./v/${SITE.page}.vue`); if (process.env.NONE) require(`./${process.env.NONE}/${a}`)", "./v/B.vue"},
+		{toolchain.VueCLI, "require(b ? `./v/${b}.md` : './v/a')", "./v/a ./v/notes.md"},
+		{toolchain.VueCLI, `import("./v/".concat(a, ".vue"))`, "./v/B.vue ./v/d/index.vue"},
+		{toolchain.VueCLI, `import("".concat("./v/").concat(a).concat(".md"))`, "./v/notes.md"},
+		{toolchain.VueCLI, "import(/* webpackInclude: /v.d/ */ `./v/${a}.vue`)", "./v/d/index.vue"},
+		{toolchain.VueCLI, "import(\n// webpackMode: 'eager', webpackExclude: /index/\n`./v/${a}.js`)", "./v/a.js"},
+		{toolchain.VueCLI, "import(/* webpackIgnore: true */ `./v/${a}.js`)", ""},
+		{toolchain.VueCLI, "{ const load = require; load('./v/' + a + '.md') } load('./v/' + a + '.js')", "./v/notes.md"},
+		{toolchain.VueCLI, "(require => require('./v/' + a + '.js'))(); require('./v/' + a + '.md')", "./v/notes.md"},
+		{toolchain.VueCLI, "import.meta.webpackContext('./v', { recursive: false, regExp: /vue$/ })", "./v/B.vue"},
+		{toolchain.Vite, "import(`./v/${a}.vue`)", "./v/B.vue"},
+		{toolchain.Vite, "import(`./v/${a}/index.vue`)", "./v/d/index.vue"},
+		{toolchain.Vite, "import(/* @vite-ignore */ `./v/${a}.vue`)", ""},
+		{toolchain.Vite, "new URL(`v/${a}.vue?b=${c}`, import.meta.url)", "./v/B.vue?url"},
+		{toolchain.Vite, "new URL('./v/' + a, import.meta.url)", ""},
+		{toolchain.Vite, "new URL(/* @vite-ignore */ './v/a.js', import.meta.url)", ""},
+		{toolchain.Vite, "new SharedWorker(new URL('v/a', import.meta.url))", "./v/a?worker&url"},
+		{toolchain.Vite, "Object.keys(import.meta.glob('./v/*', { eager: true }))", ""},
+		{toolchain.Vite, "import.meta.glob('./*.JS', { base: './v', exhaustive: true, caseSensitive: false })", "./v/.hidden.js ./v/a.js ./v/index.js"},
+	} {
+		out, err := newRewriter(t, c.tool)("src/main.ts", c.code)
+		var got []string
+		for _, match := range request.FindAllStringSubmatch(out, -1) {
+			got = append(got, match[1])
+		}
+		if err != nil || strings.Join(got, " ") != c.want {
+			t.Errorf("%s under %s: %v\n got %s\nwant %s", c.code, c.tool, err, out, c.want)
+		}
+	}
+}
+
+func TestChunkNamesOfAContext(t *testing.T) {
+	rewrite := newRewriter(t, toolchain.Webpack)
+	for comment, want := range map[string]string{
+		`webpackChunkName: "v-[request]"`:                 `webpackChunkName: "v-B-vue" */"./v/B.vue"`,
+		`webpackChunkName: "v"`:                           `webpackChunkName: "v1" */"./v/d/index.vue"`,
+		`webpackChunkName: "v", webpackMode: "lazy-once"`: `webpackChunkName: "v" */"./v/d/index.vue"`,
+	} {
+		if out, err := rewrite("src/main.ts", "import(/* "+comment+" */ `./v/${a}.vue`)"); err != nil || !strings.Contains(out, want) {
+			t.Errorf("%s: got %s, %v", comment, out, err)
+		}
+	}
+}
+
 func TestImportOnDemand(t *testing.T) {
-	got, err := newRewriter(t)("src/main.ts", `import { DatePicker as D, type T, createAPI, QRCode } from 'ui'`)
+	got, err := newRewriter(t, toolchain.Webpack)("src/main.ts", `import { DatePicker as D, type T, createAPI, QRCode } from 'ui'`)
 	if want := `import D from "ui/date-picker";import "ui/date-picker.css";` +
 		`import createAPI from "ui/create-api";import "ui/create-api.css";import QRCode from "ui/qr-code";import "ui/qr-code.css";`; err != nil || got != want {
 		t.Errorf("got %s, %v", got, err)
@@ -66,7 +124,7 @@ func TestImportOnDemand(t *testing.T) {
 }
 
 func TestLeftAlone(t *testing.T) {
-	rewrite := newRewriter(t)
+	rewrite := newRewriter(t, toolchain.Webpack)
 	for _, code := range []string{
 		`// require.context(a)`, `a.require(b); "require(c)"`, `import(url); import("https://a/" + b)`,
 		`require(a ? './b' : './c')`, `({ require(a) {} })`, `(function (require) { require(a) })`,
@@ -82,19 +140,20 @@ func TestLeftAlone(t *testing.T) {
 }
 
 func TestErrors(t *testing.T) {
-	rewrite := newRewriter(t)
+	rewrite := newRewriter(t, toolchain.Webpack)
 	for code, want := range map[string]string{
-		`r => require([a], r)`:                 "2:14: the build cannot tell",
-		`define(['a'], f)`:                     "2:0: AMD's define",
-		`require.context(dir)`:                 "2:0: the arguments of require.context must be literals",
-		`require.context('./none')`:            `2:16: there is no folder "./none"`,
-		`require.ensure([], () => require(a))`: "2:25: a request inside require.ensure",
-		`require.ensure(list, f)`:              "2:0: require.ensure",
-		`require(name)`:                        "2:0: the build cannot tell",
-		"import(`@/none/${a}`)":                `2:7: there is no folder "@/none/"`,
-		`import.meta.glob(pattern)`:            "2:0: import.meta.glob takes literal",
-		`import.meta.glob('v/*')`:              `2:17: the pattern "v/*" must start`,
-		`__webpack_public_path__ = '/'`:        "2:0: __webpack_public_path__",
+		`r => require([a], r)`:                         "2:14: the build cannot tell",
+		`define(['a'], f)`:                             "2:0: AMD's define",
+		`require.context(dir)`:                         "2:0: the arguments of require.context must be literals",
+		`require.context('./none')`:                    `2:16: there is no folder "./none"`,
+		`require.ensure([], () => require(a))`:         "2:25: the build cannot tell",
+		`require.ensure(list, f)`:                      "2:0: require.ensure",
+		`require(name)`:                                "2:0: the build cannot tell",
+		"import(`@/none/${a}`)":                        `2:7: there is no folder "@/none/"`,
+		`import.meta.glob(pattern)`:                    "2:0: import.meta.glob takes literal",
+		`import.meta.glob('v/*')`:                      `2:17: the pattern "v/*" must start`,
+		`__webpack_require__(1)`:                       "2:0: __webpack_require__",
+		"import(/* webpackInclude: 'a' */ `./v/${a}`)": "2:0: the filter 'a' must be a regular expression",
 	} {
 		if _, err := rewrite("src/main.ts", "\n"+code); err == nil || !strings.HasPrefix(err.Error(), "src/main.ts:"+want) {
 			t.Errorf("%s: got %v, want %s", code, err, want)
@@ -103,7 +162,7 @@ func TestErrors(t *testing.T) {
 }
 
 func FuzzRewrite(f *testing.F) {
-	rewrite := newRewriter(f)
+	rewrite := newRewriter(f, toolchain.Webpack)
 	f.Add("require.context('./v', true, /a/, 'lazy'); import(`@/v/${a}`); import { A } from 'ui'")
 	f.Add("require(['./v/a', `./v/${b}`], f); require.ensure([], () => f(require('./v/a')), 'c')")
 	f.Add("a = import.meta.glob(['./v/*'], { eager: true, query: { b: 1 } }); new URL('./v/a.js', import.meta.url)")

@@ -1,48 +1,77 @@
 package imports
 
 import (
-	"encoding/json"
-
 	syntax "github.com/tdewolff/parse/v2/js"
 
 	"github.com/esvue/esvue/internal/js"
 )
 
-// A span is a range of tokens, with both ends included.
-type span struct{ first, last int }
+// tokens reads the literals in scanned code.
+type tokens struct{ *js.Tokens }
 
-func (r *rewriter) slice(s span) string {
-	return r.Source[r.List[s.first].Start:r.List[s.last].End]
+// through returns the tokens from first to last, with both included.
+func through(first, last int) js.Range { return js.Range{From: first, To: last + 1} }
+
+func one(i int) js.Range { return through(i, i) }
+
+func (t tokens) slice(r js.Range) string {
+	start, end := t.Offsets(r)
+	return t.Source[start:end]
 }
 
-// split cuts a span at each separator that is outside brackets, and drops empty pieces.
-func (r *rewriter) split(s span, separator syntax.TokenType) []span {
-	var pieces []span
-	for i, start := s.first, s.first; i <= s.last+1; i++ {
-		if i <= s.last && r.Type(i) != separator {
-			i = max(i, r.List[i].Match)
-			continue
+// spells reports whether the tokens from i on are these words.
+func (t tokens) spells(i int, words ...string) bool {
+	for n, word := range words {
+		if t.Text(i+n) != word {
+			return false
 		}
-		if start < i {
-			pieces = append(pieces, span{start, i - 1})
-		}
-		start = i + 1
 	}
-	return pieces
+	return true
 }
 
-// items returns what lies between the commas of the brackets that open at a token.
-func (r *rewriter) items(open int) []span {
-	return r.split(span{open + 1, r.List[open].Match - 1}, syntax.CommaToken)
+// isCall reports whether token i is called, and is not the name of a method being defined.
+func (t tokens) isCall(i int) bool {
+	if t.Type(i+1) != syntax.OpenParenToken {
+		return false
+	}
+	after := t.Next(i + 1)
+	return t.Type(after) != syntax.OpenBraceToken || t.List[after].NewlineBefore
 }
 
-func (r *rewriter) stringAt(s span) (string, bool) {
-	value, ok := r.StringValue(s.first)
-	return value, ok && s.first == s.last
+// cut splits a range at the first separator that is outside brackets.
+func (t tokens) cut(r js.Range, separator syntax.TokenType) (before, after js.Range, found bool) {
+	for i := r.From; i < r.To; i = t.Next(i) {
+		if t.Type(i) == separator {
+			return js.Range{From: r.From, To: i}, js.Range{From: i + 1, To: r.To}, true
+		}
+	}
+	return r, js.Range{From: r.To, To: r.To}, false
 }
 
-func (r *rewriter) boolAt(s span) (value, ok bool) {
-	switch r.slice(s) {
+// isBracketed reports whether a range is one pair of brackets of a type, with what they hold.
+func (t tokens) isBracketed(r js.Range, open syntax.TokenType) bool {
+	return t.Type(r.From) == open && t.Next(r.From) == r.To
+}
+
+// bare returns an expression without parentheses around it, and without TypeScript's "as T".
+func (t tokens) bare(r js.Range) js.Range {
+	if t.Text(r.To-2) == "as" && r.Len() > 2 {
+		r.To -= 2
+	}
+	for t.isBracketed(r, syntax.OpenParenToken) {
+		r = t.Inside(r.From)
+	}
+	return r
+}
+
+func (t tokens) stringAt(r js.Range) (string, bool) {
+	r = t.bare(r)
+	value, ok := t.StringValue(r.From)
+	return value, ok && r.Len() == 1
+}
+
+func (t tokens) boolAt(r js.Range) (value, ok bool) {
+	switch t.slice(r) {
 	case "true", "!0":
 		return true, true
 	case "false", "!1":
@@ -51,44 +80,26 @@ func (r *rewriter) boolAt(s span) (value, ok bool) {
 	return false, false
 }
 
-// pattern returns the fixed parts of a string that is built with + or a template literal.
-// Something unknown lies between each part and the next.
-func (r *rewriter) pattern(s span) []string {
-	parts := []string{""}
-	add := func(text string) { parts[len(parts)-1] += text }
-	if len(r.split(s, syntax.QuestionToken)) > 1 {
-		return []string{"", ""}
+// properties returns the values of an object literal by key.
+func (t tokens) properties(object js.Range) (map[string]js.Range, bool) {
+	object = t.bare(object)
+	if !t.isBracketed(object, syntax.OpenBraceToken) {
+		return nil, false
 	}
-	for _, operand := range r.split(s, syntax.AddToken) {
-		if text, ok := r.stringAt(operand); ok {
-			add(text)
-			continue
+	values := map[string]js.Range{}
+	for item := range t.Items(object.From) {
+		if item.Len() < 3 || t.Text(item.From+1) != ":" {
+			return nil, false
 		}
-		if text, ok := r.constant(operand); ok {
-			add(text)
-			continue
-		}
-		if r.Type(operand.first) != syntax.TemplateStartToken || r.List[operand.first].Match != operand.last {
-			parts = append(parts, "")
-			continue
-		}
-		for i := operand.first; i <= operand.last; i++ {
-			switch text := r.Text(i); {
-			case i == operand.last:
-				add(js.Unescape(text[1 : len(text)-1]))
-			case i == operand.first || r.Type(i) == syntax.TemplateMiddleToken:
-				add(js.Unescape(text[1 : len(text)-2]))
-				parts = append(parts, "")
-			default:
-				i = max(i, r.List[i].Match)
-			}
-		}
+		values[t.wordAt(one(item.From))] = js.Range{From: item.From + 2, To: item.To}
 	}
-	return parts
+	return values, true
 }
 
-// constant returns the string that the build puts in place of an expression.
-func (r *rewriter) constant(s span) (text string, ok bool) {
-	code, ok := r.Constants[r.slice(s)]
-	return text, ok && json.Unmarshal([]byte(code), &text) == nil
+// wordAt returns the value of a string, or else the code as it is written.
+func (t tokens) wordAt(r js.Range) string {
+	if text, ok := t.stringAt(r); ok {
+		return text
+	}
+	return t.slice(r)
 }

@@ -1,9 +1,11 @@
 package imports
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 )
 
@@ -18,32 +20,28 @@ type OnDemand struct {
 
 // importOnDemand splits up import { A, B as C } from "package" at token i.
 func (r *rewriter) importOnDemand(i int) int {
-	end := r.List[i+1].Match + 2
-	if r.Text(end-1) != "from" || end >= len(r.List) {
-		return i
-	}
-	from, _ := r.stringAt(span{end, end})
-	rule, ok := r.OnDemand[from]
-	if !ok {
+	statement, _ := r.ImportAt(i)
+	rule, ok := r.OnDemand[statement.Module]
+	hasNames := slices.ContainsFunc(statement.Specifiers, func(s js.Specifier) bool { return s.InBraces })
+	if !ok || !hasNames || r.inPackage || statement.TypeOnly {
 		return i
 	}
 	var imports strings.Builder
-	for _, item := range r.items(i + 1) {
-		exported, local := r.Text(item.first), r.Text(item.last)
-		if exported == "type" && item.last > item.first {
+	for _, s := range statement.Specifiers {
+		if s.TypeOnly {
 			continue
 		}
-		if exported == "default" || rule.Module == "" {
-			imports.WriteString("import {" + r.slice(item) + "} from " + r.Text(end) + ";")
+		if s.Name == "default" || rule.Module == "" {
+			imports.WriteString("import {" + source.Quote(s.Name) + " as " + s.Alias + "} from " + source.Quote(statement.Module) + ";")
 		} else {
-			imports.WriteString("import " + local + " from " + pathFor(rule.Module, exported) + ";")
+			imports.WriteString("import " + s.Alias + " from " + pathFor(rule.Module, s.Name) + ";")
 		}
-		if exported != "default" && rule.Style != "" {
-			imports.WriteString("import " + pathFor(rule.Style, exported) + ";")
+		if s.Name != "default" && rule.Style != "" {
+			imports.WriteString("import " + pathFor(rule.Style, s.Name) + ";")
 		}
 	}
-	r.replace(i, end, imports.String())
-	return end
+	r.replace(statement.Range, imports.String())
+	return statement.To - 1
 }
 
 func pathFor(pattern, export string) string {

@@ -1,191 +1,181 @@
 package page
 
 import (
-	"encoding/json"
-	"html"
+	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 	"sync"
 
-	nethtml "golang.org/x/net/html"
+	"github.com/tdewolff/parse/v2"
+	syntax "github.com/tdewolff/parse/v2/js"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/web"
 )
 
-// Values are what a page's template can name.
-type Values struct {
-	// Named maps a dotted name, such as "htmlWebpackPlugin.options.title", to a JSON value.
-	Named map[string]any
-	// Env holds the variables, for %NAME%, <%= NAME %> and <%= process.env.NAME %>.
-	Env map[string]string
+// maxSteps bounds the work of a template, whose loops and functions could otherwise go on for ever.
+const maxSteps = 1 << 20
+
+const codeHint = `Values, if, for and list methods are understood. Work the result out beforehand, and give it under "html" in esvue.json.`
+
+// A tag is a <% %> in the page, with the HTML before it. The last one is empty, and ends the page.
+type tag struct {
+	before, start, end int
+	code               string
 }
 
-// lookup returns the value of a dotted name, which may lead into a named object.
-func (v Values) lookup(name string) (any, bool) {
-	if value, ok := v.Named[name]; ok {
-		return value, true
-	}
-	key, explicit := strings.CutPrefix(name, "process.env.")
-	if value, ok := v.Env[key]; ok {
-		return value, true
-	} else if explicit && pattern().name.MatchString(key) || name == "undefined" {
-		return nil, true
-	}
-	if dot := strings.LastIndexByte(name, '.'); dot > 0 && pattern().name.MatchString(name[dot+1:]) {
-		if parent, ok := v.lookup(name[:dot]); ok {
-			if list, isList := parent.([]any); isList && name[dot+1:] == "length" {
-				return float64(len(list)), true
-			}
-			object, _ := parent.(map[string]any)
-			return object[name[dot+1:]], true
-		}
-	}
-	return nil, false
-}
-
-type patterns struct{ name, loop, branch, env *regexp.Regexp }
-
-var pattern = sync.OnceValue(func() patterns {
-	return patterns{
-		name:   regexp.MustCompile(`^[\w$]+$`),
-		loop:   regexp.MustCompile(`^for\s*\(\s*(?:var|let|const)\s+(\w+)\s+(in|of)\s+(?:[\w.]+\s*&&\s*)*([\w.]+)\s*\)\s*\{$`),
-		branch: regexp.MustCompile(`(?s)^(?:(?:\}\s*else\s+)?if\s*\((.+)\)|\}\s*else)\s*\{$`),
-		env:    regexp.MustCompile(`%[A-Z][A-Za-z0-9_]*%`),
-	}
-})
-
-// A filler replaces a page's template tags.
+// A filler runs a page as the lodash template that html-webpack-plugin takes it for.
 type filler struct {
-	text     source.Text
-	contexts []context // for each byte
+	Values
+	text source.Text
+	tags []tag
+
+	current  int // the tag that is running
+	steps    int
+	depth    int // of calls
 	out      source.Buffer
+	holes    []hole
 	problems source.Diagnostics
 }
 
-// A context says how a value must be escaped to stay text.
-type context uint8
+// A hole is one byte of the output that a value takes the place of. The value is escaped
+// once the whole page is written, because only the HTML around it tells how.
+type hole struct {
+	at    int
+	value string
+}
 
-const (
-	inMarkup context = iota
-	inCode           // a script or a style element
-	inString         // a string in such an element
-)
-
-func fill(text source.Text, values Values) (source.Text, error) {
+// fill returns a page with its template run and its variables filled in.
+func fill(text source.Text, values Values, entry web.Entry) (source.Text, error) {
 	if !strings.Contains(text.Code, "%") {
 		return text, nil
 	}
-	f := filler{text: text, contexts: contextsOf(mask(mask(text.Code, "<%", "%>"), "{{", "}}"))}
-	f.fillRange(0, len(text.Code), values)
-	return f.out.Text(), f.problems.Err()
+	f := filler{Values: values, text: text}
+	program, err := f.compile()
+	if err != nil {
+		return text, err
+	}
+	globals := values.globals(entry, strings.Contains(text.Code, "bodyTags"))
+	f.addBuiltins(globals)
+	f.runBlock(program.List, &scope{names: globals})
+	if len(f.problems) > 0 {
+		return text, f.problems.Err()
+	}
+	filled := f.out.Text()
+	return filled.Edit(escapeHoles(filled.Code, f.holes)), nil
 }
 
-func contextsOf(text string) []context {
-	contexts := make([]context, len(text))
-	var previous token
-	for _, t := range tokenize(text) {
-		if t.kind == nethtml.TextToken && previous.kind == nethtml.StartTagToken && (previous.name == "script" || previous.name == "style") {
-			var quote byte
-			for i := t.start; i < t.end; i++ {
-				switch c := text[i]; {
-				case c == '\n' && quote != '`', c == quote && text[i-1] != '\\':
-					quote = 0
-				case quote == 0 && (c == '"' || c == '\'' || c == '`'):
-					quote = c
-				}
-				if contexts[i] = inCode; quote != 0 {
-					contexts[i] = inString
-				}
-			}
+// compile turns the page into a program, in which calls of __html and __value write the output.
+func (f *filler) compile() (*syntax.AST, error) {
+	var program strings.Builder
+	var lastLines []int // of each tag in the program
+	lines := 0
+	for at := 0; ; {
+		t, err := f.nextTag(at)
+		if err != nil {
+			return nil, err
 		}
-		previous = t
+		code := fmt.Sprintf("__html(%d);%s\n", len(f.tags), f.statement(t))
+		program.WriteString(code)
+		lines += strings.Count(code, "\n")
+		lastLines = append(lastLines, lines)
+		f.tags = append(f.tags, t)
+		if t.start == t.end {
+			break
+		}
+		at = t.end
 	}
-	return contexts
+	tree, err := syntax.Parse(parse.NewInputString(program.String()), syntax.Options{})
+	fault, isFault := errors.AsType[*parse.Error](err)
+	if !isFault {
+		return tree, err
+	}
+	for i, t := range f.tags[:len(f.tags)-1] {
+		if fault.Line <= lastLines[i] {
+			return nil, f.text.Errorf(t.start, t.end, "%s", fault.Message)
+		}
+	}
+	last := f.tags[max(len(f.tags)-2, 0)]
+	return nil, f.text.Errorf(last.start, last.end, "a block has no <%% } %%> to end it")
 }
 
-// nextTag finds the next <% %> in a range. If there is none, the tag is empty and at the range's end.
-func (f *filler) nextTag(from, to int) (tag, bool) {
-	before, after, found := strings.Cut(f.text.Code[from:to], "<%")
-	if !found {
-		return tag{start: to, end: to}, false
-	}
+func (f *filler) nextTag(from int) (tag, error) {
+	before, after, found := strings.Cut(f.text.Code[from:], "<%")
 	start := from + len(before)
+	if !found {
+		return tag{from, start, start, ""}, nil
+	}
 	code, _, found := strings.Cut(after, "%>")
 	if !found {
-		f.problems.Add(f.text.Errorf(start, start+2, `"<%%" is never closed`))
-		return tag{start: to, end: to}, false
+		return tag{}, f.text.Errorf(start, start+len("<%"), `"<%%" is never closed`)
 	}
-	return tag{start, start + len(code) + 4, strings.TrimSpace(code)}, true
+	return tag{from, start, start + len("<%%>") + len(code), strings.TrimSpace(code)}, nil
 }
 
-func (f *filler) fillRange(from, to int, values Values) {
-	for !f.problems.Full() {
-		t, ok := f.nextTag(from, to)
-		if f.copyWithEnv(from, t.start, values.Env); !ok {
-			return
-		}
-		from = t.end
-		if strings.HasPrefix(t.code, "=") || strings.HasPrefix(t.code, "-") {
-			f.writeValue(t, values)
-		} else if loop := pattern().loop.FindStringSubmatch(t.code); loop != nil {
-			from = f.writeLoop(t, to, loop, values)
-		} else if strings.HasPrefix(t.code, "if") {
-			from = f.writeChoice(t, to, values)
-		} else if !strings.HasPrefix(t.code, "}") || len(f.problems) == 0 {
-			f.refuse(t)
-		}
+func (f *filler) statement(t tag) string {
+	if !strings.HasPrefix(t.code, "=") && !strings.HasPrefix(t.code, "-") {
+		return t.code
 	}
+	expression := strings.TrimSuffix(strings.TrimSpace(t.code[1:]), ";")
+	if _, isGiven := f.Named[expression]; isGiven {
+		expression = "__given(" + source.Quote(expression) + ")"
+	}
+	return fmt.Sprintf("__value((%s\n),%t);", expression, t.code[0] == '-')
 }
 
-func (f *filler) refuse(t tag) {
-	f.problems.Add(f.text.Errorf(t.start, t.end, "code in the page is not run").
-		WithHint(`Only values, if and for are understood. Work the result out beforehand, and give it under "html" in esvue.json.`))
-}
+var variablePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[A-Za-z_][A-Za-z0-9_]*%`) })
 
-// copyWithEnv copies a range, filling in Vite's %NAME%.
-func (f *filler) copyWithEnv(from, to int, env map[string]string) {
-	at := from
-	for _, match := range pattern().env.FindAllStringIndex(f.text.Code[from:to], -1) {
-		start, end := from+match[0], from+match[1]
-		if value, ok := env[f.text.Code[start+1:end-1]]; ok {
+// writeHTML copies the HTML before a tag, and fills in Vite's %NAME%.
+func (f *filler) writeHTML(index int) {
+	f.current = index
+	t := f.tags[index]
+	f.spend((t.start - t.before) / 64)
+	at := t.before
+	for _, match := range variablePattern().FindAllStringIndex(f.text.Code[t.before:t.start], -1) {
+		start, end := t.before+match[0], t.before+match[1]
+		if value, ok := f.Env[f.text.Code[start+1:end-1]]; ok {
 			f.out.Copy(f.text, at, start)
-			f.write(start, value)
+			f.write(start, plain(value))
 			at = end
 		}
 	}
-	f.out.Copy(f.text, at, to)
+	f.out.Copy(f.text, at, t.start)
 }
 
-func (f *filler) evaluate(t tag, code string, values Values) any {
-	value, unknown := values.evaluate(code)
-	if unknown != "" {
-		f.problems.Add(f.text.Errorf(t.start, t.end, "the page uses %s, which has no value", unknown).
-			WithHint(`Give the value in esvue.json: "html": {` + source.Quote(unknown) + `: ...}`))
-	}
-	return value
-}
-
-func (f *filler) writeValue(t tag, values Values) {
-	switch value := f.evaluate(t, strings.TrimSpace(t.code[1:]), values).(type) {
-	case nil:
-	case string:
-		f.write(t.start, value)
-	default:
-		encoded, err := json.Marshal(value)
-		f.problems.Add(err)
-		f.write(t.start, string(encoded))
+// write adds a value that stands at an offset in the page.
+func (f *filler) write(at int, value text) {
+	for _, p := range value {
+		f.spend(len(p.content) / 64)
+		if p.isMarkup {
+			f.out.WriteFor(f.text, at, p.content)
+			continue
+		}
+		f.holes = append(f.holes, hole{f.out.Len(), p.content})
+		f.out.WriteFor(f.text, at, "_")
 	}
 }
 
-func (f *filler) write(at int, value string) {
-	switch f.contexts[at] {
-	case inMarkup:
-		value = html.EscapeString(value)
-	case inString:
-		value = strings.NewReplacer("'", `\'`, "`", "\\`", "${", `\${`).Replace(string(source.AppendEscaped(nil, value)))
-		fallthrough
-	case inCode:
-		value = strings.NewReplacer("</", `<\/`, "<!--", `<\!--`).Replace(value)
+// spend counts work, and reports whether the template may go on.
+func (f *filler) spend(steps int) bool {
+	if f.steps <= maxSteps && f.steps+steps > maxSteps {
+		f.fail("the page's template does not come to an end", "")
 	}
-	f.out.WriteFor(f.text, at, value)
+	f.steps += steps
+	return f.steps <= maxSteps
+}
+
+func (f *filler) fail(message, hint string) {
+	t := f.tags[f.current]
+	f.problems.Add(f.text.Errorf(t.start, t.end, "%s", message).WithHint(hint))
+}
+
+// known reports a value that is missing, and returns nil in its place.
+func (f *filler) known(value any) any {
+	code, isMissing := value.(missing)
+	if !isMissing {
+		return value
+	}
+	f.fail(fmt.Sprintf("the page uses %s, which has no value", code), `Give the value in esvue.json: "html": {`+source.Quote(string(code))+`: ...}`)
+	return nil
 }

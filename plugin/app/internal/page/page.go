@@ -4,19 +4,23 @@ package page
 
 import (
 	"html"
+	"slices"
 	"strings"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/web"
 )
 
 // A Page is an index.html whose template values have been filled in.
 type Page struct {
-	// Text is the page's HTML. Offsets in a Reference count in it.
+	// Text is the page's HTML, as it would be with no built files. Offsets in a Reference count in it.
 	Text source.Text
-	// References are the page's module scripts and the local URLs in its tags, in order.
+	// References are the page's module scripts and the local URLs in its tags and styles, in order.
 	References []Reference
 
-	insertAt int
+	file    *source.File
+	values  Values
+	changes map[target]change
 }
 
 // A Kind says what a Reference is.
@@ -24,57 +28,93 @@ type Kind uint8
 
 // The kinds of reference.
 const (
-	Asset        Kind = iota // an attribute that holds a URL
-	Stylesheet               // <link rel="stylesheet">
-	Module                   // <script type="module" src>
-	InlineModule             // <script type="module"> with content
+	Asset              Kind = iota // any other URL
+	Stylesheet                     // <link rel="stylesheet">
+	SeparateStylesheet             // one that cannot join the others: it is for some media only, disabled, or in an @import
+	Module                         // <script type="module" src>
+	InlineModule                   // <script type="module"> with content
 )
 
 // A Reference is something in a page that a build may need to handle.
 type Reference struct {
-	Kind                     Kind
-	URL                      string // with entities decoded; empty for an InlineModule
-	Start, End               int    // of the URL, or of an InlineModule's code
-	ElementStart, ElementEnd int
+	Kind       Kind
+	URL        string // with entities decoded; empty for an InlineModule
+	Start, End int    // of the URL, or of an InlineModule's code
+
+	elementStart, elementEnd int
+	inCSS                    bool // Start and End then enclose url(...)
 }
 
-// Remove returns the edit that takes the reference's element out of the page.
-func (r Reference) Remove() source.Edit {
-	return source.Edit{Start: r.ElementStart, End: r.ElementEnd}
+// Changes are kept by what they refer to, since the built files can move the rest of the page.
+type target struct {
+	kind Kind
+	url  string
 }
 
-// Replace returns the edit that makes the reference point at url.
-func (r Reference) Replace(url string) source.Edit {
-	return source.Edit{Start: r.Start, End: r.End, Text: html.EscapeString(url)}
-}
+// A change is a new URL. With none, the element is removed.
+type change struct{ publicPath, rest string }
 
 // Parse fills in a page's template values and finds its references.
 func Parse(file *source.File, values Values) (*Page, error) {
 	if at := strings.IndexByte(file.Content, 0); at >= 0 {
 		return nil, file.Errorf(at, at, "the file holds a NUL byte; save it as UTF-8")
 	}
-	text, err := fill(file.Text(), values)
+	text, err := fill(file.Text(), values, web.Entry{})
 	if err != nil {
 		return nil, err
 	}
-	p := &Page{Text: text}
-	p.scan()
-	return p, nil
+	return &Page{Text: text, References: scanPage(text.Code).references, file: file, values: values, changes: map[target]change{}}, nil
+}
+
+// Remove takes a reference's element out of the page.
+func (p *Page) Remove(r Reference) { p.changes[target{r.Kind, r.URL}] = change{} }
+
+// Replace makes a reference point at a URL below the public path. That path may hold a template action.
+func (p *Page) Replace(r Reference, publicPath, rest string) {
+	p.changes[target{r.Kind, r.URL}] = change{publicPath, rest}
+}
+
+// HTML returns the page that loads an entry. The tags that its template has not placed go at the end of its head.
+func (p *Page) HTML(entry web.Entry) (string, error) {
+	text, err := fill(p.file.Text(), p.values, entry)
+	if err != nil {
+		return "", err
+	}
+	found := scanPage(text.Code)
+	isPlaced := func(url string) bool { return slices.Contains(found.loaded, url) }
+	entry.Scripts = slices.DeleteFunc(slices.Clone(entry.Scripts), isPlaced)
+	entry.Styles = slices.DeleteFunc(slices.Clone(entry.Styles), isPlaced)
+	return found.apply(text, p.changes, string(entry.Tags(""))), nil
+}
+
+// Render is HTML for callers that have only the tags.
+func (p *Page) Render(_ []source.Edit, tags string) string {
+	return scanPage(p.Text.Code).apply(p.Text, p.changes, tags)
 }
 
 // Tags returns the HTML that loads an entry's files.
 func Tags(scripts, styles []string) string {
-	var b strings.Builder
-	for _, url := range scripts {
-		b.WriteString(`<script defer src="` + html.EscapeString(url) + `"></script>`)
-	}
-	for _, url := range styles {
-		b.WriteString(`<link rel="stylesheet" href="` + html.EscapeString(url) + `">`)
-	}
-	return b.String()
+	return string(web.Entry{Scripts: scripts, Styles: styles}.Tags(""))
 }
 
-// Render returns the page with edits applied and tags added at the end of its head.
-func (p *Page) Render(edits []source.Edit, tags string) string {
-	return p.Text.Edit(append([]source.Edit{{Start: p.insertAt, End: p.insertAt, Text: tags}}, edits...)).Code
+func (s *scan) apply(text source.Text, changes map[target]change, tags string) string {
+	edits := []source.Edit{{Start: s.insertAt, End: s.insertAt, Text: tags}}
+	for _, r := range s.references {
+		if c, ok := changes[target{r.Kind, r.URL}]; ok {
+			edits = append(edits, c.edit(r))
+		}
+	}
+	return text.Edit(edits).Code
+}
+
+func (c change) edit(r Reference) source.Edit {
+	if c == (change{}) {
+		return source.Edit{Start: r.elementStart, End: r.elementEnd}
+	}
+	// With these escaped, a URL can stand in any attribute, in a srcset and in url().
+	rest := escapeEach(c.rest, space+"\"'`(),<>\\", "%%%02X")
+	if r.inCSS {
+		return source.Edit{Start: r.Start, End: r.End, Text: "url(" + c.publicPath + rest + ")"}
+	}
+	return source.Edit{Start: r.Start, End: r.End, Text: c.publicPath + html.EscapeString(rest)}
 }

@@ -5,159 +5,150 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/style"
 )
 
-// masked stands for each byte of a template action while the page is tokenized.
-const masked = '\x01'
-
-// mask hides the actions between two delimiters, whose quotes and brackets are not HTML's.
-func mask(text, open, shut string) string {
-	out := []byte(text)
-	for at := 0; ; {
-		start := strings.Index(text[at:], open)
-		if start < 0 {
-			return string(out)
-		}
-		start += at
-		length := strings.Index(text[start+len(open):], shut)
-		if length < 0 {
-			return string(out)
-		}
-		at = start + len(open) + length + len(shut)
-		if strings.Contains(text[start:at], "</script") {
-			continue // braces in a script
-		}
-		for i := start; i < at; i++ {
-			out[i] = masked
-		}
-	}
+// urlAttributes lists, for each element, the attributes that name files.
+var urlAttributes = map[string][]string{
+	"audio": {"src"}, "embed": {"src"}, "input": {"src"}, "script": {"src"}, "track": {"src"}, "video": {"src", "poster"},
+	"img": {"src", "srcset"}, "source": {"src", "srcset"}, "link": {"href", "imagesrcset"},
+	"image": {"href", "xlink:href"}, "use": {"href", "xlink:href"}, "object": {"data"}, "meta": {"content"},
 }
 
-// A token is a piece of HTML with its place.
-type token struct {
-	kind       html.TokenType
-	name       string
-	start, end int
+// metaFiles lists the names and properties of the meta elements whose content names a file.
+var metaFiles = strings.Fields(`msapplication-tileimage msapplication-square70x70logo msapplication-square150x150logo
+	msapplication-wide310x150logo msapplication-square310x310logo msapplication-config twitter:image
+	og:image og:image:url og:image:secure_url og:audio og:audio:secure_url og:video og:video:secure_url`)
+
+// A scan is what one reading of a page finds.
+type scan struct {
+	text       string // with template actions masked
+	references []Reference
+	loaded     []string // the URLs of all scripts and stylesheets
+	insertAt   int      // where the tags for the built files go
 }
 
-func tokenize(text string) []token {
-	var tokens []token
-	z := html.NewTokenizer(strings.NewReader(text))
-	for at := 0; ; {
-		kind := z.Next()
-		if kind == html.ErrorToken {
-			return tokens
-		}
-		t := token{kind: kind, start: at, end: at + len(z.Raw())}
-		if kind == html.SelfClosingTagToken {
-			t.kind = html.StartTagToken
-		}
-		if t.kind == html.StartTagToken || kind == html.EndTagToken {
-			name, _ := z.TagName()
-			t.name = string(name)
-		}
-		tokens, at = append(tokens, t), t.end
-	}
-}
-
-func (p *Page) scan() {
-	text := mask(p.Text.Code, "{{", "}}")
-	tokens := tokenize(text)
+func scanPage(page string) *scan {
+	s := &scan{text: maskActions(page), insertAt: len(page)}
+	tokens := tokenize(s.text)
 	for i, t := range tokens {
 		if t.kind == html.StartTagToken {
-			p.addReferences(text, t, tokens[i+1:])
+			s.element(page, t, tokens[i+1:])
 		}
 	}
-	p.insertAt = len(text)
 	for _, anchor := range []token{{kind: html.EndTagToken, name: "head"}, {kind: html.StartTagToken, name: "body"}, {kind: html.EndTagToken, name: "body"}} {
 		if i := slices.IndexFunc(tokens, func(t token) bool { return t.kind == anchor.kind && t.name == anchor.name }); i >= 0 {
-			p.insertAt = tokens[i].start
-			return
+			s.insertAt = tokens[i].start
+			break
 		}
 	}
+	return s
 }
 
-func (p *Page) addReferences(text string, tag token, following []token) {
-	attributes := attributesOf(text, tag)
-	r := Reference{ElementStart: tag.start, ElementEnd: tag.end}
-	names := []string{"src", "poster"}
-	switch tag.name {
-	case "link":
-		names = []string{"href"}
-		// A sheet for some media only cannot join the others.
-		if _, limited := attributes["media"]; !limited && strings.EqualFold(attributes["rel"].value, "stylesheet") {
-			r.Kind = Stylesheet
-		}
-	case "script":
-		end := slices.IndexFunc(following, func(t token) bool { return t.kind == html.EndTagToken })
+func (s *scan) element(page string, tag token, following []token) {
+	all := attributesOf(s.text, tag)
+	r := Reference{Kind: kindOf(tag.name, all), elementStart: tag.start, elementEnd: tag.end}
+	content := token{start: tag.end, end: tag.end}
+	if tag.name == "script" || tag.name == "style" {
+		end := slices.IndexFunc(following[:min(len(following), 2)], func(t token) bool { return t.kind == html.EndTagToken })
 		if end < 0 {
 			return
 		}
-		if r.ElementEnd = following[end].end; !strings.EqualFold(attributes["type"].value, "module") {
-			break
+		content.end = following[end].start
+		r.elementEnd = following[end].end
+	}
+	for _, a := range all {
+		if tag.name == "script" && a.name == "src" || r.Kind == Stylesheet && a.name == "href" {
+			s.loaded = append(s.loaded, html.UnescapeString(page[a.start:a.end]))
 		}
-		r.Kind = Module
-		if _, external := attributes["src"]; !external {
-			r.Kind, r.Start, r.End = InlineModule, tag.end, following[end].start
-			if !strings.ContainsRune(text[r.Start:r.End], masked) {
-				p.References = append(p.References, r)
-			}
-			return
-		}
-	case "img", "source", "video", "audio", "track":
-	default:
+	}
+	if all.has("vite-ignore") {
 		return
 	}
-	for _, name := range names {
-		if a := attributes[name]; isLocal(a.value) && (r.Kind == Asset || name != "poster") {
-			r.URL, r.Start, r.End = strings.TrimSpace(a.value), a.start, a.end
-			p.References = append(p.References, r)
-		}
+	if r.Kind == InlineModule && !strings.ContainsRune(s.text[content.start:content.end], masked) {
+		r.Start, r.End = content.start, content.end
+		s.references = append(s.references, r)
+		return
 	}
-}
-
-func isLocal(url string) bool {
-	first, _, _ := strings.Cut(url, "/")
-	return url != "" && url[0] != '#' && !strings.HasPrefix(url, "//") && !strings.Contains(first, ":") && !strings.ContainsRune(url, masked)
-}
-
-type attribute struct {
-	value      string
-	start, end int
-}
-
-// attributesOf reads a start tag again, because the tokenizer does not say where values are.
-func attributesOf(text string, tag token) map[string]attribute {
-	const space = " \t\r\n\f"
-	attributes := map[string]attribute{}
-	at, end := tag.start+1+len(tag.name), tag.end-1
-	advance := func(set string, inside bool) {
-		for at < end && strings.IndexByte(set, text[at]) >= 0 == inside {
-			at++
-		}
+	if tag.name == "style" {
+		s.stylesheet(content.start, content.end)
 	}
-	for at < end {
-		advance(space+"/\x01", true)
-		start := at
-		advance(space+"/=\x01", false)
-		name := strings.ToLower(text[start:at])
-		var a attribute
-		if advance(space, true); at < end && text[at] == '=' {
-			at++
-			advance(space, true)
-			stop, quote := space, 0
-			if text[at] == '"' || text[at] == '\'' {
-				stop, quote = text[at:at+1], 1
+	for _, a := range all {
+		switch {
+		case a.name == "style" && (r.Kind == Asset || r.Kind == SeparateStylesheet):
+			s.stylesheet(a.start, a.end)
+		case !slices.Contains(urlAttributes[tag.name], a.name) || tag.name == "meta" && !namesFile(all):
+		case !strings.HasSuffix(a.name, "srcset"):
+			s.add(r, a.start, a.end, a.value)
+			if r.Kind == Module || r.Kind == Stylesheet {
+				return // the element may go, with all of its attributes
 			}
-			at += quote
-			a.start = at
-			advance(stop, false)
-			a.end, a.value = at, html.UnescapeString(text[a.start:at])
-			at += quote
-		}
-		if _, repeated := attributes[name]; !repeated {
-			attributes[name] = a
+		case r.Kind == Asset:
+			s.sourceSet(r, a)
 		}
 	}
-	return attributes
+}
+
+func kindOf(element string, all attributes) Kind {
+	relations := strings.Fields(strings.ToLower(all.value("rel")))
+	switch {
+	case element == "script" && strings.EqualFold(all.value("type"), "module") && all.has("src"):
+		return Module
+	case element == "script" && strings.EqualFold(all.value("type"), "module"):
+		return InlineModule
+	case element != "link" || !slices.Contains(relations, "stylesheet"):
+		return Asset
+	case all.has("media") || all.has("disabled") || slices.Contains(relations, "alternate"):
+		return SeparateStylesheet
+	}
+	return Stylesheet
+}
+
+func namesFile(meta attributes) bool {
+	return slices.Contains(metaFiles, strings.ToLower(meta.value("name"))) || slices.Contains(metaFiles, strings.ToLower(meta.value("property")))
+}
+
+func (s *scan) add(r Reference, start, end int, url string) {
+	r.URL = strings.TrimSpace(url)
+	r.Start, r.End = start, end
+	first, _, _ := strings.Cut(r.URL, "/")
+	isLocal := r.URL != "" && r.URL[0] != '#' && !strings.HasPrefix(r.URL, "//") && !strings.Contains(first, ":")
+	if isLocal && !strings.ContainsRune(r.URL, masked) {
+		s.references = append(s.references, r)
+	}
+}
+
+// sourceSet adds each URL in a list such as "a.png 1x, b.png 2x".
+func (s *scan) sourceSet(r Reference, a attribute) {
+	for rest := s.text[a.start:a.end]; ; {
+		rest = strings.TrimLeft(rest, space+",")
+		if rest == "" {
+			return
+		}
+		start := a.end - len(rest)
+		url := rest
+		if end := strings.IndexAny(rest, space); end >= 0 {
+			url = rest[:end]
+		}
+		url = strings.TrimRight(url, ",")
+		s.add(r, start, start+len(url), html.UnescapeString(url))
+		_, rest, _ = strings.Cut(rest[len(url):], ",")
+	}
+}
+
+// stylesheet adds the URLs in a style element or attribute.
+func (s *scan) stylesheet(start, end int) {
+	code := strings.ReplaceAll(s.text[start:end], string(masked), "_")
+	for _, found := range style.References(source.Text{Code: code}) {
+		r := Reference{inCSS: true}
+		if found.Import {
+			r.Kind = SeparateStylesheet
+		}
+		if !strings.ContainsRune(s.text[start+found.Start:start+found.End], masked) {
+			// In an attribute, the quotes of a url() may be entities.
+			s.add(r, start+found.Start, start+found.End, strings.Trim(html.UnescapeString(found.URL), `"'`))
+		}
+	}
 }

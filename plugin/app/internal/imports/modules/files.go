@@ -1,10 +1,11 @@
 package modules
 
 import (
+	_ "embed"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -14,20 +15,35 @@ import (
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
+//go:embed files.js
+var filesRuntime string
+
 // BaseRequest is the module that notes where the scripts came from. With Files.FromScript,
 // the entry must import it, because the browser tells that only while a script first runs.
 const BaseRequest = "esvue-app:base"
 
+// The module for a file with a query imports what it needs of that file by one of these requests.
+// Each is also the namespace of the module that it gives.
 const (
-	copyRequest   = "esvue-app:copy"
-	workerRequest = "esvue-app:worker"
+	copyRequest       = "esvue-app:copy"        // the URL of a copy
+	stylesheetRequest = "esvue-app:stylesheet"  // the URL of the compiled CSS
+	workerRequest     = "esvue-app:worker"      // the URL of the bundled script
+	workerCodeRequest = "esvue-app:worker-code" // the bundled script as a string
 )
 
-// Files serves the imports that stand for a separate output file: workers and assets.
+// Files serves the imports that stand for a separate output file: workers, WebAssembly and assets.
 type Files struct {
 	Root, AssetsDir string
 	// BundleWorker answers with the bundled code of a worker, or with errors.
 	BundleWorker func(path string) api.OnLoadResult
+	// BundleInlineWorker is like BundleWorker, but for code that has no URL to find other files from.
+	BundleInlineWorker func(path string) api.OnLoadResult
+	// BundleStylesheet answers with the compiled CSS of a file, or with errors.
+	BundleStylesheet func(path string) api.OnLoadResult
+	// Self is the script of the worker that is being built, if one is.
+	Self string
+	// AsModules makes each query give an ES module.
+	AsModules bool
 	// FromScript makes URLs start from the script's own, for a public path that only the server knows.
 	FromScript bool
 }
@@ -37,7 +53,14 @@ func (f Files) Plugin() api.Plugin {
 	return api.Plugin{Name: "esvue-files", Setup: func(build api.PluginBuild) {
 		build.OnResolve(api.OnResolveOptions{Filter: `^esvue-app:`}, callback.Guard(f.resolve))
 		build.OnLoad(api.OnLoadOptions{Filter: callback.Everything}, callback.Guard(func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-			return f.load(args, build.InitialOptions.Loader)
+			if args.Namespace == "file" {
+				return f.loadImport(args, build.InitialOptions.Loader)
+			}
+			result, err := f.loadOutput(args)
+			if result.Loader == api.LoaderFile && build.InitialOptions.Outdir+build.InitialOptions.Outfile == "" {
+				result.Loader = api.LoaderDataURL // there is nowhere to put a file
+			}
+			return result, err
 		}))
 	}}
 }
@@ -45,55 +68,100 @@ func (f Files) Plugin() api.Plugin {
 func (f Files) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 	file, _ := args.PluginData.(string)
 	name := paths.Relative(f.Root, file)
+	// Servers choose the media type by the extension.
 	switch args.Path {
 	case BaseRequest:
 		up := "." + strings.Repeat("/..", strings.Count(path.Join("/", filepath.ToSlash(f.AssetsDir), "script"), "/")-1)
 		return exporting("new URL(" + source.Quote(up) + ", document.currentScript.src)"), nil
-	case workerRequest:
-		if path.Ext(name) != ".js" {
-			name += ".js" // servers choose the media type by it
-		}
-		fallthrough
+	case workerRequest, workerCodeRequest:
+		name = strings.TrimSuffix(name, ".js") + ".js"
+	case stylesheetRequest:
+		name = strings.TrimSuffix(name, ".css") + ".css"
 	case copyRequest:
-		return api.OnResolveResult{Path: name, Namespace: args.Path, PluginData: file}, nil
+	default:
+		return api.OnResolveResult{}, nil
 	}
-	return api.OnResolveResult{}, nil
+	return api.OnResolveResult{Path: name, Namespace: args.Path, PluginData: file, SideEffects: api.SideEffectsFalse}, nil
 }
 
-func (f Files) load(args api.OnLoadArgs, loaders map[string]api.Loader) (api.OnLoadResult, error) {
+// loadOutput answers with the content of an output file.
+func (f Files) loadOutput(args api.OnLoadArgs) (result api.OnLoadResult, err error) {
 	file, _ := args.PluginData.(string)
 	switch args.Namespace {
-	case workerRequest:
-		result := f.BundleWorker(file)
-		result.Loader = api.LoaderFile
+	case workerCodeRequest:
+		result = f.BundleInlineWorker(file)
+		result.Loader = api.LoaderText
 		return result, nil
+	case workerRequest:
+		result = f.BundleWorker(file)
+	case stylesheetRequest:
+		result = f.BundleStylesheet(file)
 	case copyRequest:
-		content, err := os.ReadFile(file)
-		return api.OnLoadResult{Contents: new(string(content)), Loader: api.LoaderFile}, err
-	case "file":
-		if code := f.exports(args, loaders); code != "" {
-			return api.OnLoadResult{Contents: new("module.exports = " + code), Loader: api.LoaderJS, ResolveDir: f.Root, PluginData: args.Path, WatchFiles: []string{args.Path}}, nil
-		}
+		var content []byte
+		content, err = os.ReadFile(file)
+		result.Contents = new(string(content))
+	default:
+		return result, nil
 	}
-	return api.OnLoadResult{}, nil
+	result.Loader = api.LoaderFile
+	return result, err
 }
 
-// exports returns the code for what a file imports as, or "" if it is not ours.
-func (f Files) exports(args api.OnLoadArgs, loaders map[string]api.Loader) string {
-	if args.Suffix == "" && !f.FromScript {
+// loadImport answers for a file that does not import as its own code.
+func (f Files) loadImport(args api.OnLoadArgs, loaders map[string]api.Loader) (result api.OnLoadResult, err error) {
+	extension := filepath.Ext(args.Path)
+	var code string
+	switch {
+	case args.Suffix != "":
+		code = f.queried(args.Path, queryOf(args.Suffix))
+	case extension == ".wasm" && loaders[extension] == api.LoaderNone:
+		code, err = wasmModule(args.Path, f.url(copyRequest))
+	case f.FromScript && loaders[extension] == api.LoaderFile:
+		code = "module.exports = " + f.url(copyRequest)
+	}
+	if code == "" {
+		return result, err
+	}
+	return api.OnLoadResult{Contents: &code, Loader: api.LoaderJS, ResolveDir: filepath.Dir(args.Path), PluginData: args.Path, WatchFiles: []string{args.Path}}, nil
+}
+
+// queried returns the module for a file with a query, or "" if the query is not one of ours.
+func (f Files) queried(file string, query url.Values) string {
+	var value string
+	switch {
+	case query.Has("worker"):
+		value = f.worker("Worker", file, query)
+	case query.Has("sharedworker"):
+		value = f.worker("SharedWorker", file, query)
+	case query.Has("url") && paths.IsStylesheet(file) && !query.Has(esModule) && !query.Has(commonJS):
+		value = f.url(stylesheetRequest)
+	case query.Has("no-inline"), query.Has("url") && !query.Has("inline"):
+		value = f.url(copyRequest)
+	case query.Has("init") && filepath.Ext(file) == ".wasm":
+		value = `imports => require("esvue:files").instantiate(` + f.url(copyRequest) + ", imports)"
+	default:
 		return ""
 	}
-	query := strings.Split(strings.TrimPrefix(args.Suffix, "?"), "&")
-	constructor := map[string]string{"worker": "Worker", "sharedworker": "SharedWorker"}[query[0]]
-	switch {
-	case constructor != "" && slices.Contains(query, "url"):
-		return f.url(workerRequest)
-	case constructor != "":
-		return "function (options) { return new " + constructor + "(" + f.url(workerRequest) + ", options) }"
-	case f.FromScript && (query[0] == "url" || args.Suffix == "" && loaders[filepath.Ext(args.Path)] == api.LoaderFile):
-		return f.url(copyRequest)
+	// Under "type": "module", esbuild takes any script's module for an ES module.
+	isScript := strings.HasSuffix(file, "js") || strings.HasSuffix(file, "ts") || strings.HasSuffix(file, "sx")
+	if query.Has(esModule) || !query.Has(commonJS) && (f.AsModules || isScript) {
+		return "export default /* @__PURE__ */ (() => " + value + ")()"
 	}
-	return ""
+	return "module.exports = " + value
+}
+
+// worker returns the code for a worker's URL, or for the function that starts it.
+func (f Files) worker(constructor, file string, query url.Values) string {
+	location := f.url(workerRequest)
+	if file == f.Self {
+		location = "self.location.href"
+	} else if query.Has("inline") {
+		location = `require("esvue:files").urlOfCode(require("` + workerCodeRequest + `"), "` + constructor + `")`
+	}
+	if query.Has("url") {
+		return location
+	}
+	return "function (options) { return new " + constructor + "(" + location + ", options) }"
 }
 
 func (f Files) url(request string) string {

@@ -2,9 +2,8 @@
 package modules
 
 import (
-	_ "embed"
-	"fmt"
 	"maps"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -36,19 +35,13 @@ type Config struct {
 // generated is the namespace of modules whose path is their code.
 const generated = "esvue-generated"
 
-// composition names the module that takes the place of @vue/composition-api.
-const composition = "composition-api"
-
-//go:embed composition.js
-var compositionRuntime string
-
 // nested marks our own calls of Resolve.
 type nested struct{}
 
 // Plugin returns the plugin for aliases, URLs, Node's modules and queries such as ?raw.
 func (c Config) Plugin() api.Plugin {
 	return api.Plugin{Name: "esvue-app", Setup: func(build api.PluginBuild) {
-		builtins := map[string]string{"context": imports.Runtime, "svg": svgRuntime, composition: compositionRuntime}
+		builtins := map[string]string{"context": imports.Runtime, "svg": svgRuntime, "files": filesRuntime}
 		maps.Copy(builtins, c.Builtins)
 		(&emit.Emitter{Root: c.Root}).Builtins(build, builtins)
 		build.OnResolve(api.OnResolveOptions{Filter: callback.Everything}, callback.Guard(func(args api.OnResolveArgs) (api.OnResolveResult, error) {
@@ -81,8 +74,6 @@ func (c Config) resolve(build api.PluginBuild, args api.OnResolveArgs) api.OnRes
 	case strings.HasPrefix(request, "/") && !strings.HasPrefix(request, "//"):
 		return c.resolveFromRoot(build, args, inCSS)
 	case inCSS:
-	case request == "@vue/"+composition || strings.HasPrefix(request, "@vue/"+composition+"/dist/"):
-		return api.OnResolveResult{Path: (&emit.Emitter{Root: c.Root}).BuiltinPath(composition)}
 	case strings.Contains(request, "!"):
 		return c.resolveInlineLoader(build, args)
 	case c.Browser:
@@ -113,8 +104,10 @@ func (c Config) resolveFromRoot(build api.PluginBuild, args api.OnResolveArgs, i
 	}
 	isPublic := c.PublicFile(name) != ""
 	switch {
+	case isPublic && queryOf(args.Path[len(name):]).Has("raw"):
+		return api.OnResolveResult{Path: c.PublicFile(name), Suffix: "?raw"}
 	case isPublic && !inCSS:
-		return exporting(source.Quote(c.PublicPath + args.Path[1:]))
+		return exporting(source.Quote(c.PublicPath + strings.TrimSuffix(strings.TrimSuffix(args.Path[1:], "?url"), "?worker&url")))
 	case isPublic && c.PublicPath != "./":
 		return api.OnResolveResult{Path: c.PublicPath + args.Path[1:], External: true}
 	case isPublic:
@@ -124,31 +117,7 @@ func (c Config) resolveFromRoot(build api.PluginBuild, args api.OnResolveArgs, i
 	return api.OnResolveResult{}
 }
 
-// resolveInlineLoader serves a request such as "raw-loader!./a.txt" by the query that does the same.
-func (c Config) resolveInlineLoader(build api.PluginBuild, args api.OnResolveArgs) api.OnResolveResult {
-	cut := strings.LastIndexByte(args.Path, '!')
-	loaders, file := args.Path[:cut], args.Path[cut+1:]
-	if strings.HasPrefix(loaders, ".") && !strings.Contains(loaders, "loader") || strings.HasPrefix(loaders, "@/") || strings.Contains(loaders, "://") {
-		return api.OnResolveResult{} // a name that happens to hold "!"
-	}
-	queries := map[string]string{"raw": "?raw", "file": "?url", "url": "?url", "script": "?script", "worker": "?worker"}
-	// Options and further loaders could change the result in any way.
-	if query, ok := queries[strings.TrimSuffix(strings.TrimLeft(loaders, "-!"), "-loader")]; ok {
-		found := resolveAs(build, args, file, args.ResolveDir)
-		found.Suffix, found.SideEffects = query, api.SideEffectsTrue
-		return found
-	}
-	name, _, _ := strings.Cut(strings.TrimLeft(loaders, "-!"), "?")
-	file += queries[strings.TrimSuffix(name, "-loader")]
-	target := file
-	if strings.HasPrefix(file, ".") {
-		target = "./" + paths.Relative(c.Root, filepath.Join(args.ResolveDir, file))
-	}
-	hint := fmt.Sprintf(`Write %q instead, or leave the code as it is and add to esvue.json: "alias": {%q: %q}`, file, args.Path, target)
-	return api.OnResolveResult{Errors: []api.Message{{Text: "this inline loader is not supported", Notes: []api.Note{{Text: hint}}}}}
-}
-
-// load serves generated modules, and files that are imported with a query.
+// load serves generated modules, and the queries that give a file's content.
 func load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if args.Namespace == generated {
 		return api.OnLoadResult{Contents: &args.Path}, nil
@@ -156,21 +125,34 @@ func load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if args.Suffix == "" || args.Namespace != "file" {
 		return api.OnLoadResult{}, nil
 	}
-	query, _, _ := strings.Cut(args.Suffix, "&")
-	query, _, _ = strings.Cut(query, "=")
-	loader, known := map[string]api.Loader{"?raw": api.LoaderText, "?url": api.LoaderFile, "?inline": api.LoaderDataURL, "?script": api.LoaderJS}[query]
+	var loader api.Loader
+	query := queryOf(args.Suffix)
 	switch {
-	case query == "?worker" || query == "?sharedworker":
-		return api.OnLoadResult{Errors: []api.Message{{Text: "a worker cannot start another here", Notes: []api.Note{{Text: "Start it from the page, or build it by itself and pass its URL to new Worker."}}}}}, nil
-	case query == "?inline" && paths.IsStylesheet(args.Path):
-		return api.OnLoadResult{Errors: []api.Message{{Text: "?inline is not supported for stylesheets", Notes: []api.Note{{Text: `Use ?raw for the file's text, or set "injectStyles" in esvue.json.`}}}}}, nil
-	case !known || query == "?script" && filepath.Ext(args.Path) == ".vue":
+	case query.Has("raw"):
+		loader = api.LoaderText
+	case query.Has("url"): // in CSS; Files serves those in scripts
+		loader = api.LoaderFile
+	case query.Has("inline") && !paths.IsStylesheet(args.Path):
+		loader = api.LoaderDataURL
+	case query.Has("script") && filepath.Ext(args.Path) != ".vue":
+		loader = api.LoaderJS
+	default:
 		return api.OnLoadResult{}, nil
 	}
 	content, err := os.ReadFile(args.Path)
 	text := string(content)
-	if query == "?script" { // runs in the global scope, as under script-loader
+	if loader == api.LoaderJS { // runs in the global scope, as under script-loader
 		text = "(0, eval)(" + source.Quote(text) + ")"
+	} else if loader == api.LoaderText && query.Has(esModule) {
+		text = "export default " + source.Quote(text)
+		loader = api.LoaderJS
 	}
 	return api.OnLoadResult{Contents: &text, Loader: loader, ResolveDir: filepath.Dir(args.Path), WatchFiles: []string{args.Path}}, err
+}
+
+// queryOf returns the parameters in the suffix of a module.
+func queryOf(suffix string) url.Values {
+	query, _, _ := strings.Cut(suffix, "#")
+	values, _ := url.ParseQuery(strings.TrimPrefix(query, "?")) // it keeps those that are well formed
+	return values
 }

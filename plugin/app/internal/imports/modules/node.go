@@ -64,20 +64,9 @@ func explainNodeModules(messages []api.Message) {
 				hint = fmt.Sprintf(`This module of Node's cannot work in a browser. To make it empty, add to esvue.json: "alias": {%q: ""}`, request)
 			}
 			messages[i].Notes = []api.Note{{Text: hint}}
-		} else if name := packageOf(request); name != "" && len(message.Notes) == 1 && strings.HasPrefix(message.Notes[0].Text, "You can mark") {
+		} else if name, _ := paths.SplitPackage(request); name != "" && !strings.ContainsAny(name[:1], "./") && !strings.HasPrefix(name, "@/") &&
+			!strings.Contains(name, ":") && len(message.Notes) == 1 && strings.HasPrefix(message.Notes[0].Text, "You can mark") {
 			messages[i].Notes = []api.Note{{Text: fmt.Sprintf(`If %s is a package, check that it is installed and has this file. If it is an alias, add it under "alias" in esvue.json.`, name)}}
 		}
 	}
-}
-
-// packageOf returns the package that a request would be in, or "" for a path.
-func packageOf(request string) string {
-	first, rest, _ := strings.Cut(request, "/")
-	if first == "" || first[0] == '.' || first == "@" || strings.Contains(first, ":") {
-		return ""
-	}
-	if name, _, _ := strings.Cut(rest, "/"); first[0] == '@' && name != "" {
-		return first + "/" + name
-	}
-	return first
 }

@@ -30,10 +30,13 @@ let sprite
  * Adds a file to the page's sprite, so that <use href="#id"> shows it.
  * @param {string} id
  * @param {string} markup
+ * @param {boolean} [inheritsStroke] makes the first stroke take the colour of the text, as vite-plugin-svg-icons does
  */
-export function addSymbol(id, markup) {
+export function addSymbol(id, markup, inheritsStroke) {
   const namespace = 'http://www.w3.org/2000/svg'
   const svg = parse(id, markup)
+  const stroked = svg.hasAttribute('stroke') ? svg : svg.querySelector('[stroke]')
+  if (inheritsStroke && stroked) stroked.setAttribute('stroke', 'currentColor')
   const symbol = document.createElementNS(namespace, 'symbol')
   for (const { name, value } of Array.from(svg.attributes)) {
     if (/^(viewBox|preserveAspectRatio|class|overflow|role|(fill|stroke|aria)(-.+)?)$/.test(name)) symbol.setAttribute(name, value)
@@ -55,29 +58,19 @@ export function addSymbol(id, markup) {
 }
 
 /**
- * Returns a functional component that renders a file.
+ * Returns the function that gives a component the attributes and the content of a file.
  * @param {string} name
  * @param {string} markup
- * @returns {import('vue').FunctionalComponentOptions}
  */
-export function component(name, markup) {
-  /** @type {SVGSVGElement | undefined} */
-  let svg
-  return {
-    functional: true,
-    render(h, { data }) {
-      svg = svg || parse(name, markup)
-      /** @type {Record<string, string>} */
-      const attrs = {}
-      for (const attribute of Array.from(svg.attributes)) attrs[attribute.name] = attribute.value
-      const { class: ownClass, style: ownStyle, ...own } = attrs
-      return h('svg', {
-        ...data,
-        class: [ownClass, data.class],
-        style: /** @type {any} */ ([ownStyle, data.style]), // Vue's types leave out strings in a list
-        attrs: { ...own, ...data.attrs },
-        domProps: { innerHTML: svg.innerHTML },
-      })
-    },
+export function reader(name, markup) {
+  /** @type {{ attrs: Record<string, string>, html: string } | undefined} */
+  let parts
+  return () => {
+    if (!parts) {
+      const svg = parse(name, markup)
+      parts = { attrs: {}, html: svg.innerHTML }
+      for (const attribute of Array.from(svg.attributes)) parts.attrs[attribute.name] = attribute.value
+    }
+    return parts
   }
 }
