@@ -2,10 +2,7 @@ package app
 
 import (
 	"context"
-	"errors"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -22,89 +19,59 @@ type Report struct {
 // Watch builds as Build does, and again whenever a source or a setting changes, until ctx is done.
 // It calls report after each build. An error means that the files cannot be watched.
 func Watch(ctx context.Context, options Options, report func(Report)) error {
-	for {
-		if err := watchProject(ctx, options, report); err != nil {
-			if errors.Is(err, ctx.Err()) {
-				return nil
-			}
-			return err
+	load := func() (*watch.Project, error) {
+		b, err := newBuilder(options, nil)
+		project := b.watched(err)
+		project.Build = func() (func(watch.News), bool) {
+			outcome := timed(err, b.buildAndWrite)
+			return func(watch.News) { report(outcome) }, outcome.Err == nil
 		}
+		return &project, err
 	}
-}
-
-// watchProject returns nil when the project must be loaded again.
-func watchProject(ctx context.Context, options Options, report func(Report)) error {
-	start := time.Now()
-	b, loadErr := newBuilder(options, nil)
-	defer b.close()
-	if b.root == "" {
-		return loadErr
-	}
-	watcher, err := watch.New(b.isOutput)
-	if err != nil {
+	project, err := load()
+	if project.Root == "" {
 		return err
 	}
-	defer watcher.Close()
-	if err := watcher.AddTree(b.root); err != nil {
-		return err
-	}
-	for {
-		outcome := Report{Err: loadErr}
-		if loadErr == nil {
-			outcome.Result, outcome.Err = b.buildAndWrite()
-		}
-		outcome.Took = time.Since(start)
-		for _, dir := range b.outsideFolders() {
-			if err := watcher.Add(dir); err != nil {
-				return err
-			}
-		}
-		report(outcome)
-		for changed := false; !changed; {
-			changes, err := watcher.Next(ctx)
-			if err != nil {
-				return err
-			}
-			if changed = slices.ContainsFunc(changes, b.isAffectedBy); changed && loadErr != nil || slices.ContainsFunc(changes, b.isReconfiguredBy) {
-				return nil
-			}
-		}
-		start = time.Now()
-	}
-}
-
-// isOutput reports whether builds write path, so that a change to it must not start another.
-func (b *builder) isOutput(path string) bool {
-	out := b.outDir()
-	return strings.HasPrefix(filepath.Base(path), ".esvue-") || b.splitter != nil && !isInside(b.root, out) && isInside(path, out)
-}
-
-func (b *builder) isReconfiguredBy(change watch.Change) bool {
-	return change.Path == "" || slices.Contains(b.configFiles, change.Path)
-}
-
-// isAffectedBy reports whether a change may alter the build. A new file may be what an import meant.
-func (b *builder) isAffectedBy(change watch.Change) bool {
-	_, isInput := b.inputs.Load(change.Path)
-	_, inListedFolder := b.inputs.Load(filepath.Dir(change.Path))
-	name := filepath.Base(change.Path)
-	isScratch := strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") || isInside(change.Path, b.outDir()) && !isInside(b.root, b.outDir())
-	return isInput || !isScratch && (change.Listing || inListedFolder)
-}
-
-// outsideFolders returns the folders of inputs that the project's tree does not cover,
-// such as those of linked packages.
-func (b *builder) outsideFolders() []string {
-	dirs := map[string]bool{}
-	b.inputs.Range(func(key, isFolder any) bool {
-		dir := key.(string)
-		if !isFolder.(bool) {
-			dir = filepath.Dir(dir)
-		}
-		if slashed := filepath.ToSlash(dir) + "/"; !strings.Contains(slashed, "/node_modules/") && (!isInside(dir, b.root) || strings.Contains(slashed[len(b.root):], "/.")) {
-			dirs[dir] = true
-		}
-		return true
+	loop, err := watch.New(project, func() *watch.Project {
+		project, _ := load() // its builds report the error
+		return project
 	})
-	return slices.Collect(maps.Keys(dirs))
+	if err != nil {
+		project.Close()
+		return err
+	}
+	loop.Run(ctx)
+	return nil
+}
+
+// timed runs a build, unless the project has failed to load.
+func timed(loadErr error, build func() (*Result, error)) Report {
+	if loadErr != nil {
+		return Report{Err: loadErr}
+	}
+	start := time.Now()
+	result, err := build()
+	return Report{Result: result, Err: err, Took: time.Since(start)}
+}
+
+// watched describes the project's files to the watch loop.
+func (b *builder) watched(loadErr error) watch.Project {
+	project := watch.Project{
+		Root: b.root, Config: b.configFiles, Inputs: &b.inputs, IsOutput: b.isOutput,
+		Broken: loadErr != nil, Cancel: func() {}, Close: b.close,
+	}
+	if b.context != nil {
+		project.Cancel = b.context.Cancel
+	}
+	if b.splitter != nil {
+		project.Public = b.path(b.settings.PublicDir)
+	}
+	return project
+}
+
+// isOutput reports whether builds write path. A host that names entry points may keep sources among its output.
+func (b *builder) isOutput(path string) bool {
+	_, isInput := b.inputs.Load(path)
+	out := b.outDir()
+	return strings.HasPrefix(filepath.Base(path), ".esvue-") || !isInput && isInside(path, out) && !isInside(b.root, out)
 }

@@ -15,8 +15,11 @@ import (
 //go:embed client/*.js
 var clientFiles embed.FS
 
-// Styles holds the URLs of the stylesheets of each entry point. The page's own is "".
+// Styles holds the URLs of the stylesheets of each entry, by its EntryKey, and of each lazy module, by its source.
 type Styles map[string][]string
+
+// EntryKey returns the key in Styles for an entry.
+func EntryKey(name string) string { return "entry:" + name }
 
 // A Boot tells a page's client which build it has.
 type Boot struct {
@@ -24,6 +27,7 @@ type Boot struct {
 	Socket   string            `json:"socket"`
 	Build    string            `json:"build"`    // empty for a page that only shows errors
 	Revision string            `json:"revision"` // likewise
+	Entry    string            `json:"entry"`    // the key in Styles of the entry that this client comes with
 	Styles   Styles            `json:"styles"`
 	Chunks   map[string]string `json:"chunks"` // the entry point of each lazy script
 }

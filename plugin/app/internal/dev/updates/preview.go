@@ -4,43 +4,34 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/esvue/esvue/plugin/app/internal/dev/watch"
 	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/sfc"
-)
-
-// An Outcome says what is left to do after a preview.
-type Outcome uint8
-
-// The outcomes, from best to worst.
-const (
-	Shown      Outcome = iota // the pages are as a build will have them
-	NeedsBuild                // only a build can tell
-	Unfinished                // the file looks as it would in the middle of a save
 )
 
 // maxReaders is how many files are compiled one by one. A build compiles more in parallel.
 const maxReaders = 8
 
 // Preview sends what a change to a file does to the pages, as far as it can tell without a build.
-func (t *Tracker) Preview(path string, send func(Update)) (outcome Outcome) {
+func (t *Tracker) Preview(path string, send func(Update)) (outcome watch.Outcome) {
 	defer func() {
 		if recover() != nil {
-			outcome = NeedsBuild // which reports it, and must not be kept from that by the end of the program
+			outcome = watch.NeedsBuild // which reports it, and must not be kept from that by the end of the program
 		}
 	}()
 	if t.shown == nil || t.compiler == nil {
-		return NeedsBuild
+		return watch.NeedsBuild
 	}
 	readers := slices.Compact(slices.Sorted(slices.Values(t.shown.readers[path])))
 	if len(readers) == 0 || t.shown.isFixed[path] {
-		outcome = NeedsBuild
+		outcome = watch.NeedsBuild
 	}
 	if at := slices.Index(readers, path); at > 0 { // first, as the others may be as slow as Tailwind
 		readers[0], readers[at] = path, readers[0]
 	}
 	if len(readers) > maxReaders {
-		return NeedsBuild
+		return watch.NeedsBuild
 	}
 	t.compiler.Refresh()
 	for _, reader := range readers {
@@ -52,33 +43,33 @@ func (t *Tracker) Preview(path string, send func(Update)) (outcome Outcome) {
 		if !update.IsEmpty() {
 			send(update)
 		}
-		if outcome = max(outcome, result); outcome == Unfinished {
+		if outcome = max(outcome, result); outcome == watch.Unfinished {
 			break
 		}
 	}
 	return outcome
 }
 
-func (t *Tracker) previewStylesheet(path string) (Update, Outcome) {
+func (t *Tracker) previewStylesheet(path string) (Update, watch.Outcome) {
 	css, hasExports, err := t.compiler.Stylesheet(path)
 	if err != nil || hasExports {
-		return Update{}, NeedsBuild
+		return Update{}, watch.NeedsBuild
 	}
 	return t.previewSheets(map[string]string{paths.Relative(t.root, path): css})
 }
 
-func (t *Tracker) previewComponent(path string) (Update, Outcome) {
+func (t *Tracker) previewComponent(path string) (Update, watch.Outcome) {
 	shown := t.shown.components[path]
 	next, err := t.compiler.Component(path)
 	switch {
 	case next != nil && countBlocks(next.Descriptor) < countBlocks(shown.Descriptor):
-		return Update{}, Unfinished
+		return Update{}, watch.Unfinished
 	case err != nil || len(next.Styles) != len(shown.Styles) || !t.importsTheSame(shown, next):
-		return Update{}, NeedsBuild
+		return Update{}, watch.NeedsBuild
 	}
 	changed, ok := t.compare(shown, next)
 	if !ok {
-		return Update{}, NeedsBuild
+		return Update{}, watch.NeedsBuild
 	}
 	sheets := map[string]string{}
 	for i, block := range next.Styles {
@@ -90,11 +81,11 @@ func (t *Tracker) previewComponent(path string) (Update, Outcome) {
 			continue // a shared file, which is a sheet of its own
 		}
 		if sheets[name], err = t.compiler.Style(next, i); err != nil {
-			return Update{}, NeedsBuild
+			return Update{}, watch.NeedsBuild
 		}
 	}
 	update, outcome := t.previewSheets(sheets)
-	if outcome == Shown {
+	if outcome == watch.Shown {
 		if t.shown.components[path] = next; changed != nil {
 			update.Components = []ComponentUpdate{*changed}
 		}

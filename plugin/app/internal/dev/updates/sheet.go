@@ -11,6 +11,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/dev/watch"
 	"github.com/esvue/esvue/plugin/internal/style"
 )
 
@@ -84,7 +85,7 @@ func Cut(css []byte) (parts [][]byte) {
 
 // previewSheets compares compiled CSS, by the module's name, with what the pages have.
 // It updates all or none.
-func (t *Tracker) previewSheets(inputs map[string]string) (Update, Outcome) {
+func (t *Tracker) previewSheets(inputs map[string]string) (Update, watch.Outcome) {
 	var update Update
 	next := map[string]*sheet{}
 	for name, input := range inputs {
@@ -93,7 +94,7 @@ func (t *Tracker) previewSheets(inputs map[string]string) (Update, Outcome) {
 			continue
 		}
 		if shown == nil || shown.places != 1 {
-			return Update{}, NeedsBuild
+			return Update{}, watch.NeedsBuild
 		}
 		css, ok := shown.bundleLike(input)
 		printed := api.Transform(css, api.TransformOptions{
@@ -101,13 +102,13 @@ func (t *Tracker) previewSheets(inputs map[string]string) (Update, Outcome) {
 			Charset: api.CharsetUTF8, LegalComments: api.LegalCommentsNone,
 		})
 		if !ok || len(printed.Errors) > 0 {
-			return Update{}, NeedsBuild
+			return Update{}, watch.NeedsBuild
 		}
 		next[name] = &sheet{input: input, output: string(printed.Code), places: 1}
 		update.Sheets = append(update.Sheets, SheetUpdate{marker(name), splitRules(next[name].output)})
 	}
 	maps.Copy(t.shown.sheets, next)
-	return update, Shown
+	return update, watch.Shown
 }
 
 // bundleLike does to a new version of the sheet what bundling did to this one: it drops the

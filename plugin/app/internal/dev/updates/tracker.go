@@ -79,6 +79,9 @@ func New(root, global string) *Tracker {
 	return t
 }
 
+// Global returns the name of the object through which modules reach the page's client.
+func (t *Tracker) Global() string { return t.linker.global }
+
 // Hooks returns what the plugin needs. Without them, every change reloads the page.
 func (t *Tracker) Hooks() *extension.Hot { return &t.hooks }
 

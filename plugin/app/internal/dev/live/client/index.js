@@ -52,7 +52,7 @@ export function start(boot) {
     else setTimeout(reconnect, retryDelay)
   }
 
-  styles.start(boot.styles, script)
+  styles.start(boot.styles, boot.entry, script)
   Object.assign(self, {
     [boot.global]: {
       link,

@@ -26,17 +26,18 @@ let nonce = ''
 
 /**
  * @param {Styles} styles
+ * @param {string} entry
  * @param {HTMLScriptElement} script the page's stylesheets follow it
  */
-export function start(styles, script) {
+export function start(styles, entry, script) {
   urls = styles
   base = script.src
   nonce = script.nonce ?? ''
-  const own = new Set(styles[''].map(absolute))
+  const own = new Set(styles[entry].map(absolute))
   const links = [...document.querySelectorAll('link')].filter(link => own.has(link.href))
   const anchor = document.createComment('')
   ;(links[links.length - 1] ?? script).after(anchor)
-  slots.set('', { anchor, links, loaded: Promise.resolve() })
+  slots.set(entry, { anchor, links, loaded: Promise.resolve() })
   // So that the first edit is as quick as the rest.
   self.requestIdleCallback?.(() => links.forEach(link => link.sheet && indexOf(link.sheet)))
 }

@@ -5,11 +5,12 @@ export interface Boot {
   socket: string
   build: string
   revision: string
+  entry: string
   styles: Styles
   chunks: Record<string, string>
 }
 
-/** The URLs of the stylesheets of each entry point. The page's own is "". */
+/** The URLs of the stylesheets of each entry and of each lazy module. */
 export type Styles = Record<string, string[]>
 
 export interface Message {

@@ -1,0 +1,200 @@
+package dev
+
+import (
+	"bytes"
+	"crypto/rand"
+	"fmt"
+	"html"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/esvue/esvue/plugin/app/internal/chunks"
+	"github.com/esvue/esvue/plugin/app/internal/dev/live"
+	"github.com/esvue/esvue/plugin/app/internal/dev/updates"
+	"github.com/esvue/esvue/plugin/app/internal/dev/watch"
+	"github.com/esvue/esvue/plugin/app/internal/page"
+)
+
+// recentBuilds is how many builds are kept for pages that have yet to connect.
+const recentBuilds = 3
+
+// A served is what requests get of one build. It does not change once it is kept.
+type served struct {
+	name    string // empty if the build failed
+	files   map[string][]byte
+	entries []Entry
+	pages   map[string]string // a failed build has one for all, under ""
+}
+
+// follow returns what the loop needs to keep the pages up to date with a project.
+func (s *Server) follow(p *Project) *watch.Project {
+	watched := p.Watch
+	watched.Build = func() (func(watch.News), bool) { return s.build(p) }
+	if watched.Broken {
+		return &watched
+	}
+	s.routes.Store(p.Routes)
+	watched.Preview = func(path string) watch.Outcome {
+		return p.Tracker.Preview(path, func(update updates.Update) {
+			s.hub.Update(update)
+			if len(update.Sheets) > 0 {
+				s.styles = nil
+			}
+		})
+	}
+	watched.Close = func() {
+		p.Watch.Close()
+		p.Routes.Proxy.Close()
+	}
+	return &watched
+}
+
+// build builds a project, and returns the function that serves the result and tells the pages of it.
+func (s *Server) build(p *Project) (publish func(watch.News), ok bool) {
+	if p.Tracker != nil {
+		p.Tracker.Begin()
+	}
+	build := p.Build()
+	if len(build.Errors) > 0 {
+		return func(news watch.News) {
+			s.keep(s.routes.Load().serveErrors(build.Errors))
+			s.hub.Fail(build.Errors)
+			build.Report(news)
+		}, false
+	}
+	snapshot := p.Tracker.Finish(build.Outline)
+	styles := p.Routes.cutStyles(build, snapshot)
+	return func(news watch.News) {
+		update := p.Tracker.Adopt(snapshot)
+		update.Reload = update.Reload || news.PublicChanged
+		newStyles := styles
+		if maps.EqualFunc(styles, s.styles, slices.Equal) {
+			newStyles = nil
+		}
+		s.styles = styles
+		boot := live.Boot{Global: p.Tracker.Global(), Build: rand.Text()[:8], Revision: s.hub.RevisionAfter(update, newStyles), Styles: styles}
+		// The files must be there before the pages hear of them.
+		s.keep(p.Routes.serveBuild(build, boot))
+		s.hub.Succeed(update, newStyles)
+		build.Report(news)
+	}, true
+}
+
+// cutStyles replaces each stylesheet of a build with parts that a page can edit, and returns their URLs.
+func (r *Routes) cutStyles(build *Build, snapshot *updates.Snapshot) live.Styles {
+	parts := map[string][]string{}
+	cut := func(stylesheet string) {
+		name := stylesheet
+		for i, part := range updates.Cut(snapshot.Mark(build.Files[stylesheet])) {
+			if i > 0 {
+				name = fmt.Sprintf("%s.%d.css", strings.TrimSuffix(stylesheet, ".css"), i)
+			}
+			build.Files[name] = part
+			parts[stylesheet] = append(parts[stylesheet], r.url(name))
+		}
+	}
+	styles := live.Styles{}
+	add := func(key string, stylesheets []string) {
+		styles[key] = []string{}
+		for _, name := range stylesheets {
+			if parts[name] == nil {
+				cut(name)
+			}
+			styles[key] = append(styles[key], parts[name]...)
+		}
+	}
+	for _, entry := range build.Entries {
+		add(live.EntryKey(entry.Name), entry.Styles)
+	}
+	for _, lazy := range build.Lazy {
+		add(lazy.Source, lazy.Styles)
+	}
+	return styles
+}
+
+func (r *Routes) url(name string) string { return r.PublicPath + chunks.URL(name) }
+
+// serveBuild adds the client to each entry of a build, and writes its pages.
+func (r *Routes) serveBuild(build *Build, boot live.Boot) *served {
+	s := &served{name: boot.Build, files: build.Files, pages: map[string]string{}}
+	boot.Chunks = map[string]string{}
+	for _, lazy := range build.Lazy {
+		boot.Chunks[lazy.Script] = lazy.Source
+	}
+	for i, entry := range build.Entries {
+		boot.Entry = live.EntryKey(entry.Name)
+		scripts := []string{r.addClient(s, fmt.Sprint(boot.Build, "-", i), boot)}
+		for _, name := range entry.Scripts {
+			scripts = append(scripts, r.url(name))
+		}
+		s.entries = append(s.entries, Entry{Name: entry.Name, Scripts: scripts, Styles: boot.Styles[boot.Entry]})
+	}
+	for name, write := range build.Pages {
+		s.pages[name] = write(func(name string) Entry {
+			entry, _ := s.entry(name) // the build has made sure that it exists
+			return entry
+		})
+	}
+	return s
+}
+
+// serveErrors returns a page that waits for a build to succeed.
+func (r *Routes) serveErrors(errors []string) *served {
+	s := &served{files: map[string][]byte{}}
+	scripts := []string{r.addClient(s, "errors", live.Boot{Styles: live.Styles{"": {}}})}
+	s.entries = []Entry{{Scripts: scripts}}
+	s.pages = map[string]string{"": `<!DOCTYPE html><meta charset="utf-8"><title>The build failed</title>` + page.Tags(scripts, nil) +
+		"<pre>" + html.EscapeString(strings.Join(errors, "")) + "</pre>\n"}
+	return s
+}
+
+// addClient adds a client to the files of a build, and returns its URL.
+func (r *Routes) addClient(s *served, id string, boot live.Boot) string {
+	boot.Socket = socketName
+	name := r.own("client-" + id + ".js")
+	s.files[name] = boot.Script()
+	return r.url(name)
+}
+
+// entry returns the entry of that name, or the first for "". After a failed build, all show the errors.
+func (s *served) entry(name string) (Entry, error) {
+	var names []string
+	for _, entry := range s.entries {
+		if entry.Name == name || name == "" || s.failed() {
+			return entry, nil
+		}
+		names = append(names, entry.Name)
+	}
+	return Entry{}, fmt.Errorf("the application has no entry %q, only %s", name, strings.Join(names, ", "))
+}
+
+func (s *served) failed() bool { return s.name == "" }
+
+// keep adds a build to those that are served, and drops the ones that no page needs.
+func (s *Server) keep(build *served) {
+	for name, content := range build.files {
+		if same, _ := s.output(name); bytes.Equal(same, content) {
+			build.files[name] = same // most files outlast an edit, and one copy will do
+		}
+	}
+	inUse := s.hub.Builds()
+	older := slices.DeleteFunc(slices.Clone(*s.builds.Load()), func(old *served) bool { return old.name == build.name })
+	var kept []*served
+	for i, old := range older {
+		if len(older)-i < recentBuilds || slices.Contains(inUse, old.name) {
+			kept = append(kept, old)
+		}
+	}
+	s.builds.Store(new(append(kept, build)))
+}
+
+// output looks in older builds too. Names are hashed, so none is ever stale.
+func (s *Server) output(name string) ([]byte, bool) {
+	for _, build := range slices.Backward(*s.builds.Load()) {
+		if content, ok := build.files[name]; ok {
+			return content, true
+		}
+	}
+	return nil, false
+}

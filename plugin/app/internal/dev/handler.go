@@ -1,0 +1,104 @@
+package dev
+
+import (
+	"bytes"
+	"cmp"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/esvue/esvue/plugin/app/internal/dev/guard"
+	"github.com/esvue/esvue/plugin/app/internal/output"
+)
+
+const socketName = "socket"
+
+// ServeHTTP serves the bundle, the proxy, the public files and, for any other page, the application's.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	routes := s.routes.Load()
+	if err := guard.Check(r, routes.AllowedHosts); err != nil {
+		http.Error(w, err.Error(), http.StatusForbidden)
+		return
+	}
+	name, isOurs := strings.CutPrefix(r.URL.Path, routes.PublicPath)
+	isRead := r.Method == http.MethodGet || r.Method == http.MethodHead
+	content, isOutput := s.output(name)
+	proxied := routes.Proxy.Find(r)
+	switch {
+	case isOurs && name == routes.own(socketName):
+		s.hub.ServeHTTP(w, r)
+	case isOurs && isRead && isOutput:
+		serveOutput(w, r, name, content)
+	case proxied != nil:
+		proxied.ServeHTTP(w, r)
+	case isOurs && isRead && !guard.IsHidden(name):
+		s.serveFile(w, r, routes, name)
+	case isRead && (r.URL.Path == "/" || r.URL.Path+"/" == routes.PublicPath):
+		http.Redirect(w, r, routes.PublicPath, http.StatusFound)
+	default:
+		http.NotFound(w, r)
+	}
+}
+
+func serveOutput(w http.ResponseWriter, r *http.Request, name string, content []byte) {
+	setHeaders(w, name)
+	if extension := path.Ext(name); extension != ".js" && extension != ".css" {
+		w.Header().Set("Etag", `"`+output.Hash(content)+`"`) // so that new styles find their fonts at hand
+	}
+	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
+}
+
+// knownTypes holds the types that the system's table may be wrong about, as it often is on Windows.
+var knownTypes = map[string]string{".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".map": "application/json"}
+
+func setHeaders(w http.ResponseWriter, name string) {
+	if kind, ok := knownTypes[path.Ext(name)]; ok {
+		w.Header().Set("Content-Type", kind+"; charset=utf-8")
+	}
+	w.Header().Set("Cache-Control", "no-cache")
+}
+
+// serveFile serves a public file, or else a page.
+func (s *Server) serveFile(w http.ResponseWriter, r *http.Request, routes *Routes, name string) {
+	isPage := slices.Contains(routes.Pages, name) || name == "" && len(routes.Pages) > 0
+	if public, ok := strings.CutPrefix(name, routes.PublicPrefix); ok && !isPage {
+		if strings.HasSuffix(name, "/") {
+			public += "index.html"
+		}
+		if file, err := guard.Open(routes.PublicDir, public); err == nil {
+			defer file.Close()
+			setHeaders(w, public)
+			// With no date, as that of HTTP cannot tell two saves in one second apart.
+			http.ServeContent(w, r, public, time.Time{}, file)
+			return
+		}
+	}
+	if isPage || len(routes.Pages) > 0 && wantsPage(r) {
+		s.servePage(w, routes.Pages[0])
+	} else {
+		http.NotFound(w, r)
+	}
+}
+
+// wantsPage reports whether a request for an unknown path may be for a route of the application.
+func wantsPage(r *http.Request) bool {
+	accept := cmp.Or(r.Header.Get("Accept"), "*/*")
+	return strings.Contains(accept, "text/html") || accept == "*/*" && path.Ext(r.URL.Path) == ""
+}
+
+func (s *Server) servePage(w http.ResponseWriter, name string) {
+	build, err := s.current()
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Cache-Control", "no-store")
+	if build.failed() {
+		w.WriteHeader(http.StatusInternalServerError)
+		name = ""
+	}
+	w.Write([]byte(build.pages[name]))
+}

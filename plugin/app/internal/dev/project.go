@@ -1,0 +1,68 @@
+package dev
+
+import (
+	"path"
+
+	"github.com/esvue/esvue/plugin/app/internal/dev/proxy"
+	"github.com/esvue/esvue/plugin/app/internal/dev/updates"
+	"github.com/esvue/esvue/plugin/app/internal/dev/watch"
+)
+
+// A Project is a loaded application.
+type Project struct {
+	// Watch says which files to follow. The server supplies its Build and Preview.
+	Watch watch.Project
+	// Build builds the application in memory. If Watch.Broken is set, it only returns why.
+	Build func() *Build
+
+	// A broken project has neither of these.
+	Routes  *Routes
+	Tracker *updates.Tracker
+}
+
+// Routes is what the settings say about requests.
+type Routes struct {
+	Host         string
+	Port         int
+	AllowedHosts []string
+	Proxy        proxy.Table
+
+	PublicPath   string // starts and ends with a slash
+	AssetsDir    string
+	PublicDir    string // absolute
+	PublicPrefix string // the folder of its files in URLs, with a slash at the end; or empty
+	// Pages holds the paths of the pages below PublicPath. The first also answers for unknown paths.
+	Pages []string
+}
+
+// own returns the path of one of the server's own resources.
+func (r *Routes) own(name string) string { return path.Join(r.AssetsDir, "@esvue", name) }
+
+// A Build is the outcome of building a project.
+type Build struct {
+	// Errors holds why it failed, as a terminal shows it. Then only Report is set as well.
+	Errors []string
+	// Report tells the host of the build. It is called once the pages have heard of it.
+	Report func(watch.News)
+
+	Files   map[string][]byte // by path below the public path
+	Entries []Entry           // the first is the one that a caller gets who names none
+	Lazy    []Lazy
+	// Pages holds a function for each of Routes.Pages, which writes it with the tags of its entries.
+	Pages map[string]func(load func(entry string) Entry) string
+	// Outline is all that the pages are made from, apart from the tags.
+	Outline string
+}
+
+// An Entry holds the files that start an application: in a Build their paths, and otherwise their URLs.
+type Entry struct {
+	Name            string
+	Scripts, Styles []string
+}
+
+// A Lazy is a module that the application loads with import().
+type Lazy struct {
+	Source string // names it in every build
+	Script string // what the loader calls it when it asks for the styles
+	Styles []string
+}

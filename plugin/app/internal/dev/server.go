@@ -1,0 +1,89 @@
+// Package dev is the development server. It serves an application from memory, and updates
+// the pages that show it as its files change.
+package dev
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"github.com/esvue/esvue/plugin/app/internal/dev/live"
+	"github.com/esvue/esvue/plugin/app/internal/dev/watch"
+)
+
+// A Server is safe for concurrent use.
+type Server struct {
+	hub    *live.Hub
+	loop   *watch.Loop
+	routes atomic.Pointer[Routes]
+	builds atomic.Pointer[[]*served] // those that pages may still load from, the newest last
+	// styles holds what the pages have, and is nil once a preview has changed them. Only the loop uses it.
+	styles live.Styles
+
+	stop    context.CancelFunc
+	running sync.WaitGroup
+}
+
+var errClosed = errors.New("the development server has stopped")
+
+// New starts to build a project, which must not be broken. It calls load when a setting changes.
+func New(project *Project, load func() *Project) (*Server, error) {
+	s := &Server{hub: live.NewHub()}
+	s.builds.Store(new([]*served))
+	loop, err := watch.New(s.follow(project), func() *watch.Project { return s.follow(load()) })
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	s.loop = loop
+	s.stop = stop
+	s.running.Go(func() { loop.Run(ctx) })
+	s.running.Go(live.Prepare)
+	return s, nil
+}
+
+// Close disconnects the pages, and stops watching and building.
+func (s *Server) Close() {
+	s.stop()
+	s.running.Wait()
+	s.hub.Close()
+}
+
+// Listen listens where the settings say, and returns the application's URL as well.
+func (s *Server) Listen() (listener net.Listener, url string, err error) {
+	r := s.routes.Load()
+	listener, err = net.Listen("tcp", net.JoinHostPort(r.Host, strconv.Itoa(r.Port)))
+	if failed, ok := errors.AsType[*net.OpError](err); ok {
+		err = failed.Err
+	}
+	if err != nil {
+		return nil, "", fmt.Errorf("cannot listen on port %d of %s: %w", r.Port, r.Host, err)
+	}
+	address := *listener.Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return listener, "http://" + address.String() + r.PublicPath, nil
+}
+
+// Entry returns the URLs of an entry in a build of the files as they are now.
+func (s *Server) Entry(name string) (Entry, error) {
+	build, err := s.current()
+	if err != nil {
+		return Entry{}, err
+	}
+	return build.entry(name)
+}
+
+// current waits for a build of the files as they are now.
+func (s *Server) current() (*served, error) {
+	if !s.loop.Sync() {
+		return nil, errClosed
+	}
+	builds := *s.builds.Load()
+	return builds[len(builds)-1], nil
+}
