@@ -1,11 +1,11 @@
 package app
 
 import (
+	"encoding/json"
 	"net"
 	"net/http"
 
 	"github.com/esvue/esvue/plugin/app/internal/dev"
-	"github.com/esvue/esvue/plugin/app/internal/dev/proxy"
 )
 
 // DevServer holds the settings of the development server.
@@ -18,12 +18,46 @@ type DevServer struct {
 	// ".example.com" covers that domain and those below it.
 	AllowedHosts []string `json:"allowedHosts"`
 	// Proxy maps the start of a path, or a regular expression that starts with "^", to another server.
+	// In a Vue CLI project every key is a regular expression. The key "*" takes all requests that
+	// are neither for a file of the application nor for a page.
 	Proxy map[string]ProxyRule `json:"proxy"`
 }
 
-// A ProxyRule has a Target URL, and optionally PathRewrite, Headers, ChangeOrigin, WS and Secure,
-// as docs/dev-server.md describes.
-type ProxyRule = proxy.Rule
+// A ProxyRule says where requests go. In JSON, a string is a rule with just a target.
+// A nil option has the default of the tool that built the project, which docs/dev-server.md lists.
+type ProxyRule struct {
+	// Target is the server's URL. A request's path is added to its own.
+	Target string `json:"target"`
+	// PathRewrite maps regular expressions to what replaces them in the path and query, where $1 is a group.
+	// Only the longest one that matches applies.
+	PathRewrite map[string]string `json:"pathRewrite"`
+	// Headers are set on each request.
+	Headers map[string]string `json:"headers"`
+	// ChangeOrigin sends the target's name in Host.
+	ChangeOrigin *bool `json:"changeOrigin"`
+	// RewriteWSOrigin sends the target's name in the Origin of a WebSocket.
+	RewriteWSOrigin bool `json:"rewriteWsOrigin"`
+	// WS passes WebSockets on. The default is true.
+	WS *bool `json:"ws"`
+	// Secure checks the target's certificate.
+	Secure *bool `json:"secure"`
+	// XFwd adds the headers X-Forwarded-For, -Host, -Port and -Proto.
+	XFwd *bool `json:"xfwd"`
+	// CookieDomainRewrite replaces the domain of the cookies that the target sets. "" removes it.
+	CookieDomainRewrite *string `json:"cookieDomainRewrite"`
+
+	isShort bool // it was written as a string, for which Vite has other defaults
+}
+
+// UnmarshalJSON reads an object or a string.
+func (r *ProxyRule) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		r.isShort = true
+		return json.Unmarshal(data, &r.Target)
+	}
+	type fields ProxyRule
+	return json.Unmarshal(data, (*fields)(r))
+}
 
 // A Server is a development server. It serves an application from memory, and updates the pages
 // that show it as its files change.
@@ -37,18 +71,14 @@ func NewServer(options Options, report func(Report)) (*Server, error) {
 		report = func(Report) {}
 	}
 	project, err := loadForServer(options, report)
-	var server *dev.Server
-	if err == nil {
-		server, err = dev.New(project, func() *dev.Project {
-			project, _ := loadForServer(options, report) // its builds report the error
-			return project
-		})
-	}
 	if err != nil {
 		project.Watch.Close()
 		return nil, err
 	}
-	return &Server{server}, nil
+	return &Server{dev.New(project, func() *dev.Project {
+		project, _ := loadForServer(options, report) // its builds report the error
+		return project
+	})}, nil
 }
 
 // Close disconnects the pages, and stops watching and building.

@@ -5,14 +5,13 @@ import (
 	"errors"
 	"net/url"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/plugin/app/internal/dev"
-	"github.com/esvue/esvue/plugin/app/internal/dev/proxy"
 	"github.com/esvue/esvue/plugin/app/internal/dev/updates"
 	"github.com/esvue/esvue/plugin/app/internal/dev/watch"
 	"github.com/esvue/esvue/plugin/app/internal/output"
@@ -21,6 +20,7 @@ import (
 // loadForServer loads a project for pages that can be updated. After an error, the project is
 // a broken one, whose builds report that error.
 func loadForServer(options Options, report func(Report)) (*dev.Project, error) {
+	start := time.Now()
 	p := &dev.Project{}
 	b, err := newBuilder(forDevelopment(options), func(esbuild *api.BuildOptions, vue *vueConfig) {
 		p.Tracker = updates.New(esbuild.AbsWorkingDir, "__esvue_"+output.Hash([]byte(esbuild.AbsWorkingDir + esbuild.PublicPath))[:8])
@@ -37,10 +37,10 @@ func loadForServer(options Options, report func(Report)) (*dev.Project, error) {
 		b.observe = p.Tracker.Observe
 		b.splitter.StyleLoader = p.Tracker.Global() + ".loadStyles"
 	}
-	p.Watch = b.watched(err)
+	p.Watch = b.watched(start, err)
 	p.Build = func() *dev.Build {
 		outcome := timed(err, b.build)
-		build := &dev.Build{Errors: describeErrors(outcome.Err), Report: func(watch.News) { report(outcome) }}
+		build := &dev.Build{Errors: describeErrors(outcome.Err), Report: func(news watch.News) { report(outcome.with(news)) }}
 		if outcome.Err == nil {
 			b.describeForServer(outcome.Result, build)
 		}
@@ -69,26 +69,6 @@ func forDevelopment(options Options) Options {
 		}
 	}
 	return options
-}
-
-func (b *builder) routes() (*dev.Routes, error) {
-	if b.splitter == nil {
-		return nil, failure(b.root, errors.New(`the server runs an application, not entry points: set "entry" in esvue.json instead`))
-	}
-	settings := b.settings.DevServer
-	table, err := proxy.New(settings.Proxy)
-	if err != nil {
-		return nil, failure(b.root, err)
-	}
-	routes := &dev.Routes{
-		Host: cmp.Or(settings.Host, "127.0.0.1"), Port: *cmp.Or(settings.Port, new(8080)), AllowedHosts: settings.AllowedHosts, Proxy: table,
-		PublicPath: b.esbuild.PublicPath, AssetsDir: filepath.ToSlash(b.settings.AssetsDir),
-		PublicDir: b.path(b.settings.PublicDir), PublicPrefix: b.settings.PublicPrefix,
-	}
-	if !b.settings.NoPage {
-		routes.Pages = []string{filepath.Base(cmp.Or(b.settings.Page, "index.html"))}
-	}
-	return routes, nil
 }
 
 // describeForServer fills in what the server needs of the build that has just succeeded.

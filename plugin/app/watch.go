@@ -2,11 +2,13 @@ package app
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/esvue/esvue/plugin/app/internal/dev/watch"
+	"github.com/esvue/esvue/plugin/internal/messages"
 )
 
 // A Report is the outcome of one build by Watch or by a Server.
@@ -17,14 +19,15 @@ type Report struct {
 }
 
 // Watch builds as Build does, and again whenever a source or a setting changes, until ctx is done.
-// It calls report after each build. An error means that the files cannot be watched.
+// It calls report after each build. An error means that the project's folder cannot be found.
 func Watch(ctx context.Context, options Options, report func(Report)) error {
 	load := func() (*watch.Project, error) {
+		start := time.Now()
 		b, err := newBuilder(options, nil)
-		project := b.watched(err)
+		project := b.watched(start, err)
 		project.Build = func() (func(watch.News), bool) {
 			outcome := timed(err, b.buildAndWrite)
-			return func(watch.News) { report(outcome) }, outcome.Err == nil
+			return func(news watch.News) { report(outcome.with(news)) }, outcome.Err == nil
 		}
 		return &project, err
 	}
@@ -32,15 +35,10 @@ func Watch(ctx context.Context, options Options, report func(Report)) error {
 	if project.Root == "" {
 		return err
 	}
-	loop, err := watch.New(project, func() *watch.Project {
+	watch.New(project, func() *watch.Project {
 		project, _ := load() // its builds report the error
 		return project
-	})
-	if err != nil {
-		project.Close()
-		return err
-	}
-	loop.Run(ctx)
+	}).Run(ctx)
 	return nil
 }
 
@@ -54,11 +52,22 @@ func timed(loadErr error, build func() (*Result, error)) Report {
 	return Report{Result: result, Err: err, Took: time.Since(start)}
 }
 
+// with adds the warning of the watch loop, if it has one.
+func (r Report) with(news watch.News) Report {
+	warnings := messages.From("", news.Warning)
+	if failed, ok := errors.AsType[*Error](r.Err); ok {
+		failed.Warnings = append(failed.Warnings, warnings...)
+	} else if r.Result != nil {
+		r.Result.Warnings = append(r.Result.Warnings, warnings...)
+	}
+	return r
+}
+
 // watched describes the project's files to the watch loop.
-func (b *builder) watched(loadErr error) watch.Project {
+func (b *builder) watched(loadedAt time.Time, loadErr error) watch.Project {
 	project := watch.Project{
 		Root: b.root, Config: b.configFiles, Inputs: &b.inputs, IsOutput: b.isOutput,
-		Broken: loadErr != nil, Cancel: func() {}, Close: b.close,
+		LoadedAt: loadedAt, Broken: loadErr != nil, Cancel: func() {}, Close: b.close,
 	}
 	if b.context != nil {
 		project.Cancel = b.context.Cancel

@@ -82,7 +82,7 @@ func (s *Server) build(p *Project) (publish func(watch.News), ok bool) {
 }
 
 // cutStyles replaces each stylesheet of a build with parts that a page can edit, and returns their URLs.
-func (r *Routes) cutStyles(build *Build, snapshot *updates.Snapshot) live.Styles {
+func (routes *Routes) cutStyles(build *Build, snapshot *updates.Snapshot) live.Styles {
 	parts := map[string][]string{}
 	cut := func(stylesheet string) {
 		name := stylesheet
@@ -91,7 +91,7 @@ func (r *Routes) cutStyles(build *Build, snapshot *updates.Snapshot) live.Styles
 				name = fmt.Sprintf("%s.%d.css", strings.TrimSuffix(stylesheet, ".css"), i)
 			}
 			build.Files[name] = part
-			parts[stylesheet] = append(parts[stylesheet], r.url(name))
+			parts[stylesheet] = append(parts[stylesheet], routes.url(name))
 		}
 	}
 	styles := live.Styles{}
@@ -113,10 +113,10 @@ func (r *Routes) cutStyles(build *Build, snapshot *updates.Snapshot) live.Styles
 	return styles
 }
 
-func (r *Routes) url(name string) string { return r.PublicPath + chunks.URL(name) }
+func (routes *Routes) url(name string) string { return routes.PublicPath + chunks.URL(name) }
 
 // serveBuild adds the client to each entry of a build, and writes its pages.
-func (r *Routes) serveBuild(build *Build, boot live.Boot) *served {
+func (routes *Routes) serveBuild(build *Build, boot live.Boot) *served {
 	s := &served{name: boot.Build, files: build.Files, pages: map[string]string{}}
 	boot.Chunks = map[string]string{}
 	for _, lazy := range build.Lazy {
@@ -124,9 +124,9 @@ func (r *Routes) serveBuild(build *Build, boot live.Boot) *served {
 	}
 	for i, entry := range build.Entries {
 		boot.Entry = live.EntryKey(entry.Name)
-		scripts := []string{r.addClient(s, fmt.Sprint(boot.Build, "-", i), boot)}
+		scripts := []string{routes.addClient(s, fmt.Sprint(boot.Build, "-", i), boot)}
 		for _, name := range entry.Scripts {
-			scripts = append(scripts, r.url(name))
+			scripts = append(scripts, routes.url(name))
 		}
 		s.entries = append(s.entries, Entry{Name: entry.Name, Scripts: scripts, Styles: boot.Styles[boot.Entry]})
 	}
@@ -140,9 +140,9 @@ func (r *Routes) serveBuild(build *Build, boot live.Boot) *served {
 }
 
 // serveErrors returns a page that waits for a build to succeed.
-func (r *Routes) serveErrors(errors []string) *served {
+func (routes *Routes) serveErrors(errors []string) *served {
 	s := &served{files: map[string][]byte{}}
-	scripts := []string{r.addClient(s, "errors", live.Boot{Styles: live.Styles{"": {}}})}
+	scripts := []string{routes.addClient(s, "errors", live.Boot{Styles: live.Styles{"": {}}})}
 	s.entries = []Entry{{Scripts: scripts}}
 	s.pages = map[string]string{"": `<!DOCTYPE html><meta charset="utf-8"><title>The build failed</title>` + page.Tags(scripts, nil) +
 		"<pre>" + html.EscapeString(strings.Join(errors, "")) + "</pre>\n"}
@@ -150,11 +150,11 @@ func (r *Routes) serveErrors(errors []string) *served {
 }
 
 // addClient adds a client to the files of a build, and returns its URL.
-func (r *Routes) addClient(s *served, id string, boot live.Boot) string {
+func (routes *Routes) addClient(s *served, id string, boot live.Boot) string {
 	boot.Socket = socketName
-	name := r.own("client-" + id + ".js")
+	name := routes.own("client-" + id + ".js")
 	s.files[name] = boot.Script()
-	return r.url(name)
+	return routes.url(name)
 }
 
 // entry returns the entry of that name, or the first for "". After a failed build, all show the errors.

@@ -25,7 +25,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	name, isOurs := strings.CutPrefix(r.URL.Path, routes.PublicPath)
 	isRead := r.Method == http.MethodGet || r.Method == http.MethodHead
 	content, isOutput := s.output(name)
-	proxied := routes.Proxy.Find(r)
+	proxied := routes.proxyFor(r)
 	switch {
 	case isOurs && name == routes.own(socketName):
 		s.hub.ServeHTTP(w, r)
@@ -40,6 +40,29 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		http.NotFound(w, r)
 	}
+}
+
+// proxyFor returns the handler that passes a request on to another server, or nil.
+func (routes *Routes) proxyFor(r *http.Request) http.Handler {
+	handler := routes.Proxy.Find(r)
+	yields := routes.PublicBeforeProxy
+	if handler == nil && (r.Method != http.MethodGet || !strings.Contains(cmp.Or(r.Header.Get("Accept"), "text/html"), "text/html") || r.Header.Get("Upgrade") != "") {
+		handler = routes.Proxy.Fallback()
+		yields = true
+	}
+	if handler != nil && yields && routes.isPublic(r.URL.Path) {
+		return nil
+	}
+	return handler
+}
+
+func (routes *Routes) isPublic(urlPath string) bool {
+	name, ok := strings.CutPrefix(urlPath, routes.PublicPath+routes.PublicPrefix)
+	if !ok {
+		return false
+	}
+	file, err := guard.Open(routes.PublicDir, name)
+	return err == nil && file.Close() == nil
 }
 
 func serveOutput(w http.ResponseWriter, r *http.Request, name string, content []byte) {

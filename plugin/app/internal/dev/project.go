@@ -26,6 +26,8 @@ type Routes struct {
 	Port         int
 	AllowedHosts []string
 	Proxy        proxy.Table
+	// PublicBeforeProxy serves a public file even if a rule of Proxy covers its path.
+	PublicBeforeProxy bool
 
 	PublicPath   string // starts and ends with a slash
 	AssetsDir    string
@@ -36,7 +38,7 @@ type Routes struct {
 }
 
 // own returns the path of one of the server's own resources.
-func (r *Routes) own(name string) string { return path.Join(r.AssetsDir, "@esvue", name) }
+func (routes *Routes) own(name string) string { return path.Join(routes.AssetsDir, "@esvue", name) }
 
 // A Build is the outcome of building a project.
 type Build struct {

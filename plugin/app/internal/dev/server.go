@@ -31,19 +31,15 @@ type Server struct {
 var errClosed = errors.New("the development server has stopped")
 
 // New starts to build a project, which must not be broken. It calls load when a setting changes.
-func New(project *Project, load func() *Project) (*Server, error) {
+func New(project *Project, load func() *Project) *Server {
 	s := &Server{hub: live.NewHub()}
 	s.builds.Store(new([]*served))
-	loop, err := watch.New(s.follow(project), func() *watch.Project { return s.follow(load()) })
-	if err != nil {
-		return nil, err
-	}
+	s.loop = watch.New(s.follow(project), func() *watch.Project { return s.follow(load()) })
 	ctx, stop := context.WithCancel(context.Background())
-	s.loop = loop
 	s.stop = stop
-	s.running.Go(func() { loop.Run(ctx) })
+	s.running.Go(func() { s.loop.Run(ctx) })
 	s.running.Go(live.Prepare)
-	return s, nil
+	return s
 }
 
 // Close disconnects the pages, and stops watching and building.

@@ -3,8 +3,8 @@ package proxy
 
 import (
 	"cmp"
+	"crypto/rand"
 	"crypto/tls"
-	"encoding/json"
 	"fmt"
 	"io"
 	"log"
@@ -12,35 +12,38 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/dlclark/regexp2"
 )
 
-// A Rule says where requests go. In JSON, a string is a rule with just a target.
-type Rule struct {
-	// Target is the server's URL. A request's path is added to its own.
-	Target string `json:"target"`
-	// PathRewrite maps regular expressions to what replaces them in the path, where $1 is a group.
-	// Only the longest one that matches applies.
-	PathRewrite map[string]string `json:"pathRewrite"`
-	// ChangeOrigin sends the target's name in Host and Origin. The default is true.
-	ChangeOrigin *bool `json:"changeOrigin"`
-	// WS passes WebSockets on. The default is true.
-	WS *bool `json:"ws"`
-	// Secure checks the target's certificate. The default is true.
-	Secure *bool `json:"secure"`
-	// Headers are set on each request.
-	Headers map[string]string `json:"headers"`
-}
+// FallbackKey is the key of the rule for requests that nothing else answers.
+const FallbackKey = "*"
 
-// UnmarshalJSON reads an object or a string.
-func (r *Rule) UnmarshalJSON(data []byte) error {
-	if strings.HasPrefix(string(data), `"`) {
-		return json.Unmarshal(data, &r.Target)
-	}
-	type fields Rule
-	return json.Unmarshal(data, (*fields)(r))
+// passedHeader lists the routes that a request has taken.
+const passedHeader = "X-Esvue-Proxy"
+
+// A Rule says where requests go.
+type Rule struct {
+	// Its key is the start of a path, or a regular expression if it starts with "^", unless one of these says otherwise.
+	KeyIsPattern, KeyMayBeGlob bool
+
+	Target       string            // a request's path is added to this URL's own
+	PathRewrite  map[string]string // the longest expression that matches the path and query is replaced
+	Headers      map[string]string
+	CookieDomain *string // replaces the domain of the target's cookies; "" removes it
+
+	// These send the target's name in Host, in Origin, and in the Origin of a WebSocket.
+	ChangeHost, ChangeOrigin, ChangeSocketOrigin bool
+
+	NoSockets bool
+	Insecure  bool // accepts any certificate
+	Forwarded bool // adds the X-Forwarded headers
+
+	// Edit, if set, may change each response.
+	Edit func(*http.Response) error
 }
 
 // A Table holds rules in the order in which they are tried.
@@ -49,19 +52,19 @@ type Table []*route
 type route struct {
 	Rule
 	key       string
-	pattern   *regexp.Regexp // nil if key is a prefix
+	id        string // in passedHeader
+	matches   func(*url.URL) bool
 	target    *url.URL
 	rewrites  []rewrite
 	transport *http.Transport
 }
 
 type rewrite struct {
-	pattern     *regexp.Regexp
+	pattern     *regexp2.Regexp
 	replacement string
 }
 
-// New returns the table for rules, whose keys are prefixes or, if they start with "^",
-// regular expressions. Longer keys are tried first.
+// New returns the table for rules. Longer keys are tried first.
 func New(rules map[string]Rule) (Table, error) {
 	var table Table
 	for _, key := range longestFirst(rules) {
@@ -78,45 +81,72 @@ func longestFirst[V any](m map[string]V) []string {
 	return slices.SortedFunc(maps.Keys(m), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 }
 
-func newRoute(key string, rule Rule) (r *route, err error) {
-	r = &route{Rule: rule, key: key}
-	if strings.HasPrefix(key, "^") {
-		if r.pattern, err = regexp.Compile(key); err != nil {
-			return nil, err
-		}
-	} else if !strings.HasPrefix(key, "/") {
-		return nil, fmt.Errorf("a key must start with / or ^, as in %q", "/"+key)
+var schemes = map[string]string{"http": "http", "https": "https", "ws": "http", "wss": "https"}
+
+func newRoute(key string, rule Rule) (*route, error) {
+	matches, err := matcher(key, rule)
+	if err != nil {
+		return nil, err
 	}
-	if r.target, err = url.Parse(rule.Target); err == nil {
-		r.target.Scheme = map[string]string{"http": "http", "https": "https", "ws": "http", "wss": "https"}[r.target.Scheme]
-	}
-	if err != nil || r.target.Scheme == "" || r.target.Host == "" {
+	target, err := url.Parse(rule.Target)
+	if err != nil || schemes[target.Scheme] == "" || target.Host == "" {
 		return nil, fmt.Errorf("the target must be a URL such as http://localhost:3000, but is %q", rule.Target)
 	}
+	target.Scheme = schemes[target.Scheme]
+	r := &route{Rule: rule, key: key, id: rand.Text()[:8], matches: matches, target: target, transport: &http.Transport{
+		TLSClientConfig: &tls.Config{InsecureSkipVerify: rule.Insecure}, DisableCompression: true, MaxIdleConnsPerHost: 8,
+	}}
 	for _, from := range longestFirst(rule.PathRewrite) {
-		pattern, err := regexp.Compile(from)
+		pattern, err := compile(from)
 		if err != nil {
 			return nil, err
 		}
-		// Unlike JavaScript, Go would read "$1st" as a group of that name.
-		r.rewrites = append(r.rewrites, rewrite{pattern, regexp.MustCompile(`\$(\d+)`).ReplaceAllString(rule.PathRewrite[from], "$${$1}")})
-	}
-	r.transport = &http.Transport{
-		TLSClientConfig: &tls.Config{InsecureSkipVerify: !isOn(rule.Secure)}, DisableCompression: true, MaxIdleConnsPerHost: 8,
+		r.rewrites = append(r.rewrites, rewrite{pattern, rule.PathRewrite[from]})
 	}
 	return r, nil
 }
 
-func isOn(setting *bool) bool { return setting == nil || *setting }
+// compile accepts Go's syntax, and what JavaScript's has beyond it, such as lookaheads.
+func compile(pattern string) (*regexp2.Regexp, error) { return regexp2.Compile(pattern, regexp2.RE2) }
 
-// Find returns the handler for a request, or nil if no rule covers it.
+func isMatch(pattern *regexp2.Regexp, text string) bool {
+	ok, _ := pattern.MatchString(text) // it fails only on a timeout, and has none
+	return ok
+}
+
+func matcher(key string, rule Rule) (func(*url.URL) bool, error) {
+	switch {
+	case key == FallbackKey:
+		return func(*url.URL) bool { return false }, nil
+	case rule.KeyIsPattern:
+		pattern, err := compile(key)
+		return func(u *url.URL) bool { return isMatch(pattern, u.EscapedPath()) }, err
+	case strings.HasPrefix(key, "^"):
+		pattern, err := compile(key)
+		return func(u *url.URL) bool { return isMatch(pattern, u.RequestURI()) }, err
+	case rule.KeyMayBeGlob && strings.Contains(key, "*") && doublestar.ValidatePattern(key):
+		return func(u *url.URL) bool { return doublestar.MatchUnvalidated(key, u.Path) }, nil
+	case strings.HasPrefix(key, "/"):
+		return func(u *url.URL) bool { return strings.HasPrefix(u.Path, key) || strings.HasPrefix(u.RequestURI(), key) }, nil
+	}
+	return nil, fmt.Errorf("a key must start with / or ^, as in %q", "/"+key)
+}
+
+// Find returns the handler for a request, or nil if no key matches it.
 func (t Table) Find(request *http.Request) http.Handler {
 	for _, r := range t {
-		matches := strings.HasPrefix(request.URL.Path, r.key) || r.pattern != nil && r.pattern.MatchString(request.URL.RequestURI())
-		if matches && (isOn(r.WS) || request.Header.Get("Upgrade") == "") {
-			return &httputil.ReverseProxy{
-				Rewrite: r.redirect, Transport: r.transport, FlushInterval: -1, ErrorHandler: r.fail, ErrorLog: log.New(io.Discard, "", 0),
-			}
+		if r.matches(request.URL) && !(r.NoSockets && isSocket(request)) {
+			return r
+		}
+	}
+	return nil
+}
+
+// Fallback returns the handler for FallbackKey, or nil.
+func (t Table) Fallback() http.Handler {
+	for _, r := range t {
+		if r.key == FallbackKey {
+			return r
 		}
 	}
 	return nil
@@ -129,33 +159,87 @@ func (t Table) Close() {
 	}
 }
 
+func isSocket(request *http.Request) bool { return request.Header.Get("Upgrade") != "" }
+
+func (r *route) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	if strings.Contains(request.Header.Get(passedHeader), r.id) {
+		message := fmt.Sprintf("The proxy for %s leads back to this server. Set its target, %s, to the address of your back end.", r.key, r.target.Host)
+		http.Error(w, message, http.StatusLoopDetected)
+		return
+	}
+	proxy := httputil.ReverseProxy{
+		Rewrite: r.redirect, ModifyResponse: r.edit, Transport: r.transport,
+		FlushInterval: -1, ErrorHandler: r.fail, ErrorLog: log.New(io.Discard, "", 0),
+	}
+	proxy.ServeHTTP(w, request)
+}
+
 func (r *route) redirect(p *httputil.ProxyRequest) {
-	path := p.In.URL.EscapedPath()
-	for _, rewrite := range r.rewrites {
-		if at := rewrite.pattern.FindStringSubmatchIndex(path); at != nil {
-			path = path[:at[0]] + string(rewrite.pattern.ExpandString(nil, rewrite.replacement, path, at)) + path[at[1]:]
-			break
-		}
-	}
+	// The query goes on as it came, even where Go could not parse it.
+	path, query, _ := strings.Cut(r.rewrite(p.In.URL.RequestURI()), "?")
+	p.Out.URL.RawQuery = query
 	if plain, err := url.PathUnescape(path); err == nil {
-		p.Out.URL.Path, p.Out.URL.RawPath = plain, path
+		p.Out.URL.Path = plain
+		p.Out.URL.RawPath = path
 	}
-	p.Out.URL.RawQuery = p.In.URL.RawQuery // as it came, even where Go could not parse it
 	p.SetURL(r.target)
-	if !isOn(r.ChangeOrigin) {
+	if !r.ChangeHost {
 		p.Out.Host = p.In.Host
-	} else if p.In.Header.Get("Origin") != "" {
-		p.Out.Header.Set("Origin", r.target.Scheme+"://"+r.target.Host)
 	}
-	if user := r.target.User; user != nil && p.Out.Header.Get("Authorization") == "" {
+	header := p.Out.Header
+	header.Set(passedHeader, strings.TrimSpace(p.In.Header.Get(passedHeader)+" "+r.id))
+	if header.Get("Origin") != "" && (r.ChangeOrigin || r.ChangeSocketOrigin && isSocket(p.In)) {
+		header.Set("Origin", r.target.Scheme+"://"+r.target.Host)
+	}
+	r.forward(p)
+	if user := r.target.User; user != nil && header.Get("Authorization") == "" {
 		password, _ := user.Password()
 		p.Out.SetBasicAuth(user.Username(), password)
 	}
 	for name, value := range r.Headers {
-		if p.Out.Header.Set(name, value); strings.EqualFold(name, "Host") {
-			p.Out.Host = value
+		header.Set(name, value)
+	}
+	p.Out.Host = cmp.Or(header.Get("Host"), p.Out.Host)
+}
+
+// forward passes on the headers of a proxy in front of this one, which Go drops, and adds ours if the rule says so.
+func (r *route) forward(p *httputil.ProxyRequest) {
+	for name, values := range p.In.Header {
+		if name == "Forwarded" || strings.HasPrefix(name, "X-Forwarded-") {
+			p.Out.Header[name] = values
 		}
 	}
+	if r.Forwarded {
+		p.SetXForwarded()
+		p.Out.Header.Set("X-Forwarded-Port", cmp.Or((&url.URL{Host: p.In.Host}).Port(), "80"))
+	}
+}
+
+func (r *route) rewrite(uri string) string {
+	for _, rewrite := range r.rewrites {
+		if isMatch(rewrite.pattern, uri) {
+			rewritten, err := rewrite.pattern.Replace(uri, rewrite.replacement, -1, 1)
+			if err == nil {
+				return rewritten
+			}
+		}
+	}
+	return uri
+}
+
+func (r *route) edit(response *http.Response) error {
+	if r.CookieDomain != nil {
+		for i, line := range response.Header["Set-Cookie"] {
+			if cookie, err := http.ParseSetCookie(line); err == nil && cookie.Domain != "" {
+				cookie.Domain = *r.CookieDomain
+				response.Header["Set-Cookie"][i] = cookie.String()
+			}
+		}
+	}
+	if r.Edit == nil {
+		return nil
+	}
+	return r.Edit(response)
 }
 
 func (r *route) fail(w http.ResponseWriter, _ *http.Request, err error) {

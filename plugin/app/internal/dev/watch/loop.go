@@ -13,6 +13,9 @@ const (
 	maxRestarts = 4  // of builds in a row, for a file that never stops changing
 )
 
+// pollPause is the least time between two looks for changes that came with no event.
+const pollPause = time.Second
+
 // A Loop follows a project's files. It previews each change at once, and starts builds,
 // which run beside it one at a time.
 type Loop struct {
@@ -27,12 +30,14 @@ type Loop struct {
 	running   *job
 	restarts  int
 	published bool // any build has been
+	warned    bool // of the watcher's fault
 	failing   bool // the last one that was published failed
 }
 
 // A job is a build in progress.
 type job struct {
 	backlog
+	started time.Time
 	touched []string // changed meanwhile, and not known as inputs at the time
 	cancel  context.CancelFunc
 	done    chan struct{}
@@ -43,17 +48,18 @@ type job struct {
 }
 
 // New returns the loop for a project. It calls load to load the project again when a setting changes.
-func New(project *Project, load func() *Project) (*Loop, error) {
-	l := &Loop{project: project, load: load, requests: make(chan chan struct{}), stopped: make(chan struct{})}
-	var err error
-	l.watcher, err = newWatcher(project)
-	return l, err
+func New(project *Project, load func() *Project) *Loop {
+	l := &Loop{project: project, load: load, watcher: newWatcher(), requests: make(chan chan struct{}), stopped: make(chan struct{})}
+	l.due.unfinished = map[string]time.Time{}
+	l.notice(l.watcher.follow(project))
+	return l
 }
 
 // Run builds the project now and after each change, until ctx is done. Then it closes the project.
 func (l *Loop) Run(ctx context.Context) {
 	defer l.close()
 	l.start()
+	poll := time.NewTimer(pollPause)
 	for {
 		var finished <-chan struct{}
 		var rested <-chan time.Time
@@ -66,12 +72,18 @@ func (l *Loop) Run(ctx context.Context) {
 		case event := <-l.watcher.events:
 			l.notice(l.watcher.take(event))
 		case request := <-l.requests:
-			l.notice(l.watcher.flush())
+			l.notice(l.watcher.take())
+			l.notice(l.watcher.scan(true))
 			l.answer(request)
+		case <-poll.C:
+			start := time.Now()
+			changes := l.watcher.scan(false)
+			poll.Reset(max(pollPause, 50*time.Since(start))) // a large project or a slow drive is polled less often
+			l.notice(changes)
 		case <-rested:
 			l.start()
 		case <-finished:
-			l.notice(l.watcher.flush())
+			l.notice(l.watcher.take())
 			l.finish()
 		case <-ctx.Done():
 			return
@@ -120,16 +132,19 @@ func (l *Loop) answer(request chan struct{}) {
 
 // notice previews changes, and schedules a build if any of them matters.
 func (l *Loop) notice(changes []change) {
+	needsBuild := l.tell(changes)
 	for _, c := range changes {
 		outcome := outcomeOf(c.path)
-		isConfig := c.path == "" || slices.Contains(l.project.Config, c.path)
 		switch {
-		case isConfig:
+		case slices.Contains(l.project.Config, c.path):
 			l.due.reconfigure = true
 			l.overrun()
 		case l.project.reads(c.path):
 			if outcome != Unfinished && len(changes) <= maxPreviews && l.project.Preview != nil && !l.due.reconfigure {
 				outcome = l.project.Preview(c.path)
+			}
+			if needsBuild {
+				outcome = max(outcome, NeedsBuild)
 			}
 			l.overrun()
 		default:
@@ -150,6 +165,17 @@ func (l *Loop) notice(changes []change) {
 		}
 		l.schedule(c.path, outcome)
 	}
+}
+
+func (l *Loop) tell(changes []change) (needsBuild bool) {
+	if l.project.Changed == nil || len(changes) == 0 {
+		return false
+	}
+	var paths []string
+	for _, c := range changes {
+		paths = append(paths, c.path)
+	}
+	return l.project.Changed(paths)
 }
 
 // matters reports whether a change to something other than an input may alter the build.
@@ -176,7 +202,7 @@ func (l *Loop) schedule(path string, outcome Outcome) {
 
 // outcomeOf returns the outcome of a change that is not previewed.
 func outcomeOf(path string) Outcome {
-	if path != "" && isMissing(path) || isEmptyFile(path) {
+	if isMissing(path) || isEmptyFile(path) {
 		return Unfinished
 	}
 	return NeedsBuild
@@ -201,15 +227,15 @@ func (l *Loop) overrun() {
 }
 
 func (l *Loop) start() {
-	if l.due.reconfigure || l.project.Broken && l.published {
-		l.project.Close()
-		l.project = l.load()
-		l.watcher.follow(l.project)
-	}
 	ctx, cancel := context.WithCancel(context.Background())
-	j := &job{backlog: l.due, cancel: cancel, done: make(chan struct{})}
+	j := &job{backlog: l.due, started: time.Now(), cancel: cancel, done: make(chan struct{})}
 	l.running = j
 	l.due = backlog{unfinished: map[string]time.Time{}}
+	if j.reconfigure || l.project.Broken && l.published {
+		l.project.Close()
+		l.project = l.load()
+		l.notice(l.watcher.follow(l.project))
+	}
 	go j.run(ctx, l.project)
 }
 
@@ -228,8 +254,8 @@ func (j *job) run(ctx context.Context, project *Project) {
 
 func (l *Loop) finish() {
 	j := l.running
-	l.watcher.track()
-	if slices.ContainsFunc(j.touched, l.project.reads) {
+	if changed := l.watcher.track(j.started); len(changed) > 0 || slices.ContainsFunc(j.touched, l.project.reads) {
+		l.tell(changed)
 		l.due.hurry()
 		l.overrun()
 	}
@@ -250,7 +276,12 @@ func (l *Loop) finish() {
 	l.restarts = 0
 	l.published = true
 	l.failing = !j.ok
-	j.publish(News{PublicChanged: j.publicChanged})
+	news := News{PublicChanged: j.publicChanged}
+	if l.watcher.fault != nil && !l.warned {
+		news.Warning = explain(l.watcher.fault)
+		l.warned = true
+	}
+	j.publish(news)
 	for _, request := range j.requests {
 		close(request)
 	}

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 )
 
 // A Project is what a Loop needs of a loaded project.
@@ -17,9 +18,13 @@ type Project struct {
 	Inputs *sync.Map
 	// IsOutput reports whether builds write a path, so that a change to it must not start another.
 	IsOutput func(path string) bool
+	// LoadedAt is a time before any file of Config was read.
+	LoadedAt time.Time
 	// Broken says that the project failed to load. Its Build only reports why.
 	Broken bool
 
+	// Changed, if set, hears of all changes first. It reports whether they need a build, whatever Preview shows.
+	Changed func(paths []string) bool
 	// Preview, if set, shows a change to an input without a build, as far as it can.
 	// It may be called while Build runs.
 	Preview func(path string) Outcome
@@ -33,6 +38,8 @@ type Project struct {
 // News is what a Loop knows about a build that the build itself does not.
 type News struct {
 	PublicChanged bool
+	// Warning says why edits are slow to be noticed. Only one build has it.
+	Warning error
 }
 
 // An Outcome says what is left to do after a change has been previewed.

@@ -3,9 +3,10 @@ package watch
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,122 +15,291 @@ import (
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
-// A watcher tells what has changed in a project.
+// A watcher tells what has changed in a project. It keeps the state of each input and folder as
+// it last reported it, so it can also find the changes for which the system sends no event:
+// those on a network drive, behind a link, or in a folder that has been replaced.
 type watcher struct {
 	project *Project
-	notify  *fsnotify.Watcher
-	events  chan fsnotify.Event // one with no name means that events were lost
-	markers string              // a folder of its own, for flush
-	flushes int
+	files   map[string]*file
+	folders map[string]*folder
+
+	notify *fsnotify.Watcher // nil if the system would give none
+	events <-chan fsnotify.Event
+	fault  error // the first reason why the system would not watch a folder
 }
 
-// A change is something that happened to a path. An empty path means that changes were lost.
+type file struct {
+	stamp
+	inPackage bool
+	scanned   bool // a scan has found its last change, so the events for that are no news
+}
+
+type folder struct {
+	stamp
+	entries map[string]string // the kind of each path in it
+}
+
+// A change is something that happened to a path.
 type change struct {
 	path    string
 	listing bool // it was created, removed or renamed, and not just written to
 }
 
-func newWatcher(project *Project) (*watcher, error) {
-	notify, err := fsnotify.NewBufferedWatcher(1024)
-	if err != nil {
-		return nil, err
+func newWatcher() *watcher {
+	w := &watcher{}
+	w.notify, w.fault = fsnotify.NewBufferedWatcher(1024)
+	if w.fault == nil {
+		w.events = w.notify.Events
+		go func() {
+			for range w.notify.Errors { // a scan finds whatever was lost
+			}
+		}()
 	}
-	w := &watcher{notify: notify, events: notify.Events}
-	go func() {
-		for range notify.Errors {
-			notify.Events <- fsnotify.Event{Op: fsnotify.Create}
-		}
-	}()
-	w.markers, err = os.MkdirTemp("", "esvue-watch-")
-	if err := errors.Join(err, notify.Add(w.markers), w.follow(project)); err != nil {
-		w.close()
-		return nil, err
-	}
-	return w, nil
+	return w
 }
 
 func (w *watcher) close() {
-	_ = w.notify.Close()
-	_ = os.Remove(w.markers) // it is empty, and temporary
+	if w.notify != nil {
+		_ = w.notify.Close() // nothing is lost if it fails
+	}
 }
 
-// follow starts to watch a project's folders.
-func (w *watcher) follow(project *Project) error {
+// follow starts to watch a project, and returns the settings that have changed since it was loaded.
+func (w *watcher) follow(project *Project) (changes []change) {
+	for dir := range w.folders {
+		w.unwatch(dir)
+	}
+	known := w.files
 	w.project = project
-	return errors.Join(w.addTree(project.Root), w.addTree(project.Public))
-}
-
-// track watches the folders of the inputs too, such as those of linked packages.
-func (w *watcher) track() {
-	for path, isFolder := range w.project.Inputs.Range {
-		dir := path.(string)
-		if isFolder == false {
-			dir = filepath.Dir(dir)
-		}
-		if !paths.InPackage(dir + "/") {
-			_ = w.notify.Add(dir) // past the system's limit, a linked package goes unwatched
-		}
-	}
-}
-
-// addTree watches a folder and those below it, apart from hidden ones and node_modules.
-func (w *watcher) addTree(root string) error {
-	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.IsDir() {
-			return nil //nolint:nilerr // it has just been removed, or is not ours to read
-		}
-		if entry.Name() == "node_modules" || path != root && isScratch(path) || w.project.IsOutput(path) {
-			return fs.SkipDir
-		}
-		if err := w.notify.Add(path); !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
-			return err
-		}
-		return nil
-	})
-}
-
-// take returns the changes of some events and of those that are ready to follow them, each path once.
-func (w *watcher) take(events ...fsnotify.Event) (changes []change) {
-	for range len(w.events) {
-		events = append(events, <-w.events)
-	}
-	index := map[string]int{}
-	for _, event := range events {
-		if event.Op == fsnotify.Chmod || strings.HasPrefix(event.Name, w.markers) || w.project.IsOutput(event.Name) {
-			continue
-		}
-		if event.Has(fsnotify.Create) && !isScratch(event.Name) && w.addTree(event.Name) != nil {
-			event.Name = ""
-		}
-		if _, seen := index[event.Name]; !seen {
-			index[event.Name] = len(changes)
-			changes = append(changes, change{path: event.Name})
-		}
-		if event.Op != fsnotify.Write {
-			changes[index[event.Name]].listing = true
+	w.files = map[string]*file{}
+	w.folders = map[string]*folder{}
+	w.addTree(project.Root)
+	w.addTree(project.Public)
+	for _, path := range project.Config {
+		if known[path] != nil {
+			w.files[path] = known[path]
+		} else if w.addFile(path, project.LoadedAt) {
+			changes = append(changes, change{path: path})
 		}
 	}
 	return changes
 }
 
-// flush returns all changes up to now, including those that the system has yet to report.
-// It makes a change of its own, and waits for that.
-func (w *watcher) flush() []change {
-	w.flushes++
-	marker := filepath.Join(w.markers, strconv.Itoa(w.flushes))
-	if errors.Join(os.WriteFile(marker, nil, 0o600), os.Remove(marker)) != nil {
-		return nil // the folder has been cleaned away; changes still arrive in their own time
-	}
-	var events []fsnotify.Event
-	for overdue := time.After(500 * time.Millisecond); ; {
-		select {
-		case event := <-w.events:
-			if event.Name != marker {
-				events = append(events, event)
-				continue
+// track starts to watch the new inputs of a build, and returns those that have changed since it started.
+func (w *watcher) track(startedAt time.Time) (changes []change) {
+	for key, isFolder := range w.project.Inputs.Range {
+		path := key.(string)
+		dir := path
+		if isFolder == false {
+			dir = filepath.Dir(path)
+			if w.files[path] == nil && w.addFile(path, startedAt) {
+				changes = append(changes, change{path: path})
 			}
-		case <-overdue:
 		}
-		return w.take(events...)
+		if w.folders[dir] == nil && !paths.InPackage(dir+"/") {
+			w.addFolder(dir) // such as that of a linked package
+			w.addManifests(dir)
+		}
 	}
+	return changes
+}
+
+// addManifests adds the package.json above a folder. esbuild reads those without telling its plugins.
+func (w *watcher) addManifests(dir string) {
+	for above := range paths.Ancestors(dir) {
+		if manifest := filepath.Join(above, "package.json"); paths.IsFile(manifest) {
+			w.project.Inputs.Store(manifest, false)
+			w.addFile(manifest, time.Now())
+			return
+		}
+	}
+}
+
+// addFile records the state of a file, unless it is known, and reports whether it has changed since a time.
+func (w *watcher) addFile(path string, since time.Time) bool {
+	if w.files[path] != nil {
+		return false
+	}
+	f := &file{stamp: stampOf(path), inPackage: paths.InPackage(path)}
+	w.files[path] = f
+	return f.info != nil && f.info.ModTime().After(since)
+}
+
+// addTree watches a folder and those below it, apart from hidden ones and the content of packages.
+func (w *watcher) addTree(dir string) {
+	for path, kind := range w.addFolder(dir) {
+		isPackage := paths.InPackage(path) && !strings.HasPrefix(filepath.Base(path), "@")
+		if kind == aFolder && (!isPackage || paths.InPackage(w.project.Root)) {
+			w.addTree(path)
+		}
+	}
+}
+
+// addFolder watches the names in a folder, and returns them. There are none if it was watched already.
+func (w *watcher) addFolder(dir string) map[string]string {
+	if w.folders[dir] != nil || dir == "" {
+		return nil
+	}
+	if w.notify != nil {
+		err := w.notify.Add(dir)
+		if w.fault == nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+			w.fault = err
+		}
+	}
+	f := &folder{stamp: stampOf(dir)}
+	f.entries = w.list(dir)
+	if f.info != nil {
+		w.folders[dir] = f
+	}
+	return f.entries
+}
+
+func (w *watcher) list(dir string) map[string]string {
+	entries, _ := os.ReadDir(dir) // it has just been removed, or is not ours to read
+	kinds := make(map[string]string, len(entries))
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); w.isListed(path) {
+			kinds[path] = kindOf(path, entry.Type())
+		}
+	}
+	return kinds
+}
+
+func (w *watcher) isListed(path string) bool { return !isScratch(path) && !w.project.IsOutput(path) }
+
+// dropTree forgets a folder and those below it. The system's watch would follow one that was renamed, under its old name.
+func (w *watcher) dropTree(root string) {
+	for dir := range w.folders {
+		if isInside(dir, root) {
+			w.unwatch(dir)
+			delete(w.folders, dir)
+		}
+	}
+}
+
+func (w *watcher) unwatch(dir string) {
+	if w.notify != nil {
+		_ = w.notify.Remove(dir) // the system has done so if the folder is gone
+	}
+}
+
+// take returns the changes of some events and of those that are ready to follow them.
+func (w *watcher) take(events ...fsnotify.Event) []change {
+	for range len(w.events) {
+		events = append(events, <-w.events)
+	}
+	found := findings{}
+	for _, event := range events {
+		path := event.Name
+		_, isFound := found[path]
+		parent := w.folders[filepath.Dir(path)]
+		if event.Op == fsnotify.Chmod || w.project.IsOutput(path) {
+			continue
+		}
+		if w.folders[path] != nil && event.Has(fsnotify.Remove|fsnotify.Rename) {
+			found[path] = true
+		}
+		if isFound {
+			continue
+		}
+		if parent != nil && w.isListed(path) {
+			parent.record(path, kindAt(path), found)
+		}
+		f := w.files[path]
+		if f == nil && event.Has(fsnotify.Write|fsnotify.Create) && w.folders[path] == nil || f != nil && (f.update(path) || !f.scanned) {
+			found.add(path)
+			if f != nil {
+				f.scanned = false
+			}
+		}
+	}
+	if w.rewatch(found) {
+		w.scanInto(found, false) // the files of a folder that has moved send no events
+	}
+	return found.changes()
+}
+
+// scan returns the changes that have not been reported, whether or not events for them are on their way.
+func (w *watcher) scan(packagesToo bool) []change {
+	found := findings{}
+	w.scanInto(found, packagesToo)
+	return found.changes()
+}
+
+func (w *watcher) scanInto(found findings, packagesToo bool) {
+	listed := findings{}
+	for dir, f := range w.folders {
+		now := stampOf(dir)
+		if now.info == nil || !os.SameFile(f.info, now.info) {
+			listed[dir] = true
+		} else if f.recent || !f.sameAs(now, dir) {
+			f.stamp = now
+			entries := w.list(dir)
+			for _, path := range slices.Concat(slices.Collect(maps.Keys(f.entries)), slices.Collect(maps.Keys(entries))) {
+				f.record(path, entries[path], listed)
+			}
+		}
+	}
+	w.rewatch(listed)
+	maps.Copy(found, listed)
+	for path, f := range w.files {
+		if (packagesToo || !f.inPackage) && f.update(path) {
+			f.scanned = true
+			found.add(path)
+		}
+	}
+}
+
+// rewatch follows the folders that have come, gone or been replaced, and reports whether there are any.
+func (w *watcher) rewatch(found findings) (moved bool) {
+	var present []string
+	for path, listing := range found {
+		if listing && w.folders[path] != nil {
+			w.dropTree(path)
+			moved = true
+		}
+		isInstalled := paths.InPackage(path) && !paths.InPackage(w.project.Root)
+		if listing && !isInstalled && kindAt(path) == aFolder {
+			present = append(present, path)
+		}
+	}
+	for _, dir := range present { // only now, as one may be a dropped folder under a new name
+		w.addTree(dir)
+	}
+	return moved || len(present) > 0
+}
+
+// update takes a new stamp, and reports whether it differs.
+func (f *file) update(path string) bool {
+	before := f.stamp
+	f.stamp = stampOf(path)
+	return !before.sameAs(f.stamp, path)
+}
+
+// record notes what is at a path in the folder, and adds the path to found if that is news.
+func (f *folder) record(path, kind string, found findings) {
+	if f.entries[path] != kind {
+		found[path] = true
+	}
+	if kind == nothing {
+		delete(f.entries, path)
+	} else {
+		f.entries[path] = kind
+	}
+}
+
+// findings holds change.listing for each path that has changed.
+type findings map[string]bool
+
+func (f findings) add(path string) {
+	if !f[path] {
+		f[path] = false
+	}
+}
+
+func (f findings) changes() (changes []change) {
+	for _, path := range slices.Sorted(maps.Keys(f)) {
+		changes = append(changes, change{path, f[path]})
+	}
+	return changes
 }
