@@ -2,6 +2,7 @@ package app
 
 import (
 	"encoding/json"
+	"html/template"
 	"net"
 	"net/http"
 
@@ -21,6 +22,9 @@ type DevServer struct {
 	// In a Vue CLI project every key is a regular expression. The key "*" takes all requests that
 	// are neither for a file of the application nor for a page.
 	Proxy map[string]ProxyRule `json:"proxy"`
+	// Backend is a running server that renders the pages. It gets every request that is not for
+	// a file of the application, and its pages are changed to load the application from this server.
+	Backend ProxyRule `json:"backend"`
 }
 
 // A ProxyRule says where requests go. In JSON, a string is a rule with just a target.
@@ -88,9 +92,22 @@ func (s *Server) Close() { s.server.Close() }
 // A program with a listener of its own has no need of it.
 func (s *Server) Listen() (listener net.Listener, url string, err error) { return s.server.Listen() }
 
-// Entry returns what a page must load, for a program that renders its own HTML. Call it for each
-// page: it waits for a build of the files as they are now. If that fails, the entry shows the
-// errors in the page, and reloads it when they have been fixed.
+// Tags returns the HTML that loads an entry, for a program that renders its own pages. The name ""
+// is the default entry's. Each tag carries the nonce, unless it is empty.
+//
+// Call it for each page: it waits for a build of the files as they are now. If that fails, the
+// tags show the errors in the page, and reload it when they have been fixed.
+func (s *Server) Tags(entry, nonce string) (template.HTML, error) {
+	found, err := s.server.Entry(entry)
+	return found.Tags(nonce), err
+}
+
+// Page returns one of the application's pages with its tags, for a program that runs it as a template.
+// The name is its path in the output folder, or "" for the default page. Call it for each request, as with Tags.
+// If the build fails, it returns a page that shows the errors.
+func (s *Server) Page(name string) (string, error) { return s.server.Page(name) }
+
+// Entry is like Tags for the default entry, but returns the URLs.
 func (s *Server) Entry() Entry {
 	entry, _ := s.server.Entry("") // a closed server has nothing to load
 	return Entry{Scripts: entry.Scripts, Styles: entry.Styles}

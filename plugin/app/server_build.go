@@ -15,6 +15,7 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/dev/updates"
 	"github.com/esvue/esvue/plugin/app/internal/dev/watch"
 	"github.com/esvue/esvue/plugin/app/internal/output"
+	"github.com/esvue/esvue/plugin/app/internal/web"
 )
 
 // loadForServer loads a project for pages that can be updated. After an error, the project is
@@ -89,9 +90,8 @@ func (b *builder) describeForServer(result *Result, build *dev.Build) {
 		return
 	}
 	build.Outline += site.page.Render(site.edits, "")
-	build.Pages = map[string]func(func(string) dev.Entry) string{result.Page: func(load func(string) dev.Entry) string {
-		entry := load("app")
-		return site.page.Render(site.edits, string(Entry{Scripts: entry.Scripts, Styles: entry.Styles}.Tags()))
+	build.Pages = map[string]func(func(string) web.Entry) string{result.Page: func(load func(string) web.Entry) string {
+		return site.page.Render(site.edits, string(load("app").Tags("")))
 	}}
 }
 

@@ -3,6 +3,8 @@ package app
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"path"
 	"path/filepath"
 
 	"github.com/esvue/esvue/plugin/app/internal/dev"
@@ -30,6 +32,14 @@ func (b *builder) routes() (*dev.Routes, error) {
 		PublicPath: b.esbuild.PublicPath, AssetsDir: filepath.ToSlash(b.settings.AssetsDir),
 		PublicDir: b.path(b.settings.PublicDir), PublicPrefix: b.settings.PublicPrefix,
 	}
+	if settings.Backend.Target != "" {
+		rule := settings.Backend.withDefaults(toolchain.ServerRules{Secure: true, OriginFollowsHost: true})
+		routes.Backend, err = proxy.NewFallback(rule)
+		if err != nil {
+			return nil, failure(b.root, fmt.Errorf("devServer.backend: %w", err))
+		}
+	}
+	routes.Entries = map[string]string{"app": path.Clean(cmp.Or(b.settings.Entry, b.firstFile("src/main.js", "src/main.ts")))}
 	if !b.settings.NoPage {
 		routes.Pages = []string{filepath.Base(cmp.Or(b.settings.Page, "index.html"))}
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/dev/live"
 	"github.com/esvue/esvue/plugin/app/internal/dev/updates"
 	"github.com/esvue/esvue/plugin/app/internal/dev/watch"
-	"github.com/esvue/esvue/plugin/app/internal/page"
+	"github.com/esvue/esvue/plugin/app/internal/web"
 )
 
 // recentBuilds is how many builds are kept for pages that have yet to connect.
@@ -23,8 +23,8 @@ const recentBuilds = 3
 type served struct {
 	name    string // empty if the build failed
 	files   map[string][]byte
-	entries []Entry
-	pages   map[string]string // a failed build has one for all, under ""
+	entries map[string]web.Entry // the default one is also under ""
+	pages   map[string]string    // a failed build has one for all, under ""
 }
 
 // follow returns what the loop needs to keep the pages up to date with a project.
@@ -46,6 +46,7 @@ func (s *Server) follow(p *Project) *watch.Project {
 	watched.Close = func() {
 		p.Watch.Close()
 		p.Routes.Proxy.Close()
+		p.Routes.Backend.Close()
 	}
 	return &watched
 }
@@ -117,7 +118,7 @@ func (routes *Routes) url(name string) string { return routes.PublicPath + chunk
 
 // serveBuild adds the client to each entry of a build, and writes its pages.
 func (routes *Routes) serveBuild(build *Build, boot live.Boot) *served {
-	s := &served{name: boot.Build, files: build.Files, pages: map[string]string{}}
+	s := &served{name: boot.Build, files: build.Files, entries: map[string]web.Entry{}, pages: map[string]string{}}
 	boot.Chunks = map[string]string{}
 	for _, lazy := range build.Lazy {
 		boot.Chunks[lazy.Script] = lazy.Source
@@ -128,13 +129,11 @@ func (routes *Routes) serveBuild(build *Build, boot live.Boot) *served {
 		for _, name := range entry.Scripts {
 			scripts = append(scripts, routes.url(name))
 		}
-		s.entries = append(s.entries, Entry{Name: entry.Name, Scripts: scripts, Styles: boot.Styles[boot.Entry]})
+		s.entries[entry.Name] = web.Entry{Scripts: scripts, Styles: boot.Styles[boot.Entry]}
 	}
+	s.entries[""] = s.entries[build.Entries[0].Name]
 	for name, write := range build.Pages {
-		s.pages[name] = write(func(name string) Entry {
-			entry, _ := s.entry(name) // the build has made sure that it exists
-			return entry
-		})
+		s.pages[name] = write(func(name string) web.Entry { return s.entries[name] })
 	}
 	return s
 }
@@ -142,10 +141,11 @@ func (routes *Routes) serveBuild(build *Build, boot live.Boot) *served {
 // serveErrors returns a page that waits for a build to succeed.
 func (routes *Routes) serveErrors(errors []string) *served {
 	s := &served{files: map[string][]byte{}}
-	scripts := []string{routes.addClient(s, "errors", live.Boot{Styles: live.Styles{"": {}}})}
-	s.entries = []Entry{{Scripts: scripts}}
-	s.pages = map[string]string{"": `<!DOCTYPE html><meta charset="utf-8"><title>The build failed</title>` + page.Tags(scripts, nil) +
-		"<pre>" + html.EscapeString(strings.Join(errors, "")) + "</pre>\n"}
+	entry := web.Entry{Scripts: []string{routes.addClient(s, "errors", live.Boot{Styles: live.Styles{"": {}}})}}
+	s.entries = map[string]web.Entry{"": entry}
+	// A host may run the page as a template, whose actions the quoted code must not start.
+	text := strings.NewReplacer("{", "&#123;", "[", "&#91;").Replace(html.EscapeString(strings.Join(errors, "")))
+	s.pages = map[string]string{"": `<!DOCTYPE html><meta charset="utf-8"><title>The build failed</title>` + string(entry.Tags("")) + "<pre>" + text + "</pre>\n"}
 	return s
 }
 
@@ -157,16 +157,21 @@ func (routes *Routes) addClient(s *served, id string, boot live.Boot) string {
 	return routes.url(name)
 }
 
-// entry returns the entry of that name, or the first for "". After a failed build, all show the errors.
-func (s *served) entry(name string) (Entry, error) {
-	var names []string
-	for _, entry := range s.entries {
-		if entry.Name == name || name == "" || s.failed() {
-			return entry, nil
-		}
-		names = append(names, entry.Name)
+func (s *served) entry(name string) (web.Entry, error) { return lookUp(s, s.entries, "entry", name) }
+
+func (s *served) page(name string) (string, error) { return lookUp(s, s.pages, "page", name) }
+
+// lookUp returns an entry or a page. After a failed build, every name has the one that shows the errors.
+func lookUp[T any](s *served, all map[string]T, kind, name string) (T, error) {
+	if s.failed() {
+		name = ""
 	}
-	return Entry{}, fmt.Errorf("the application has no entry %q, only %s", name, strings.Join(names, ", "))
+	found, ok := all[name]
+	if !ok {
+		names := slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(name string) bool { return name == "" })
+		return found, fmt.Errorf("the application has no %s %q: it has %q", kind, name, names)
+	}
+	return found, nil
 }
 
 func (s *served) failed() bool { return s.name == "" }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/esvue/esvue/plugin/app/internal/dev/guard"
 	"github.com/esvue/esvue/plugin/app/internal/output"
+	"github.com/esvue/esvue/plugin/app/internal/web"
 )
 
 const socketName = "socket"
@@ -33,7 +34,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		serveOutput(w, r, name, content)
 	case proxied != nil:
 		proxied.ServeHTTP(w, r)
-	case isOurs && isRead && !guard.IsHidden(name):
+	case routes.Backend != nil && !(isRead && routes.isPublic(r.URL.Path)):
+		s.serveBackend(w, r, routes)
+	case isOurs && isRead && !web.IsHidden(name):
 		s.serveFile(w, r, routes, name)
 	case isRead && (r.URL.Path == "/" || r.URL.Path+"/" == routes.PublicPath):
 		http.Redirect(w, r, routes.PublicPath, http.StatusFound)
@@ -47,7 +50,7 @@ func (routes *Routes) proxyFor(r *http.Request) http.Handler {
 	handler := routes.Proxy.Find(r)
 	yields := routes.PublicBeforeProxy
 	if handler == nil && (r.Method != http.MethodGet || !strings.Contains(cmp.Or(r.Header.Get("Accept"), "text/html"), "text/html") || r.Header.Get("Upgrade") != "") {
-		handler = routes.Proxy.Fallback()
+		handler = routes.Proxy.Fallback(nil)
 		yields = true
 	}
 	if handler != nil && yields && routes.isPublic(r.URL.Path) {
@@ -73,19 +76,16 @@ func serveOutput(w http.ResponseWriter, r *http.Request, name string, content []
 	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
 }
 
-// knownTypes holds the types that the system's table may be wrong about, as it often is on Windows.
-var knownTypes = map[string]string{".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".map": "application/json"}
-
 func setHeaders(w http.ResponseWriter, name string) {
-	if kind, ok := knownTypes[path.Ext(name)]; ok {
-		w.Header().Set("Content-Type", kind+"; charset=utf-8")
+	if kind := web.ContentType(name); kind != "" {
+		w.Header().Set("Content-Type", kind)
 	}
 	w.Header().Set("Cache-Control", "no-cache")
 }
 
 // serveFile serves a public file, or else a page.
 func (s *Server) serveFile(w http.ResponseWriter, r *http.Request, routes *Routes, name string) {
-	isPage := slices.Contains(routes.Pages, name) || name == "" && len(routes.Pages) > 0
+	isPage := slices.Contains(routes.Pages, name) || slices.Contains(routes.Pages, name+"index.html") || name == "" && len(routes.Pages) > 0
 	if public, ok := strings.CutPrefix(name, routes.PublicPrefix); ok && !isPage {
 		if strings.HasSuffix(name, "/") {
 			public += "index.html"
@@ -98,17 +98,13 @@ func (s *Server) serveFile(w http.ResponseWriter, r *http.Request, routes *Route
 			return
 		}
 	}
-	if isPage || len(routes.Pages) > 0 && wantsPage(r) {
-		s.servePage(w, routes.Pages[0])
+	if slices.Contains(routes.Pages, name) {
+		s.servePage(w, name)
+	} else if isPage || len(routes.Pages) > 0 && web.WantsPage(r) {
+		s.servePage(w, web.PageFor(name, routes.Pages, routes.Pages[0]))
 	} else {
 		http.NotFound(w, r)
 	}
-}
-
-// wantsPage reports whether a request for an unknown path may be for a route of the application.
-func wantsPage(r *http.Request) bool {
-	accept := cmp.Or(r.Header.Get("Accept"), "*/*")
-	return strings.Contains(accept, "text/html") || accept == "*/*" && path.Ext(r.URL.Path) == ""
 }
 
 func (s *Server) servePage(w http.ResponseWriter, name string) {
@@ -121,7 +117,7 @@ func (s *Server) servePage(w http.ResponseWriter, name string) {
 	w.Header().Set("Cache-Control", "no-store")
 	if build.failed() {
 		w.WriteHeader(http.StatusInternalServerError)
-		name = ""
 	}
-	w.Write([]byte(build.pages[name]))
+	page, _ := build.page(name) // the routes name it
+	w.Write([]byte(page))
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/dev/proxy"
 	"github.com/esvue/esvue/plugin/app/internal/dev/updates"
 	"github.com/esvue/esvue/plugin/app/internal/dev/watch"
+	"github.com/esvue/esvue/plugin/app/internal/web"
 )
 
 // A Project is a loaded application.
@@ -28,6 +29,10 @@ type Routes struct {
 	Proxy        proxy.Table
 	// PublicBeforeProxy serves a public file even if a rule of Proxy covers its path.
 	PublicBeforeProxy bool
+	// Backend, if set, holds one rule, under proxy.FallbackKey, for the server that renders the pages.
+	Backend proxy.Table
+	// Entries maps the name of each entry to its script within the project, or to "" if that is not known.
+	Entries map[string]string
 
 	PublicPath   string // starts and ends with a slash
 	AssetsDir    string
@@ -51,12 +56,12 @@ type Build struct {
 	Entries []Entry           // the first is the one that a caller gets who names none
 	Lazy    []Lazy
 	// Pages holds a function for each of Routes.Pages, which writes it with the tags of its entries.
-	Pages map[string]func(load func(entry string) Entry) string
+	Pages map[string]func(load func(entry string) web.Entry) string
 	// Outline is all that the pages are made from, apart from the tags.
 	Outline string
 }
 
-// An Entry holds the files that start an application: in a Build their paths, and otherwise their URLs.
+// An Entry holds the paths of the files that start an application.
 type Entry struct {
 	Name            string
 	Scripts, Styles []string

@@ -13,6 +13,7 @@ import (
 
 	"github.com/esvue/esvue/plugin/app/internal/dev/live"
 	"github.com/esvue/esvue/plugin/app/internal/dev/watch"
+	"github.com/esvue/esvue/plugin/app/internal/web"
 )
 
 // A Server is safe for concurrent use.
@@ -67,12 +68,24 @@ func (s *Server) Listen() (listener net.Listener, url string, err error) {
 }
 
 // Entry returns the URLs of an entry in a build of the files as they are now.
-func (s *Server) Entry(name string) (Entry, error) {
+func (s *Server) Entry(name string) (web.Entry, error) {
 	build, err := s.current()
 	if err != nil {
-		return Entry{}, err
+		return web.Entry{}, err
 	}
 	return build.entry(name)
+}
+
+// Page returns the HTML of a page in a build of the files as they are now. The name "" is the first page's.
+func (s *Server) Page(name string) (string, error) {
+	build, err := s.current()
+	if err != nil {
+		return "", err
+	}
+	if pages := s.routes.Load().Pages; name == "" && len(pages) > 0 {
+		name = pages[0]
+	}
+	return build.page(name)
 }
 
 // current waits for a build of the files as they are now.

@@ -12,6 +12,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/esvue/esvue/plugin/app/internal/web"
 )
 
 // Check returns why a request is refused, or nil. Besides this machine's own names, it accepts
@@ -58,16 +60,9 @@ func isOwn(name string, r *http.Request) bool {
 	return address.IsLoopback() || local != nil && local.AddrPort().Addr().Unmap() == address
 }
 
-// IsHidden reports whether a slash-separated path goes through a name such as ".env" or "..".
-func IsHidden(name string) bool {
-	return slices.ContainsFunc(strings.Split(strings.ReplaceAll(name, `\`, "/"), "/"), func(part string) bool {
-		return strings.HasPrefix(part, ".") && part != ".well-known"
-	})
-}
-
 // Open opens a regular file that is in dir, also once links are followed, and is not hidden.
 func Open(dir, name string) (*os.File, error) {
-	if IsHidden(name) || !fs.ValidPath(name) {
+	if web.IsHidden(name) || !fs.ValidPath(name) {
 		return nil, fs.ErrNotExist
 	}
 	root, err := os.OpenRoot(dir)

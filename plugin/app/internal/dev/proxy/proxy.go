@@ -41,9 +41,6 @@ type Rule struct {
 	NoSockets bool
 	Insecure  bool // accepts any certificate
 	Forwarded bool // adds the X-Forwarded headers
-
-	// Edit, if set, may change each response.
-	Edit func(*http.Response) error
 }
 
 // A Table holds rules in the order in which they are tried.
@@ -57,6 +54,7 @@ type route struct {
 	target    *url.URL
 	rewrites  []rewrite
 	transport *http.Transport
+	edit      func(*http.Response) error // may be nil
 }
 
 type rewrite struct {
@@ -75,6 +73,12 @@ func New(rules map[string]Rule) (Table, error) {
 		table = append(table, r)
 	}
 	return table, nil
+}
+
+// NewFallback returns a table with one rule, under FallbackKey.
+func NewFallback(rule Rule) (Table, error) {
+	r, err := newRoute(FallbackKey, rule)
+	return Table{r}, err
 }
 
 func longestFirst[V any](m map[string]V) []string {
@@ -142,11 +146,13 @@ func (t Table) Find(request *http.Request) http.Handler {
 	return nil
 }
 
-// Fallback returns the handler for FallbackKey, or nil.
-func (t Table) Fallback() http.Handler {
+// Fallback returns the handler for FallbackKey, or nil. If edit is not nil, it may change the response.
+func (t Table) Fallback(edit func(*http.Response) error) http.Handler {
 	for _, r := range t {
 		if r.key == FallbackKey {
-			return r
+			editing := *r
+			editing.edit = edit
+			return &editing
 		}
 	}
 	return nil
@@ -168,7 +174,7 @@ func (r *route) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		return
 	}
 	proxy := httputil.ReverseProxy{
-		Rewrite: r.redirect, ModifyResponse: r.edit, Transport: r.transport,
+		Rewrite: r.redirect, ModifyResponse: r.modify, Transport: r.transport,
 		FlushInterval: -1, ErrorHandler: r.fail, ErrorLog: log.New(io.Discard, "", 0),
 	}
 	proxy.ServeHTTP(w, request)
@@ -227,7 +233,7 @@ func (r *route) rewrite(uri string) string {
 	return uri
 }
 
-func (r *route) edit(response *http.Response) error {
+func (r *route) modify(response *http.Response) error {
 	if r.CookieDomain != nil {
 		for i, line := range response.Header["Set-Cookie"] {
 			if cookie, err := http.ParseSetCookie(line); err == nil && cookie.Domain != "" {
@@ -236,10 +242,10 @@ func (r *route) edit(response *http.Response) error {
 			}
 		}
 	}
-	if r.Edit == nil {
+	if r.edit == nil {
 		return nil
 	}
-	return r.Edit(response)
+	return r.edit(response)
 }
 
 func (r *route) fail(w http.ResponseWriter, _ *http.Request, err error) {

@@ -74,7 +74,7 @@ function reloadUnlessCached(build) {
     const [last, leftAt] = JSON.parse(sessionStorage.getItem(key) ?? '[]')
     const loadedAfter = performance.timeOrigin - leftAt
     if (build && last === build && loadedAfter > -1 && loadedAfter < 1000) {
-      showErrors(['The page loads an outdated build even after a reload. Call Server.Entry for each page that you render.'])
+      showErrors(['The page loads an outdated build even after a reload. Call Server.Tags for each page that you render.'])
       return
     }
     sessionStorage.setItem(key, JSON.stringify([build, performance.timeOrigin + performance.now()]))
