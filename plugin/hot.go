@@ -1,7 +1,6 @@
 package plugin
 
 import (
-	"errors"
 	"io/fs"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -10,83 +9,109 @@ import (
 	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/paths"
-	"github.com/esvue/esvue/plugin/internal/style"
 )
 
-// hotCompiler implements extension.Compiler. It leaves the session's cache of components to builds.
-type hotCompiler struct{ *session }
+// An editCompiler compiles the file that has just been edited. It implements
+// extension.Compiler, and leaves the session's cache of components to builds.
+type editCompiler struct{ *session }
 
 func (s *session) startHot() {
 	if hot := s.hooks.Hot; hot != nil {
-		hot.Started(hotCompiler{s})
+		hot.Started(editCompiler{s})
 	}
 }
 
 // linkHotFile returns the code to load for a script file.
-func (s *session) linkHotFile(_ component.Module, code source.Text) source.Text { return code }
+func (s *session) linkHotFile(module component.Module, code source.Text) source.Text {
+	if s.hooks.Hot == nil || paths.InPackage(module.Path) {
+		return code
+	}
+	return s.hooks.Hot.Link(extension.Script{Path: module.Path, Code: code, Dialect: module.Dialect}, nil)
+}
 
 // linkHot returns the code to load for one of a component's modules.
 func (s *session) linkHot(args api.OnLoadArgs, module component.Module, code source.Text) source.Text {
 	if s.hooks.Hot == nil {
 		return code
 	}
-	return s.hooks.Hot.Link(extension.Script{Path: module.Path, Code: code, Dialect: module.Dialect}, component.ParsePart(args.Suffix).Kind != component.ScriptPart)
+	owner, _ := s.components.Load(args.Path) // its load has just stored it
+	return s.hooks.Hot.Link(extension.Script{Path: module.Path, Suffix: args.Suffix, Code: code, Dialect: module.Dialect}, owner.(*compiled).Component)
 }
 
 func (s *session) announceHot(c *component.Component) {
 	if s.hooks.Hot == nil {
 		return
 	}
-	if described, err := s.describe(c); err == nil { // the build reports an error when it loads that part
-		s.hooks.Hot.Loaded(described)
+	if classes, err := s.classesOf(c); err == nil { // the build reports an error when it loads that block
+		s.hooks.Hot.Loaded(c, classes)
 	}
 }
 
-func (s *session) describe(c *component.Component) (*extension.Component, error) {
-	faults := c.Errors.Err()
-	prepare := func(module component.Module) extension.Script {
-		if module.Code.Code == "" {
-			return extension.Script{}
-		}
-		rewritten, err := s.rewrite(module, "")
-		faults = errors.Join(faults, err)
-		return extension.Script{Path: module.Path, Code: rewritten.Code, Dialect: module.Dialect}
-	}
-	script, err := s.lowerScript(c.Script)
-	faults = errors.Join(faults, err)
-	described := &extension.Component{
-		Component: c, MainModule: prepare(c.Main),
-		ScriptModule: prepare(script), TemplateModule: prepare(c.Template), Classes: map[int]style.Exports{},
-	}
+func (s *session) classesOf(c *component.Component) (extension.Classes, error) {
+	classes := extension.Classes{}
 	for i, block := range c.Styles {
-		if block.ModuleName != "" {
-			sheet, err := s.styles.Compile(styleBlock(c, i), i)
-			described.Classes[i], faults = sheet.Exports, errors.Join(faults, err)
+		if block.ModuleName == "" {
+			continue
 		}
+		sheet, err := s.styles.Compile(styleBlock(c, i), i)
+		if err != nil {
+			return nil, err
+		}
+		classes[i] = sheet.Exports
 	}
-	return described, faults
+	return classes, nil
 }
 
-func (h hotCompiler) Client() fs.FS { return h.config.Target.HotClient() }
+func (e editCompiler) Client() fs.FS { return e.config.Target.HotClient() }
 
-func (h hotCompiler) Refresh() { h.runner.Begin() }
+func (e editCompiler) Refresh() { e.runner.Begin() }
 
-func (h hotCompiler) Component(path string) (*extension.Component, error) {
-	file, err := h.readComponent(path)
+func (e editCompiler) Component(path string) (*extension.Component, error) {
+	file, err := e.readComponent(path)
 	if err != nil {
 		return nil, err
 	}
-	h.starting.RLock()
-	defer h.starting.RUnlock()
-	return h.describe(component.Compile(file, paths.Relative(h.project.dir, path), &h.config, h.newInputs(path)))
+	e.starting.RLock()
+	defer e.starting.RUnlock()
+	c := component.Compile(file, paths.Relative(e.project.dir, path), &e.config, e.newInputs(path))
+	described := &extension.Component{Component: c, Modules: map[component.PartKind]extension.Script{}}
+	if len(c.Errors) > 0 {
+		return described, c.Errors
+	}
+	script, err := e.lowerScript(c.Script)
+	if err != nil {
+		return described, err
+	}
+	for kind, module := range map[component.PartKind]component.Module{component.MainPart: c.Main, component.ScriptPart: script, component.TemplatePart: c.Template} {
+		if module.Code.Code == "" {
+			continue
+		}
+		suffix := component.Part{Kind: kind}.Suffix()
+		rewritten, err := e.rewrite(module, suffix)
+		if err != nil {
+			return described, err
+		}
+		described.Modules[kind] = extension.Script{Path: module.Path, Suffix: suffix, Code: rewritten.Code, Dialect: module.Dialect}
+	}
+	described.Classes, err = e.classesOf(c)
+	return described, err
 }
 
-func (h hotCompiler) Style(c *extension.Component, index int) (string, error) {
-	sheet, err := h.styles.Compile(styleBlock(c.Component, index), index)
+func (e editCompiler) Script(path string) (extension.Script, error) {
+	file, err := e.readSource(path)
+	if err != nil {
+		return extension.Script{}, err
+	}
+	module, rewritten, err := e.compileScriptFile(file)
+	return extension.Script{Path: path, Code: rewritten.Code, Dialect: module.Dialect}, err
+}
+
+func (e editCompiler) Style(c *extension.Component, index int) (string, error) {
+	sheet, err := e.styles.Compile(styleBlock(c.Component, index), index)
 	return sheet.CSS.Code, err
 }
 
-func (h hotCompiler) Stylesheet(path string) (css string, hasExports bool, err error) {
-	sheet, err := h.styles.CompileFile(path)
+func (e editCompiler) Stylesheet(path string) (css string, hasExports bool, err error) {
+	sheet, err := e.styles.CompileFile(path)
 	return sheet.CSS.Code, sheet.Exports != nil, err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,7 +27,8 @@ func serve(f flags, out terminal) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// The garbage of the first build can wait until the browser has loaded the page.
-	resume, r := pauseCollector(machineMemory()), reporter{out: out}
+	resume := pauseCollector(machineMemory())
+	r := reporter{out: out}
 	collectSoon := sync.OnceFunc(func() { time.AfterFunc(2*time.Second, resume) })
 	server, err := app.NewServer(options, func(build app.Report) {
 		collectSoon()
@@ -59,18 +61,16 @@ func (f flags) serverOptions() (app.Options, error) {
 	if f.port != "" && err != nil {
 		return options, fmt.Errorf("--port must be a number up to 65535, not %q", f.port)
 	}
-	if configure := options.Configure; f.port != "" || f.host != "" {
-		options.Configure = func(s *app.Settings) {
-			if configure != nil {
-				configure(s)
-			}
-			if f.port != "" {
-				s.DevServer.Port = new(int(port))
-			}
-			if f.host != "" {
-				s.DevServer.Host = f.host
-			}
+	configure := options.Configure
+	options.Configure = func(s *app.Settings) {
+		if configure != nil {
+			configure(s)
 		}
+		if f.port != "" {
+			s.DevServer.Port = new(int(port))
+		}
+		s.DevServer.Host = cmp.Or(f.host, s.DevServer.Host)
+		s.DevServer.Backend.Target = cmp.Or(f.backend, s.DevServer.Backend.Target)
 	}
 	return options, nil
 }
@@ -88,7 +88,8 @@ func (r *reporter) report(build app.Report) {
 		if build.Err.Error() != r.errors {
 			r.out.failure(build.Err)
 		}
-		r.healthy, r.errors = false, build.Err.Error()
+		r.healthy = false
+		r.errors = build.Err.Error()
 		return
 	}
 	if warnings := build.Result.Warnings; !reflect.DeepEqual(warnings, r.warnings) {
@@ -98,5 +99,6 @@ func (r *reporter) report(build app.Report) {
 	if !r.healthy {
 		r.out.info("Built in %d ms\n", build.Took.Milliseconds())
 	}
-	r.healthy, r.errors = true, ""
+	r.healthy = true
+	r.errors = ""
 }

@@ -29,6 +29,7 @@ const pageTools = `
 window.$ = selector => document.querySelector(selector)
 window.css = (selector, property) => getComputedStyle($(selector)).getPropertyValue(property)
 window.made = {}
+console.info = (...parts) => { if (parts[0].startsWith('[esvue]')) sessionStorage.reason = parts.map(part => part.stack ?? part).join(' ') }
 window.describe = (element = $('#app')) => {
   const style = getComputedStyle(element)
   const attributes = [...element.attributes].map(a => a.name + '=' + a.value.split(/(?<=;) /).sort().join(' ')).sort()
@@ -93,7 +94,7 @@ func (e *editor) change(name, from, to, expression, want string) string {
 func (e *editor) expect(outcome, name, from, to, expression, want string) {
 	e.t.Helper()
 	if got := e.change(name, from, to, expression, want); got != outcome {
-		e.t.Fatalf("after %q became %q in %s: got %q, want %q", from, to, name, got, outcome)
+		e.t.Fatalf("after %q became %q in %s: got %q, want %q; the last reload: %s", from, to, name, got, outcome, e.tab.Eval("sessionStorage.reason"))
 	}
 	e.expectFresh()
 }
@@ -274,7 +275,7 @@ export default class Classy extends Vue {
 	e.expect("reload", "src/words.ts", "text + text", "text + '!'", text, "f!ENV +G +i j k k")
 	e.expect("reload", ".env", "=env", "=new", text, "f!NEW +G +i j k k")
 	e.Write("src/more.js", "export default 'more'")
-	e.expect("reload", "src/Jsx.vue", "export default { functional: true, render: h => <p>j", "import more from './more'\nexport default { functional: true, render: h => <p>{more}", text, "f!NEW +G +i more k k")
+	e.expect("", "src/Jsx.vue", "export default { functional: true, render: h => <p>j", "import more from './more'\nexport default { functional: true, render: h => <p>{more}", text, "f!NEW +G +i more k k")
 	e.expect("reload", "src/Jsx.vue", "<p>{more}</p> }", "<p>{more}!</p> }\nexport const named = 1", text, "f!NEW +G +i more! k k")
 	e.expect("reload", "src/Options.vue", "</script>", "document.title = 'effect'</script>", "document.title + "+text, "effectf!NEW +G +i more! k k")
 }

@@ -34,7 +34,7 @@ func loadForServer(options Options, report func(Report)) (*dev.Project, error) {
 		p.Routes, err = b.routes()
 	}
 	if err == nil {
-		p.Tracker.Configure(b.esbuild, b.globals.module, b.globals.objects)
+		p.Tracker.Configure(b.esbuild, b.globals.module, b.globals.objects.Fill)
 		b.observe = p.Tracker.Observe
 		b.splitter.StyleLoader = p.Tracker.Global() + ".loadStyles"
 	}
@@ -74,6 +74,7 @@ func forDevelopment(options Options) Options {
 
 // describeForServer fills in what the server needs of the build that has just succeeded.
 func (b *builder) describeForServer(result *Result, build *dev.Build) {
+	build.Metafile = result.Metafile
 	build.Files = map[string][]byte{}
 	for _, file := range result.Files {
 		if file.Path != result.Page {

@@ -138,7 +138,9 @@ export default { components: { C0, C1, C2 } }
 		e.expectFresh()
 		// A reload makes the page right too, but must stay the exception.
 		if e.tab.Eval("window.samePage") != "true" {
-			if reloads++; reloads > *editRounds/20 {
+			t.Log(e.tab.Eval("sessionStorage.reason"))
+			reloads++
+			if reloads > *editRounds/20 {
 				t.Fatal("the page has reloaded too often")
 			}
 			e.tab.Eval("window.samePage = true")

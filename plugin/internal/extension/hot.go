@@ -12,22 +12,24 @@ import (
 type Hot struct {
 	// Global names the object through which components register with the page's client.
 	Global string
-	// Link has the last word on each module of a component: one that a user wrote, or a generated one.
-	Link func(script Script, generated bool) source.Text
-	// Loaded gets each component of a build that compiles.
-	Loaded func(*Component)
+	// Link has the last word on each module of a component, and on each script file of the project, whose owner is nil.
+	Link func(script Script, owner *component.Component) source.Text
+	// Loaded gets each component of a build.
+	Loaded func(*component.Component, Classes)
 	// Started is called as each build starts, with what compiles single files for it.
 	Started func(Compiler)
 }
 
-// A Component is a compiled .vue file, with its modules as they are before Link.
-// A module that the component lacks has no code.
+// A Component is a compiled .vue file.
 type Component struct {
 	*component.Component
-	MainModule, ScriptModule, TemplateModule Script
-	// Classes holds the exports of the style blocks that are CSS modules, by their index.
-	Classes map[int]style.Exports
+	// Modules holds its main, script and template modules, those that it has, as they are before Link.
+	Modules map[component.PartKind]Script
+	Classes Classes
 }
+
+// Classes holds the exports of the style blocks that are CSS modules, by their index.
+type Classes map[int]style.Exports
 
 // A Compiler compiles single files as they are now, between builds or beside one.
 type Compiler interface {
@@ -36,6 +38,7 @@ type Compiler interface {
 	// Refresh forgets what has been seen of other files.
 	Refresh()
 	Component(path string) (*Component, error)
+	Script(path string) (Script, error)
 	// Style returns the CSS of a component's style block.
 	Style(c *Component, index int) (string, error)
 	// Stylesheet returns the CSS of a file, and whether it also gives values to scripts.

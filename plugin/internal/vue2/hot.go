@@ -1,6 +1,7 @@
 package vue2
 
 import (
+	"embed"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -28,7 +29,7 @@ func (b *builder) hotSteps(steps []component.Step) []component.Step {
 	} else if !b.isFunctional() {
 		steps = append(steps, component.StepWith("withVariables", call("variables")+")"))
 	}
-	return append(steps, component.StepWith("withBlock", call("component")+", __runtime)"))
+	return append(steps, component.StepWith("withBlock", "{default: "+call("component")+`, {"`+component.RuntimeImport+`": __runtime})}`))
 }
 
 // returnsToTemplate reports whether setup() returns an import. While it is safe to return them
@@ -49,5 +50,10 @@ func (b *builder) shape() string {
 	return fmt.Sprint(b.Descriptor.Template != nil, b.isFunctional(), b.ScopeID() != "", slices.Compact(modules))
 }
 
+//go:embed hot/*.js
+var clientFiles embed.FS
+
+var client, _ = fs.Sub(clientFiles, "hot") // the name is valid
+
 // HotClient implements [component.Target].
-func (*Target) HotClient() fs.FS { return nil }
+func (*Target) HotClient() fs.FS { return client }

@@ -64,7 +64,7 @@ func (s *Server) build(p *Project) (publish func(watch.News), ok bool) {
 			build.Report(news)
 		}, false
 	}
-	snapshot := p.Tracker.Finish(build.Outline)
+	snapshot := p.Tracker.Finish(build.Outline, build.Metafile)
 	styles := p.Routes.cutStyles(build, snapshot)
 	return func(news watch.News) {
 		update := p.Tracker.Adopt(snapshot)
@@ -74,7 +74,7 @@ func (s *Server) build(p *Project) (publish func(watch.News), ok bool) {
 			newStyles = nil
 		}
 		s.styles = styles
-		boot := live.Boot{Global: p.Tracker.Global(), Build: rand.Text()[:8], Revision: s.hub.RevisionAfter(update, newStyles), Styles: styles}
+		boot := live.Boot{Global: p.Tracker.Global(), Build: rand.Text()[:8], Revision: s.hub.RevisionAfter(update, newStyles), Styles: styles, Vue: p.Tracker.Client()}
 		// The files must be there before the pages hear of them.
 		s.keep(p.Routes.serveBuild(build, boot))
 		s.hub.Succeed(update, newStyles)
@@ -141,7 +141,7 @@ func (routes *Routes) serveBuild(build *Build, boot live.Boot) *served {
 // serveErrors returns a page that waits for a build to succeed.
 func (routes *Routes) serveErrors(errors []string) *served {
 	s := &served{files: map[string][]byte{}}
-	entry := web.Entry{Scripts: []string{routes.addClient(s, "errors", live.Boot{Styles: live.Styles{"": {}}})}}
+	entry := web.Entry{Scripts: []string{routes.addClient(s, "errors", live.Boot{Global: "__esvue_errors", Styles: live.Styles{"": {}}})}}
 	s.entries = map[string]web.Entry{"": entry}
 	// A host may run the page as a template, whose actions the quoted code must not start.
 	text := strings.NewReplacer("{", "&#123;", "[", "&#91;").Replace(html.EscapeString(strings.Join(errors, "")))

@@ -59,6 +59,8 @@ type Build struct {
 	Pages map[string]func(load func(entry string) web.Entry) string
 	// Outline is all that the pages are made from, apart from the tags.
 	Outline string
+	// Metafile is esbuild's, and says what each module imports.
+	Metafile string
 }
 
 // An Entry holds the paths of the files that start an application.

@@ -112,11 +112,13 @@ func (h *Hub) Fail(errors []string) {
 }
 
 func (h *Hub) send(m message) {
-	m.Base, h.revision = h.revision, h.revisionAfter(m)
+	m.Base = h.revision
+	h.revision = h.revisionAfter(m)
 	h.sent++
 	encoded := h.encode(m)
 	if m.Base != h.revision {
-		h.recent = append(slices.Delete(h.recent, 0, max(len(h.recent)+1-replayed, 0)), change{m.Base, encoded})
+		h.recent = append(h.recent, change{m.Base, encoded})
+		h.recent = slices.Delete(h.recent, 0, max(len(h.recent)-replayed, 0))
 	}
 	for p := range h.pages {
 		select {
@@ -128,7 +130,8 @@ func (h *Hub) send(m message) {
 }
 
 func (h *Hub) encode(m message) []byte {
-	m.Revision, m.Errors = h.revision, h.errors
+	m.Revision = h.revision
+	m.Errors = h.errors
 	encoded, _ := json.Marshal(m) // it holds only strings and booleans
 	return encoded
 }
@@ -164,7 +167,8 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return // Accept has answered
 	}
 	defer socket.CloseNow() //nolint:errcheck // the page may have closed it
-	for ctx = socket.CloseRead(ctx); err == nil; {
+	ctx = socket.CloseRead(ctx)
+	for err == nil {
 		select {
 		case encoded := <-p.messages:
 			err = socket.Write(ctx, websocket.MessageText, encoded)

@@ -1,7 +1,6 @@
 package updates
 
 import (
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -19,64 +18,33 @@ import (
 )
 
 // A linker makes modules register their imports with the page. The page keeps one table for all,
-// so an update can also use what only another component has imported so far.
+// so an update can also use what only another module has imported so far.
 type linker struct {
 	root, global string
 	define       map[string]string
 	injected     []string
 
-	scripts sync.Map // path → *links, of the last script seen there
+	summaries sync.Map // module's name → [2]*summary, of the last scripts seen there
+	packages  sync.Map // first part of a request → whether it is an installed package
 }
 
-// links is what a module takes from outside.
-type links struct {
-	code          string
-	declarations  []declaration // those that load a module, with the bindings that are values
-	calls         []call
-	globals       []string
-	selfContained bool
-	broken        bool
+// name returns the name that esbuild has for a script's module.
+func (l *linker) name(script extension.Script) string {
+	return paths.Relative(l.root, script.Path) + script.Suffix
 }
 
-func (l *linker) read(script extension.Script, generated bool) *links {
-	code := script.Code.Code
-	if last, ok := l.scripts.Load(script.Path); ok && !generated && last.(*links).code == code {
-		return last.(*links)
+func (l *linker) read(script extension.Script) *summary {
+	name := l.name(script)
+	stored, _ := l.summaries.Load(name)
+	last, _ := stored.([2]*summary)
+	for _, s := range last {
+		if s != nil && s.code == script.Code.Code {
+			return s
+		}
 	}
-	tokens, err := js.ScanModule(code, script.Dialect)
-	if err != nil {
-		return &links{broken: true}
-	}
-	found := &links{code: code, selfContained: true}
-	if found.declarations, found.calls = scanImports(tokens); generated {
-		return found
-	}
-	found.selfContained, found.globals = isSelfContained(tokens), scanGlobals(tokens, l.injected, l.define)
-	if script.Dialect&js.TS != 0 && len(found.declarations) > 0 || len(found.calls) > 0 {
-		l.dropUnused(found, script)
-	}
-	l.scripts.Store(script.Path, found)
-	return found
-}
-
-// dropUnused drops the imports that esbuild will: types, and calls in dead branches.
-// To register one would bring a module into the bundle that does not belong there.
-func (l *linker) dropUnused(found *links, script extension.Script) {
-	result := api.Transform(script.Code.Code, api.TransformOptions{
-		Loader: loaderOf(script), Define: l.definitionsFor(script.Code.Code), MinifySyntax: true,
-		TsconfigRaw: `{"compilerOptions": {"experimentalDecorators": true}}`,
-	})
-	tokens, err := js.Scan(string(result.Code), 0)
-	if found.broken = err != nil || len(result.Errors) > 0; found.broken {
-		return
-	}
-	declarations, calls := scanImports(tokens)
-	found.calls = slices.DeleteFunc(found.calls, func(c call) bool {
-		return !slices.ContainsFunc(calls, func(kept call) bool { return kept.function == c.function && kept.request == c.request })
-	})
-	if script.Dialect&js.TS != 0 {
-		found.declarations = declarations
-	}
+	s := l.summarize(script)
+	l.summaries.Store(name, [2]*summary{s, last[0]})
+	return s
 }
 
 // definitionsFor returns the build's definitions that code may use. With any at all,
@@ -88,37 +56,13 @@ func (l *linker) definitionsFor(code string) map[string]string {
 }
 
 func loaderOf(script extension.Script) api.Loader {
-	if script.Dialect&js.TS == 0 {
-		return api.LoaderJS
-	}
-	if script.Dialect&js.JSX != 0 {
+	switch script.Dialect {
+	case js.TS:
+		return api.LoaderTS
+	case js.TS | js.JSX:
 		return api.LoaderTSX
 	}
-	return api.LoaderTS
-}
-
-// signature differs between modules that import different things.
-func (k *links) signature() string {
-	var b strings.Builder
-	for _, d := range k.declarations {
-		fmt.Fprint(&b, d)
-	}
-	requests := make([]string, len(k.calls))
-	for i, c := range k.calls {
-		requests[i] = c.function + c.request
-	}
-	slices.Sort(requests)
-	return b.String() + fmt.Sprint(slices.Compact(requests), k.globals, k.broken)
-}
-
-// effects lists the scripts that a module imports only to run them.
-func (k *links) effects() (requests []string) {
-	for _, d := range k.declarations {
-		if len(d.bindings) == 0 && !paths.IsStylesheet(d.request) {
-			requests = append(requests, d.request)
-		}
-	}
-	return requests
+	return api.LoaderJS
 }
 
 // key returns a name for what a request in a file stands for, which is the same from other files.
@@ -136,72 +80,115 @@ func (l *linker) key(request, importer string) string {
 	return request
 }
 
-// startedKey is in the table once the script of a file has begun to run.
-func (l *linker) startedKey(path string) string { return "started:" + paths.Relative(l.root, path) }
-
-// isOwn reports whether an update brings along what a generated module imports with d.
-func isOwn(d declaration) bool {
-	return len(d.bindings) == 0 || d.bindings[0].local == component.ScriptName || d.request == component.RuntimeImport ||
-		strings.HasPrefix(d.bindings[0].local, "__classes") || d.request == component.SelfPrefix+"?template"
+// globalKey is the key of an injected name as a script sees it. The script may declare that name itself.
+func (l *linker) globalKey(name string, script extension.Script) string {
+	return "global:" + name + " in " + l.name(script)
 }
 
-// link is the plugin's hook.
-func (l *linker) link(script extension.Script, generated bool) source.Text {
+// startedKey is in the table once the script of a component has begun to run.
+func (l *linker) startedKey(path string) string { return "started:" + paths.Relative(l.root, path) }
+
+// withContext returns a script with edits, and with the page's object in the place of import.meta.hot.
+func (l *linker) withContext(script extension.Script, s *summary, edits []source.Edit) source.Text {
+	for _, use := range s.hotUses {
+		use.Text = l.global + ".hot(" + source.Quote(l.name(script)) + ")"
+		edits = append(edits, use)
+	}
+	return script.Code.Edit(edits)
+}
+
+// link returns the code of a module that registers its imports. The owner is nil for a script file.
+func (l *linker) link(script extension.Script, owner *component.Component) source.Text {
 	code := script.Code.Code
-	if generated && !strings.Contains(code, "require(") && !strings.Contains(code, "__import") && !strings.Contains(code, "__block") {
+	kind := component.ParsePart(script.Suffix).Kind
+	if owner != nil && isAsGenerated(code, kind, owner) && !owner.ImportsOthers && len(owner.Blocks) == 0 {
 		return script.Code
 	}
-	found := l.read(script, generated)
-	var table, imports strings.Builder
-	added := map[string]bool{}
-	add := func(key, value string) {
-		if !added[key] {
-			added[key] = true
-			table.WriteString(source.Quote(key) + ":()=>" + value + ",")
-		}
+	s := l.read(script)
+	if s.broken || owner == nil && !s.isModule {
+		return script.Code // in CommonJS, require may be any function and the first line a directive
 	}
-	for i, d := range found.declarations {
-		if generated && isOwn(d) {
-			continue
-		}
-		key := l.key(d.request, script.Path)
-		for _, b := range d.bindings {
-			add(key+"#"+b.name, b.local)
-		}
-		if takesMore(d) {
-			name := "__hot" + strconv.Itoa(i)
-			imports.WriteString("\n;import * as " + name + " from " + source.Quote(d.request))
-			add(key+"#*", name)
-		}
+	table, imports := l.tableFor(script, s, owner)
+	if kind == component.ScriptPart {
+		table[l.startedKey(script.Path)] = "true"
 	}
-	for _, c := range found.calls {
-		// In these forms a request that does not resolve is left to the user's own call to report.
-		value := "{try{return require(" + source.Quote(c.request) + ")}catch(e){throw e}}"
-		if c.function == "import" {
-			value = "import(" + source.Quote(c.request) + ").catch(e=>{throw e})"
-		}
-		add(c.function+":"+l.key(c.request, script.Path), value)
+	if len(table) == 0 || strings.HasPrefix(strings.TrimSpace(code), "#!") {
+		return l.withContext(script, s, nil)
 	}
-	for _, name := range found.globals {
-		add("global:"+name, name)
-	}
-	if !generated {
-		add(l.startedKey(script.Path), "true")
-	}
-	if table.Len() == 0 || found.broken || strings.HasPrefix(strings.TrimSpace(code), "#!") {
-		return script.Code
+	var entries strings.Builder
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		entries.WriteString(source.Quote(key) + ":()=>" + table[key] + ",")
 	}
 	// The table comes first, so that it is there if the rest throws. The imports keep their order.
-	return script.Code.Edit([]source.Edit{
-		{Text: l.global + ".link({" + table.String() + "});"},
-		{Start: len(code), End: len(code), Text: imports.String()},
+	return l.withContext(script, s, []source.Edit{
+		{Text: l.global + ".link({" + entries.String() + "});"},
+		{Start: len(code), End: len(code), Text: imports},
 	})
 }
 
-// takesMore reports whether to register all of a module's exports, for an edit that imports
+// isAsGenerated reports whether code is the compiler's, with no rewrite that could have added imports.
+func isAsGenerated(code string, kind component.PartKind, owner *component.Component) bool {
+	return kind == component.MainPart && code == owner.Main.Code.Code || kind == component.TemplatePart && code == owner.Template.Code.Code
+}
+
+// tableFor returns the expression for each key of a script, and the further imports that those need.
+func (l *linker) tableFor(script extension.Script, s *summary, owner *component.Component) (table map[string]string, imports string) {
+	table = map[string]string{}
+	for i, one := range s.imports {
+		if owner != nil && script.Suffix == "" && partOf(owner, one.request) != "" {
+			continue
+		}
+		key := l.key(one.request, script.Path)
+		for _, b := range one.bindings {
+			if b.local != "" {
+				table[key+"#"+b.name] = b.local
+			}
+		}
+		if l.needsNamespace(one) {
+			name := "__hot" + strconv.Itoa(i)
+			imports += "\n;import * as " + name + " from " + source.Quote(one.request)
+			table[key+"#*"] = name
+		}
+	}
+	for _, c := range s.calls {
+		// In these forms a request that does not resolve is left to the user's own call to report.
+		value := "{try{return require(" + source.Quote(c.request) + ")}catch(e){throw e}}"
+		if c.function == "import" {
+			value = s.code[c.start:c.end] + ".catch(e=>{throw e})"
+		}
+		table[c.function+":"+l.key(c.request, script.Path)] = value
+	}
+	for _, name := range s.globals {
+		table[l.globalKey(name, script)] = name
+	}
+	return table, imports
+}
+
+// partOf says what a request of a main module loads, if an update brings that along.
+func partOf(c *component.Component, request string) string {
+	return map[component.PartKind]string{component.ScriptPart: "script", component.TemplatePart: "template", component.StylePart: "style"}[c.Imports[request].Kind]
+}
+
+// smallPackages are those from which an edit often imports another name.
+var smallPackages = []string{"vuex", "pinia", "vue-router", "vue-i18n"}
+
+// needsNamespace reports whether to register all of a module's exports, for an edit that imports
 // another. Most packages are spared, since that would undo tree shaking.
-func takesMore(d declaration) bool {
-	isNamed := slices.ContainsFunc(d.bindings, func(b binding) bool { return b.name != "default" && b.name != "*" })
-	isLocal := strings.HasPrefix(d.request, ".") || strings.HasPrefix(d.request, "@/")
-	return d.request == "vue" || isNamed && (isLocal || d.request == "vuex")
+func (l *linker) needsNamespace(one statement) bool {
+	passesOn := slices.ContainsFunc(one.bindings, func(b binding) bool { return b.local == "" })
+	isNamed := slices.ContainsFunc(one.bindings, func(b binding) bool { return b.name != "default" && b.name != "*" })
+	return one.request == "vue" || passesOn || isNamed && (slices.Contains(smallPackages, one.request) || !l.isPackage(one.request))
+}
+
+func (l *linker) isPackage(request string) bool {
+	if paths.IsRelative(request) {
+		return false
+	}
+	name, _ := paths.SplitPackage(request)
+	known, ok := l.packages.Load(name)
+	if !ok {
+		known = paths.FindPackage(name, l.root) != nil
+		l.packages.Store(name, known)
+	}
+	return known == true
 }

@@ -1,10 +1,13 @@
 package updates
 
 import (
+	"maps"
 	"slices"
-	"strconv"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/esvue/esvue/plugin/app/internal/dev/watch"
+	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/sfc"
@@ -20,11 +23,12 @@ func (t *Tracker) Preview(path string, send func(Update)) (outcome watch.Outcome
 			outcome = watch.NeedsBuild // which reports it, and must not be kept from that by the end of the program
 		}
 	}()
-	if t.shown == nil || t.compiler == nil {
+	compiler := t.currentCompiler()
+	if t.shown == nil || compiler == nil {
 		return watch.NeedsBuild
 	}
 	readers := slices.Compact(slices.Sorted(slices.Values(t.shown.readers[path])))
-	if len(readers) == 0 || t.shown.isFixed[path] {
+	if len(readers) == 0 || t.shown.needsBuild[path] {
 		outcome = watch.NeedsBuild
 	}
 	if at := slices.Index(readers, path); at > 0 { // first, as the others may be as slow as Tailwind
@@ -33,62 +37,98 @@ func (t *Tracker) Preview(path string, send func(Update)) (outcome watch.Outcome
 	if len(readers) > maxReaders {
 		return watch.NeedsBuild
 	}
-	t.compiler.Refresh()
+	compiler.Refresh()
 	for _, reader := range readers {
-		preview := t.previewStylesheet
-		if t.shown.components[reader] != nil {
-			preview = t.previewComponent
-		}
-		update, result := preview(reader)
+		update, result := t.previewFile(compiler, reader)
 		if !update.IsEmpty() {
 			send(update)
 		}
-		if outcome = max(outcome, result); outcome == watch.Unfinished {
+		outcome = max(outcome, result)
+		if outcome == watch.Unfinished {
 			break
 		}
 	}
 	return outcome
 }
 
-func (t *Tracker) previewStylesheet(path string) (Update, watch.Outcome) {
-	css, hasExports, err := t.compiler.Stylesheet(path)
+func (t *Tracker) previewFile(compiler extension.Compiler, path string) (Update, watch.Outcome) {
+	name := paths.Relative(t.root, path)
+	if t.shown.components[path] != nil {
+		return t.previewComponent(compiler, path)
+	}
+	if m := t.shown.modules[name]; m != nil && m.script != nil {
+		return t.previewScript(compiler, name)
+	}
+	if t.shown.sheets[name] == nil {
+		return Update{}, watch.NeedsBuild
+	}
+	css, hasExports, err := compiler.Stylesheet(path)
 	if err != nil || hasExports {
 		return Update{}, watch.NeedsBuild
 	}
-	return t.previewSheets(map[string]string{paths.Relative(t.root, path): css})
+	return t.previewSheets(map[string]string{name: css})
 }
 
-func (t *Tracker) previewComponent(path string) (Update, watch.Outcome) {
+func (t *Tracker) previewScript(compiler extension.Compiler, name string) (Update, watch.Outcome) {
+	shown := t.shown.modules[name]
+	script, err := compiler.Script(shown.path)
+	if err != nil || t.linker.read(*shown.script).signature() != t.linker.read(script).signature() {
+		return Update{}, watch.NeedsBuild
+	}
+	if script.Code.Code == shown.script.Code.Code {
+		return Update{}, watch.Shown
+	}
+	next := *t.shown
+	next.modules = maps.Clone(t.shown.modules)
+	next.modules[name] = &module{load: shown.load, hash: xxhash.Sum64String(script.Code.Code)}
+	next.modules[name].script = &script
+	p := t.newPlan(&next)
+	if !p.replace(name) {
+		return Update{}, watch.NeedsBuild
+	}
+	update := p.update()
+	if update.Reload {
+		return Update{}, watch.NeedsBuild
+	}
+	t.shown = &next
+	return update, watch.Shown
+}
+
+func (t *Tracker) previewComponent(compiler extension.Compiler, path string) (Update, watch.Outcome) {
 	shown := t.shown.components[path]
-	next, err := t.compiler.Component(path)
+	next, err := compiler.Component(path)
 	switch {
 	case next != nil && countBlocks(next.Descriptor) < countBlocks(shown.Descriptor):
 		return Update{}, watch.Unfinished
 	case err != nil || len(next.Styles) != len(shown.Styles) || !t.importsTheSame(shown, next):
 		return Update{}, watch.NeedsBuild
 	}
-	changed, ok := t.compare(shown, next)
-	if !ok {
-		return Update{}, watch.NeedsBuild
+	var components []ComponentUpdate
+	if need := compare(shown, next); need != nothing {
+		changed := t.updateComponent(shown, next, need)
+		if changed == nil {
+			return Update{}, watch.NeedsBuild
+		}
+		components = append(components, *changed)
 	}
 	sheets := map[string]string{}
 	for i, block := range next.Styles {
-		name := paths.Relative(t.root, path) + "?style=" + strconv.Itoa(i)
+		name := paths.Relative(t.root, path) + component.Part{Kind: component.StylePart, Index: i}.Suffix()
 		if block.ModuleName != "" {
 			name += "&rules"
 		}
 		if t.shown.sheets[name] == nil && block.Path != path && block.Path == shown.Styles[i].Path {
 			continue // a shared file, which is a sheet of its own
 		}
-		if sheets[name], err = t.compiler.Style(next, i); err != nil {
+		sheets[name], err = compiler.Style(next, i)
+		if err != nil {
 			return Update{}, watch.NeedsBuild
 		}
 	}
 	update, outcome := t.previewSheets(sheets)
 	if outcome == watch.Shown {
-		if t.shown.components[path] = next; changed != nil {
-			update.Components = []ComponentUpdate{*changed}
-		}
+		t.shown.components[path] = next
+		update.Components = components
 	}
 	return update, outcome
 }
@@ -101,13 +141,4 @@ func countBlocks(d *sfc.Descriptor) int {
 		}
 	}
 	return count
-}
-
-// importsTheSame reports whether a component can be linked as it was. If not,
-// a build must say whether the imports resolve, and what they add to the page.
-func (t *Tracker) importsTheSame(a, b *extension.Component) bool {
-	same := func(a, b extension.Script, generated bool) bool {
-		return a.Code.Code == b.Code.Code || t.linker.read(a, generated).signature() == t.linker.read(b, generated).signature()
-	}
-	return same(a.MainModule, b.MainModule, true) && same(a.TemplateModule, b.TemplateModule, true) && same(a.ScriptModule, b.ScriptModule, false)
 }

@@ -53,7 +53,8 @@ func (s *Snapshot) Mark(css []byte) []byte {
 		if opens && closes && afterBlank {
 			end()
 			out = append(out, "@media "+marker(string(name))+" {} "...)
-			current, start = s.sheets[string(name)], len(out)+len(line)
+			current = s.sheets[string(name)]
+			start = len(out) + len(line)
 		}
 		out = append(out, line...)
 		afterBlank = len(line) == 1 || line[0] == '@' && bytes.HasSuffix(line, []byte(";\n"))
@@ -78,7 +79,8 @@ func Cut(css []byte) (parts [][]byte) {
 			return append(parts, append(padding, css...))
 		}
 		part := css[:size+next+1]
-		parts, css = append(parts, slices.Concat(padding, part, mapComment)), css[len(part):]
+		parts = append(parts, slices.Concat(padding, part, mapComment))
+		css = css[len(part):]
 		lines += bytes.Count(part, []byte("\n"))
 	}
 }
@@ -156,8 +158,10 @@ func splitRules(css string) []string {
 	rules := []string{}
 	start, at := 0, 0
 	for line := range strings.Lines(css) {
-		if at += len(line); line[0] != ' ' && (strings.HasSuffix(line, "}\n") || strings.HasSuffix(line, ";\n")) {
-			rules, start = append(rules, css[start:at]), at
+		at += len(line)
+		if line[0] != ' ' && (strings.HasSuffix(line, "}\n") || strings.HasSuffix(line, ";\n")) {
+			rules = append(rules, css[start:at])
+			start = at
 		}
 	}
 	return rules

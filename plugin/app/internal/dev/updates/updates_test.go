@@ -11,26 +11,41 @@ import (
 	"github.com/esvue/esvue/plugin/internal/extension"
 )
 
-func read(code string, dialect js.Dialect) *links {
+func read(code string, dialect js.Dialect) *summary {
 	l := linker{
 		root: "/", injected: []string{"$", "process.env", "import.meta.env"},
 		define: map[string]string{"process.env.NODE_ENV": `"development"`},
 	}
-	return l.read(extension.Script{Path: "/A.vue", Code: source.Text{Code: code}, Dialect: dialect}, false)
+	return l.read(extension.Script{Path: "/A.vue", Code: source.Text{Code: code}, Dialect: dialect})
 }
 
 func TestImports(t *testing.T) {
 	for code, want := range map[string]string{
-		`import a, { b as c, default as d, "e f" as g } from 'x'; import * as h from "y"; import 'z'; [a, c, d, g, h].map(use)`: "{x [{default a} {b c} {default d} {e f g}]}{y [{* h}]}{z []}[] [] false",
-		`import type A from 'a'; import { type B, C, d } from 'b'; import E from 'e'; let f: A | B | C | E = d`:                 "{b [{d d}]}[] [] false",
-		`import type from 'a'; import from from 'b'; type(from)`:                                                                "{a [{default type}]}{b [{default from}]}[] [] false",
-		"f(require('a'), () => import(/* c */ `b`), o.require('c'), require(d))":                                                "[importb requirea] [] false",
-		`if (process.env.NODE_ENV === 'production') require('a')`:                                                               "[] [] false",
-		`f(this.$, $(a), process.env.OTHER, import.meta.env)`:                                                                   "[] [$ process.env import.meta.env] false",
-		`import { a from 'b'`: "[] [] true",
+		`import a, { b as c, default as d, "e f" as g } from 'x'; import * as h from "y"; import 'z'; [a, c, d, g, h].map(use)`: "[{x [{default a} {b c} {default d} {e f g}]} {y [{* h}]} {z []}] [] [] [] false",
+		`import type A from 'a'; import { type B, C, d } from 'b'; import E from 'e'; let f: A | B | C | E = d`:                 "[{b [{d d}]}] [] [] [] false",
+		`import type from 'a'; import from from 'b'; type(from)`:                                                                "[{a [{default type}]} {b [{default from}]}] [] [] [] false",
+		"f(require('a'), () => import(/* c */ `b`), o.require('c'), require(d))":                                                "[] [importb requirea] [] [] false",
+		`if (process.env.NODE_ENV === 'production') require('a')`:                                                               "[] [] [] [] false",
+		`f(this.$, $(a), process.env.OTHER, import.meta.env)`:                                                                   "[] [] [$ process.env import.meta.env] [] false",
+		`import { a from 'b'`: "[] [] [] [] true",
+		`export { a as b } from 'a'; export async function c() {}`: "[{a [{a }]}] [] [] [b { c] false",
 	} {
 		if got := read(code, js.TS).signature(); got != want {
 			t.Errorf("%s\n got %s\nwant %s", code, got, want)
+		}
+	}
+}
+
+func TestAcceptedRequests(t *testing.T) {
+	for code, want := range map[string]string{
+		`if (import.meta.hot) import.meta.hot.accept(use(store, import.meta.hot))`: `[""]`,
+		`import.meta.hot?.accept()`:                `[""]`,
+		`import.meta.hot!.accept('./a', f)`:        `["./a"]`,
+		`import.meta.hot.accept(['a', 'b'], f)`:    `["a" "b"]`,
+		`import.meta.hot.dispose(f); hot.accept()`: `[]`,
+	} {
+		if got := fmt.Sprintf("%q", read(code, js.TS).accepts); got != want {
+			t.Errorf("got %s for %s", got, code)
 		}
 	}
 }
@@ -61,7 +76,7 @@ func FuzzLink(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, code string) {
 		l := linker{root: "/", global: "hot", injected: []string{"process.env"}}
-		if linked := l.link(extension.Script{Path: "/A.vue", Code: source.Text{Code: code}}, false); !strings.Contains(linked.Code, code) {
+		if linked := l.link(extension.Script{Path: "/A.vue", Code: source.Text{Code: code}}, nil); !strings.Contains(code, "hot") && !strings.Contains(linked.Code, code) {
 			t.Errorf("the code has changed: %s", linked.Code)
 		}
 	})

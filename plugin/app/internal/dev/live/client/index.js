@@ -1,30 +1,43 @@
 // The script that a development server adds to a page. It runs before the application.
+import { accept, context, dispose } from './accept.js'
 import * as components from './components.js'
-import { link } from './modules.js'
+import { link, replace } from './modules.js'
 import { showErrors } from './overlay.js'
 import { reload } from './reload.js'
 import * as styles from './styles.js'
 
-/** @import { Boot, Message } from './types.js' */
+/** @import { Boot, Message, VueClient } from './types.js' */
 
 const retryDelay = 500
 
-/** @param {Boot} boot */
-export function start(boot) {
+/**
+ * @param {Boot} boot
+ * @param {VueClient} [vue] absent if edits can only reload the page
+ */
+export function start(boot, vue) {
   const script = /** @type {HTMLScriptElement} */ (document.currentScript)
+  /** @type {any} */
+  const running = Reflect.get(self, boot.global)
+  if (running) {
+    running.join(boot, script) // the page has several entries
+    return
+  }
   let revision = boot.revision
   let outdated = false
   let crashed = false
   let work = Promise.resolve()
 
   // An application that has thrown on its way up is in no state to be updated.
-  const noteCrash = (/** @type {ErrorEvent} */ event) => (crashed ||= event.filename?.startsWith(new URL('..', script.src).href))
+  /** @param {ErrorEvent} event */
+  function noteCrash(event) {
+    crashed ||= event.filename?.startsWith(new URL('..', script.src).href)
+  }
   addEventListener('error', noteCrash)
   addEventListener('DOMContentLoaded', () => removeEventListener('error', noteCrash))
 
   /** @param {Message} message */
   async function receive(message) {
-    outdated ||= message.base !== revision || Boolean(message.reload || crashed && message.components)
+    outdated ||= message.base !== revision || Boolean(message.reload || crashed && (message.components || message.modules))
     revision = message.revision
     showErrors(message.errors ?? [])
     if (outdated) {
@@ -34,6 +47,10 @@ export function start(boot) {
     }
     if (message.styles) await styles.relink(message.styles)
     message.sheets?.forEach(styles.replace)
+    const modules = message.modules ?? []
+    await Promise.all(modules.map(dispose))
+    replace(message.keys ?? {}, modules, components.add)
+    modules.forEach(accept)
     message.components?.forEach(components.update)
   }
 
@@ -52,12 +69,24 @@ export function start(boot) {
     else setTimeout(reconnect, retryDelay)
   }
 
-  styles.start(boot.styles, boot.entry, script)
+  /**
+   * @param {Boot} other
+   * @param {HTMLScriptElement} tag
+   */
+  function join(other, tag) {
+    if (other.build !== boot.build) reloadUnlessCached(boot.build)
+    styles.addEntry(other.styles, other.entry, tag)
+  }
+
+  join(boot, script)
+  if (vue) components.start(vue)
   Object.assign(self, {
     [boot.global]: {
+      ...vue?.helpers,
+      join,
       link,
+      hot: context,
       component: components.define,
-      variables: components.variables,
       loadStyles: (/** @type {string} */ chunk) => styles.load(boot.chunks[chunk]),
     },
   })

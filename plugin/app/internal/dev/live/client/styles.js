@@ -27,10 +27,11 @@ let nonce = ''
 /**
  * @param {Styles} styles
  * @param {string} entry
- * @param {HTMLScriptElement} script the page's stylesheets follow it
+ * @param {HTMLScriptElement} script the entry's stylesheets follow it
  */
-export function start(styles, entry, script) {
-  urls = styles
+export function addEntry(styles, entry, script) {
+  if (slots.has(entry)) return
+  urls = { ...styles, ...urls }
   base = script.src
   nonce = script.nonce ?? ''
   const own = new Set(styles[entry].map(absolute))
@@ -67,7 +68,8 @@ export function relink(styles) {
 function relinkSlots(dropEdits) {
   const taken = new Set()
   for (const [entry, slot] of slots) {
-    const wanted = (urls[entry] ?? []).map(absolute).filter(url => !taken.has(url) && taken.add(url))
+    const wanted = (urls[entry] ?? []).map(absolute).filter(url => !taken.has(url))
+    wanted.forEach(url => taken.add(url))
     const old = slot.links
     if (String(wanted) === String(old.map(link => link.href)) && !(dropEdits && old.some(link => edited.has(link)))) continue
     slot.links = wanted.map(href => Object.assign(document.createElement('link'), { rel: 'stylesheet', href, nonce }))
@@ -103,7 +105,7 @@ function splice(link, marker, rules) {
   if (!range) return
   edited.add(link)
   const { start, end } = range
-  while (range.end > start) sheet.deleteRule(--range.end)
+  for (; range.end > start; range.end--) sheet.deleteRule(range.end - 1)
   for (const rule of rules) {
     try {
       sheet.insertRule(rule, range.end)
@@ -130,7 +132,10 @@ function indexOf(sheet) {
     index = new Map()
     let range = { start: 0, end: 0 }
     for (const [at, rule] of [...sheet.cssRules].entries()) {
-      if (rule instanceof CSSMediaRule && rule.conditionText.startsWith('esvue-')) index.set(rule.conditionText, (range = { start: at + 1, end: 0 }))
+      if (rule instanceof CSSMediaRule && rule.conditionText.startsWith('esvue-')) {
+        range = { start: at + 1, end: 0 }
+        index.set(rule.conditionText, range)
+      }
       range.end = at + 1
     }
     indexes.set(sheet, index)

@@ -1,4 +1,4 @@
-// The messages of the server. Their Go types are in the packages live and hot.
+// The messages of the server. Their Go types are in the packages live and updates.
 
 export interface Boot {
   global: string
@@ -20,7 +20,18 @@ export interface Message {
   styles?: Styles
   reload?: boolean
   sheets?: SheetUpdate[]
+  keys?: Record<string, string[]>
+  modules?: ModuleUpdate[]
   components?: ComponentUpdate[]
+}
+
+export type Exports = Record<string, any>
+
+export interface ModuleUpdate {
+  name: string
+  code?: Module
+  component?: ComponentUpdate
+  acceptedBy?: { name: string; request: string }[]
 }
 
 export interface SheetUpdate {
@@ -35,29 +46,31 @@ export interface ComponentUpdate {
   main: Module
   script?: Module
   template?: Module
+  parts: Record<string, 'script' | 'template' | 'style'>
   classes: Record<string, Record<string, string>>
 }
 
 export interface Module {
   code: string
-  imports: { request: string; key: string; names: string[] | null }[]
-  needs: string[]
+  imports: Import[] | null
+  needs: string[] | null
 }
 
-// What the client touches of Vue is private, so Vue's own types do not describe it.
-export type Instance = any
-export type VNode = any
-export type Options = Record<string, any>
+export interface Import {
+  request: string
+  key: string
+  names: string[] | null
+}
 
-/** One run of a component's script, put together with its template. */
-export interface Definition {
-  exports: any
-  options: Options
-  /** The keys that the options had at first. */
-  keys: string[]
-  render?: Function
-  /** Other code has read the options, and may keep a copy. */
-  borrowed?: boolean
-  /** A later run of the script has taken its place. */
-  outdated?: boolean
+/** The part of the client that knows one major version of Vue. */
+export interface VueClient {
+  page: { reload(reason: unknown): void }
+  /** Takes a component from its main module, which has just run. */
+  track(id: string, runtime: Exports, built: unknown[]): void
+  /** Drops all that is known of a component. */
+  forget(id: string): void
+  /** Applies new code, which build runs. It throws if the page must reload instead. */
+  update(id: string, recreate: boolean, build: () => unknown[]): void
+  /** Further functions for the generated code to call. */
+  helpers?: Record<string, Function>
 }

@@ -1,6 +1,6 @@
 // Makes an instance render with new code. Vue's patch takes for granted that the old and the new
 // tree come from one template, and skips what could then not have changed.
-import { reload } from './reload.js'
+import { page } from './page.js'
 
 /** @import { Instance, VNode } from './types.js' */
 
@@ -10,15 +10,32 @@ import { reload } from './reload.js'
  */
 export function refresh(vm) {
   vm._staticTrees = null
+  rerender(vm)
+  vm.$nextTick(() => vm.$children.filter(hasSlots).forEach(rerenderBelow))
+}
+
+/**
+ * A child may hand its slots to others, as a table's column does to the table's body. Vue does
+ * not know of that, so all below a child with slots render again, once it has the new ones.
+ * @param {Instance} vm
+ */
+function rerenderBelow(vm) {
+  rerender(vm)
+  vm.$children.forEach(rerenderBelow)
+}
+
+/** @param {Instance} vm */
+function rerender(vm) {
   // After an error Vue would keep the old tree, which a fresh load does not have.
-  const lends = !vm.$options.renderError
-  if (lends) vm.$options.renderError = () => vm._e()
+  const lacksHandler = !vm.$options.renderError
+  if (lacksHandler) vm.$options.renderError = () => vm._e()
   patchThoroughly(vm, true)
+  const patch = vm._update
   vm.$forceUpdate()
   vm.$nextTick(() => {
-    if (lends) delete vm.$options.renderError
+    if (lacksHandler) delete vm.$options.renderError
     // An error in a patch stops Vue's scheduler for good.
-    if (changed.has(vm) && vm._watcher?.active) reload('the component could not render again')
+    if (vm._update === patch && vm._watcher?.active) page.reload('the component could not render again')
   })
 }
 
@@ -54,7 +71,7 @@ function patchThoroughly(vm, hasChanged) {
     try {
       vm._update(next, hydrating)
     } catch (error) {
-      reload(error)
+      page.reload(error)
     } finally {
       trees.forEach(tree => walk(tree, unsign))
     }

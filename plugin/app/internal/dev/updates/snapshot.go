@@ -1,0 +1,173 @@
+package updates
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/component"
+	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/internal/extension"
+	"github.com/esvue/esvue/plugin/internal/paths"
+)
+
+// A Snapshot is the input of a build. A module's name is the one in esbuild's metafile.
+type Snapshot struct {
+	components map[string]*extension.Component // by path
+	sheets     map[string]*sheet               // by name
+	modules    map[string]*module              // by name; also the parts of components, but no style sheets
+	page       uint64
+	graph      func() *graph
+
+	readers    map[string][]string // for a file, the components, script files and style sheets that are made from it
+	needsBuild map[string]bool     // the files that other modules are made from
+}
+
+type module struct {
+	load
+	hash  uint64
+	owner *extension.Component // nil unless it is a part of a component
+}
+
+// A load is what the plugins made of a module.
+type load struct {
+	path, namespace, suffix string
+	hasAttributes           bool
+	contents                *string // nil if esbuild reads the file, or if script is set
+	loader                  api.Loader
+	watchFiles              []string
+	script                  *extension.Script // for one that the plugin has let us link, as it was before
+}
+
+// text returns the module's content without its source map, which depends on whole files.
+// It is empty for a package's file: those change along with package.json.
+func (l *load) text() string {
+	if l.script != nil {
+		return l.script.Code.Code
+	}
+	if l.contents != nil {
+		return emit.WithoutMapping(*l.contents)
+	}
+	if paths.InPackage(l.path) {
+		return ""
+	}
+	content, _ := os.ReadFile(l.path) // if it has gone since, another build follows
+	return string(content)
+}
+
+func (l *load) isSheet() bool {
+	return l.loader == api.LoaderCSS || l.contents == nil && paths.IsStylesheet(l.path) && !l.hasAttributes
+}
+
+func (l *load) isScript() bool {
+	return slices.Contains([]string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".json", ".vue"}, filepath.Ext(l.path))
+}
+
+// code returns the module as JavaScript or TypeScript, if it has such a form.
+func (l *load) code() (extension.Script, bool) {
+	if l.script != nil {
+		return *l.script, true
+	}
+	isPlainFile := l.contents == nil && !l.hasAttributes
+	text := l.text()
+	if isPlainFile {
+		content, _ := os.ReadFile(l.path) // as in text
+		text = string(content)
+	}
+	switch ending := filepath.Ext(l.path); {
+	case l.loader == api.LoaderJSON || isPlainFile && ending == ".json":
+		text = "module.exports = JSON.parse(" + source.Quote(text) + ")"
+	case l.loader == api.LoaderJS || isPlainFile && slices.Contains([]string{".js", ".mjs", ".cjs"}, ending):
+	default:
+		return extension.Script{}, false
+	}
+	return extension.Script{Path: l.path, Suffix: l.suffix, Code: source.Text{Code: text}}, true
+}
+
+func newSnapshot(loads map[string]*load, components map[string]*extension.Component) *Snapshot {
+	s := &Snapshot{
+		components: components, sheets: map[string]*sheet{}, modules: map[string]*module{},
+		readers: map[string][]string{}, needsBuild: map[string]bool{},
+	}
+	for name, l := range loads {
+		m := &module{load: *l}
+		part := component.ParsePart(l.suffix)
+		if l.suffix == "" || part.Kind != component.MainPart {
+			m.owner = components[l.path]
+		}
+		switch {
+		case l.isSheet():
+			s.sheets[name] = &sheet{input: l.text()}
+		case m.owner == nil:
+			m.hash = xxhash.Sum64String(l.text())
+			s.modules[name] = m
+		default:
+			s.modules[name] = m
+			if l.script != nil && part.Kind != component.BlockPart {
+				m.owner.Modules[part.Kind] = *l.script
+			}
+		}
+		for _, file := range append(l.watchFiles, l.path) {
+			if l.isSheet() || m.owner != nil || l.script != nil && l.suffix == "" {
+				s.readers[file] = append(s.readers[file], l.path)
+			} else {
+				s.needsBuild[file] = true
+			}
+		}
+	}
+	return s
+}
+
+// A graph says which modules import which.
+type graph struct {
+	imports   map[string][]edge // by the importer's name
+	importers map[string][]edge // by the imported module's name
+}
+
+type edge struct {
+	from, to string
+	request  string
+	key      string // in the page's table
+	isLazy   bool
+}
+
+// graphOf returns a function that reads a metafile when it is first called. Most builds never need that.
+func (l *linker) graphOf(metafile string, modules map[string]*module) func() *graph {
+	files := make(map[string]string, len(modules)) // the file that each module's requests start from
+	for name, m := range modules {
+		files[name] = m.path
+		if m.script != nil {
+			files[name] = m.script.Path
+		}
+	}
+	return sync.OnceValue(func() *graph {
+		var parsed struct {
+			Inputs map[string]struct {
+				Imports []struct {
+					Path, Kind, Original string
+					External             bool
+				}
+			}
+		}
+		_ = json.Unmarshal([]byte(metafile), &parsed) // with no graph, every update to a script reloads the page
+		g := &graph{imports: map[string][]edge{}, importers: map[string][]edge{}}
+		for _, name := range slices.Sorted(maps.Keys(parsed.Inputs)) {
+			for _, one := range parsed.Inputs[name].Imports {
+				if one.External {
+					continue
+				}
+				e := edge{from: name, to: one.Path, request: one.Original, key: l.key(one.Original, files[name]), isLazy: one.Kind == "dynamic-import"}
+				g.imports[name] = append(g.imports[name], e)
+				g.importers[one.Path] = append(g.importers[one.Path], e)
+			}
+		}
+		return g
+	})
+}

@@ -1,0 +1,5 @@
+/** What the page's client lends to this one. */
+export const page = {
+  /** @type {(reason: unknown) => void} gives up on updating the page in place */
+  reload() {},
+}
