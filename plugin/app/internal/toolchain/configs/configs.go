@@ -1,0 +1,154 @@
+// Package configs runs the config of a project's tool in Node, with the project's own packages,
+// and translates what it sets into the keys of esvue.json.
+package configs
+
+import (
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain"
+	"github.com/esvue/esvue/plugin/internal/disk"
+	"github.com/esvue/esvue/plugin/internal/node"
+)
+
+var (
+	//go:embed js/observe.js
+	observeSource string
+	//go:embed js/settings.js
+	settingsSource string
+	//go:embed js/load-vite.js
+	loadViteSource string
+	//go:embed js/vite.js
+	viteSource string
+	//go:embed js/webpack.js
+	webpackSource string
+	//go:embed js/webpack-plugins.js
+	webpackPluginsSource string
+	//go:embed js/esbuild.js
+	esbuildSource string
+)
+
+// Vite exports resolveVite, which js/load-vite.js describes. Its function "share" leaves that in go.shared.
+var Vite = node.Script{Name: "load-vite", Source: loadViteSource}
+
+// Esbuild stands for a script that calls esbuild itself. It has no rules of its own, so it is only a Request's Tool.
+const Esbuild toolchain.Tool = "esbuild"
+
+// scripts returns the scripts that read a tool's config. Each has a function "share", and js/types.d.ts lists what they share.
+func scripts(tool toolchain.Tool) []node.Script {
+	list := []node.Script{{Name: "observe", Source: observeSource}, {Name: "settings", Source: settingsSource}}
+	switch tool {
+	case toolchain.Vite:
+		return append(list, Vite, node.Script{Name: "vite", Source: viteSource})
+	case Esbuild:
+		return append(list, node.Script{Name: "esbuild", Source: esbuildSource})
+	default:
+		return append(list, node.Script{Name: "webpack-plugins", Source: webpackPluginsSource}, node.Script{Name: "webpack", Source: webpackSource})
+	}
+}
+
+// A Request says which config to run, and how.
+type Request struct {
+	Dir     string         `json:"dir"`
+	Tool    toolchain.Tool `json:"tool"`
+	File    string         `json:"file"` // absolute; Vue CLI may have none
+	Mode    string         `json:"mode"`
+	Serving bool           `json:"serving"`
+	// Flags holds what the build script tells the tool: "base", "outDir" and "entry".
+	Flags map[string]string `json:"flags"`
+	// Env holds the variables that the tool would have besides those of this process, as NAME=value.
+	Env []string `json:"-"`
+
+	// Keeping is set if the settings will be kept in a file. They then refer to the variables
+	// that the config takes values from, and do not hold those values.
+	Keeping bool `json:"keeping"`
+	// Variables holds those that the .env files set.
+	Variables map[string]string `json:"variables"`
+	// Time is what the config is told that it is, in milliseconds, so that runs differ only by their mode.
+	Time int64 `json:"time"`
+
+	// Probe is set by Read for the second run.
+	Probe *Result `json:"probe"`
+}
+
+// A Result is what a config sets.
+type Result struct {
+	Settings json.RawMessage `json:"settings"`
+	// Omitted describes each thing that the config sets and the settings do not.
+	Omitted []string `json:"omitted"`
+	// Remarks describe what was left out on purpose, or may go stale.
+	Remarks []string `json:"remarks"`
+	// Files are the project's own files that the config is made of.
+	Files []string `json:"files"`
+	// Variables holds those that the config read, with null for one that is not set.
+	Variables map[string]*string `json:"variables"`
+}
+
+// Read runs a config.
+func Read(r Request) (*Result, error) {
+	result, err := run(r)
+	if err != nil || !r.Keeping {
+		return result, err
+	}
+	// A second run, with a marker in each variable, shows which settings take their values from which.
+	r.Probe = result
+	probed, err := run(r)
+	if _, threw := errors.AsType[source.Diagnostic](err); threw {
+		result.Remarks = append(result.Remarks, "The config fails with other values in its variables, so these settings hold the values that they have now. Check them for secrets.")
+		return result, nil
+	}
+	return probed, err
+}
+
+func run(r Request) (*Result, error) {
+	process, err := node.Start(node.Options{Dir: r.Dir, Env: r.Env, Timeout: 2 * time.Minute})
+	if err != nil {
+		return nil, err
+	}
+	defer process.Close()
+	list := scripts(r.Tool)
+	for _, script := range list {
+		if err := process.Call(node.Request{Script: script, Function: "share"}, new(any)); err != nil {
+			return nil, err
+		}
+	}
+	var result Result
+	err = process.Call(node.Request{Script: list[0], Function: "read", Params: r, About: filepath.Base(r.File), Serve: answerFate}, &result)
+	if thrown, ok := errors.AsType[*node.Error](err); ok {
+		return nil, locate(thrown, r)
+	}
+	return &result, err
+}
+
+func answerFate(_ string, params json.RawMessage) (any, error) {
+	var name string
+	err := json.Unmarshal(params, &name)
+	return toolchain.PluginFate(name), err
+}
+
+var colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
+// locate describes what a config threw, at its line if the stack names one.
+func locate(thrown *node.Error, r Request) source.Diagnostic {
+	message, _, _ := strings.Cut(colours.ReplaceAllString(thrown.Message, ""), "\nRequire stack:")
+	d := source.Diagnostic{Message: fmt.Sprintf("the config of %s cannot be run: %s", r.Tool, strings.TrimSpace(message))}
+	file, err := disk.ReadFile(r.File)
+	if err != nil {
+		return d
+	}
+	at := 0
+	if match := regexp.MustCompile(regexp.QuoteMeta(filepath.Base(r.File)) + `:(\d+)(?::(\d+))?`).FindStringSubmatch(thrown.Stack); match != nil {
+		line, _ := strconv.Atoi(match[1])
+		column, _ := strconv.Atoi(match[2])
+		at = file.Offset(line, max(column-1, 0))
+	}
+	return file.Errorf(at, at, "%s", d.Message)
+}

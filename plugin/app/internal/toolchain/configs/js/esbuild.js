@@ -1,0 +1,38 @@
+// Translates a script that calls esbuild itself, with a plugin for Vue.
+'use strict'
+const { pathToFileURL } = require('url')
+
+/** @type {import('./types').Go['shared']['translate']} */
+async function translate(request, t, go) {
+  /** @type {any} */
+  const options = await new Promise((resolve, reject) => {
+    // The call never returns, so the script builds nothing and goes no further.
+    go.shared.spy({ esbuild: ['build', 'context'] }, (_, __, [given]) => new Promise(() => resolve(given)))
+    import(pathToFileURL(request.file).href).then(() => setTimeout(reject, 5000, new Error('it does not call build or context')), reject)
+  })
+  t.files.push(request.file)
+  const { entryPoints = [], outdir, publicPath, entryNames, assetNames, sourcemap, alias = {}, define = {}, drop = [], plugins = [], loader = {}, ...others } = options
+  if (!Array.isArray(entryPoints) || entryPoints.some(entry => typeof entry !== 'string')) throw new Error('its entryPoints are not a list of files')
+  t.add('entryPoints', ...entryPoints.map(entry => t.relative(entry)))
+  t.set('outDir', outdir && t.relative(outdir))
+  t.publicPath(publicPath)
+  t.set('entryNames', entryNames)
+  t.set('assetNames', assetNames)
+  t.set('sourceMaps', sourcemap === true || undefined)
+  t.add('drop', ...drop)
+  for (const [key, target] of Object.entries(alias)) t.alias(key, target)
+  for (const [name, code] of Object.entries(define)) t.define(name, code)
+  const names = [
+    ...Object.keys(others).filter(name => !['bundle', 'minify', 'logLevel', 'metafile'].includes(name)),
+    ...Object.keys(loader).filter(extension => loader[extension] !== 'file' || !/^\.(svg|png|jpe?g|gif|webp|woff2?|ttf|eot|otf)$/.test(extension)).map(extension => `loader:${extension}`),
+  ]
+  if (names.length) t.omitted.add(`Give these options of esbuild to bundle as flags: ${names.join(', ')}.`)
+  for (const { name } of plugins) {
+    if (!/vue|sass|less|stylus|postcss/i.test(name)) t.omitted.add(`The esbuild plugin ${name} is not run.`)
+  }
+}
+
+module.exports = {
+  /** @type {(params: unknown, go: import('./types').Go) => void} */
+  share(_, go) { go.shared.translate = translate },
+}
