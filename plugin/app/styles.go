@@ -10,8 +10,9 @@ import (
 
 // styleHooks returns the former tool's rules for style sheets, with what they need to know of the project.
 func (p *project) styleHooks() stylesheet.Hooks {
-	hooks := p.toolchain.Styles()
-	if hooks.Rules.RootURLs {
+	rules := p.toolchain.Styles()
+	hooks := stylesheet.Hooks{Rules: rules.Sheets, Tools: rules.Tools}
+	if rules.PublicURLs {
 		hooks.PublicURL = p.publicURLInStyles
 	}
 	return hooks

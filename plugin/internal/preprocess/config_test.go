@@ -7,7 +7,7 @@ import (
 	"github.com/esvue/esvue/plugin/internal/preprocess"
 )
 
-func TestProcessesCSS(t *testing.T) {
+func TestRunsPostCSS(t *testing.T) {
 	for _, c := range []struct {
 		file, content            string
 		withTargets, withoutThem bool
@@ -25,7 +25,7 @@ func TestProcessesCSS(t *testing.T) {
 	} {
 		p := testkit.NewProject(t, testkit.Files{c.file: c.content})
 		for targets, want := range map[bool]bool{true: c.withTargets, false: c.withoutThem} {
-			if got := preprocess.New(preprocess.Config{Root: p.Dir, AddsPrefixes: targets}).ProcessesCSS(p.Path("src/a.css")); got != want {
+			if got := preprocess.New(preprocess.Config{Root: p.Dir, AddsPrefixes: targets}).RunsPostCSS(p.Path("src/a.css")); got != want {
 				t.Errorf("%s holding %q, with targets %v: got %v", c.file, c.content, targets, got)
 			}
 		}

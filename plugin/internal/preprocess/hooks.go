@@ -11,6 +11,8 @@ type Hooks struct {
 	// PartialURLsFirst makes a url() in a Sass partial start from the partial's folder,
 	// when it would lead to a file from the importing sheet's folder too.
 	PartialURLsFirst bool
+	// RootConfigOnly ignores PostCSS configs in the folders below the root.
+	RootConfigOnly bool
 	// InlinePostCSS is set if the project's PostCSS config is part of another, and so replaces any
 	// config file. It returns the process that holds that config in go.shared.postcss.
 	InlinePostCSS func() (*node.Process, error)

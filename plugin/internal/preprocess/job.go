@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess/cache"
 	"github.com/esvue/esvue/plugin/internal/preprocess/dialect"
 	"github.com/esvue/esvue/plugin/internal/preprocess/files"
@@ -120,7 +121,7 @@ func (j *job) result(r recipe) (*tool.Result, error) {
 		}
 	}
 	for _, warning := range result.Warnings {
-		if !files.InPackage(cmp.Or(warning.Path, j.in.Path)) && !j.out.Warnings.Full() {
+		if !paths.InPackage(cmp.Or(warning.Path, j.in.Path)) && !j.out.Warnings.Full() {
 			j.out.Warnings.Add(j.diagnostic(warning))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/preprocess/dialect"
+	"github.com/esvue/esvue/plugin/internal/preprocess/files"
 	"github.com/esvue/esvue/plugin/internal/preprocess/sass"
 	"github.com/esvue/esvue/plugin/internal/preprocess/tool"
 )
@@ -52,7 +53,7 @@ func (j *job) sass() (source.Text, error) {
 	if err != nil {
 		return source.Text{}, err
 	}
-	css := j.stylesheet(result, false)
+	css := j.stylesheet(result, j.config.Hooks.PartialURLsFirst)
 	if isSass1(result) {
 		return css, nil
 	}
@@ -131,7 +132,8 @@ func (j *job) stylus() (source.Text, error) {
 			return source.Text{}, j.missing("the Stylus plugin "+name, name)
 		}
 		j.node.Pin(p.Dir, p.Version)
-		plugins, ids = append(plugins, p.Dir), append(ids, p.ID())
+		plugins = append(plugins, p.Dir)
+		ids = append(ids, files.ID(p))
 	}
 	return j.styleInNode("stylus", strings.TrimSuffix(strings.Join(append(before, options.AdditionalData), "\n"), "\n"), "", map[string]any{
 		"paths": append([]string{}, j.loadPaths()...), "define": options.Define, "use": plugins, "versions": ids,
@@ -147,7 +149,7 @@ func (j *job) styleInNode(lang, before, after string, options any) (source.Text,
 	if err := j.prepare(lang, before, after); err != nil {
 		return source.Text{}, err
 	}
-	result, err := j.result(j.inNode(lang, p, options))
+	result, err := j.result(j.inNode(task{Tool: lang, Options: options}, p))
 	if err != nil {
 		return source.Text{}, err
 	}
@@ -165,7 +167,7 @@ func (j *job) pug() (source.Text, error) {
 	}
 	options := j.config.Options.Pug
 	options.Basedir = j.absolute(cmp.Or(options.Basedir, "."))
-	result, err := j.result(j.inNode("pug", p, options))
+	result, err := j.result(j.inNode(task{Tool: "pug", Options: options}, p))
 	if err != nil {
 		return source.Text{}, err
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/esvue/esvue/plugin/internal/node"
+	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess/files"
 	"github.com/esvue/esvue/plugin/internal/preprocess/tool"
 )
@@ -37,7 +38,8 @@ type task struct {
 	SourceMap bool   `json:"sourceMap"`
 	Options   any    `json:"options"`
 
-	find func(fileQuery) ([]servedFile, error)
+	inHost bool // it runs in the process of Hooks.InlinePostCSS, and not in the pool
+	find   func(fileQuery) ([]servedFile, error)
 }
 
 // A fileQuery asks for the files that an import names.
@@ -55,25 +57,20 @@ type servedFile struct {
 }
 
 // findPackage returns one of the project's npm packages, or nil.
-func (j *job) findPackage(name string) *files.Package {
+func (j *job) findPackage(name string) *paths.Package {
 	return j.snapshot.Package(name, j.config.Root, filepath.Dir(j.in.Path))
 }
 
 // inNode returns the recipe for running a tool from its package.
-func (j *job) inNode(name string, p *files.Package, options any) recipe {
-	return recipe{toolID: p.ID(), options: options, run: func() (*tool.Result, error) {
-		return j.runNode(task{Tool: name, Options: options, find: j.findFiles}, p)
-	}}
+func (j *job) inNode(t task, p *paths.Package) recipe {
+	t.find = j.findFiles
+	return recipe{toolID: files.ID(p), options: t.Options, run: func() (*tool.Result, error) { return j.runNode(t, p) }}
 }
 
-// runNode runs a task in the pool. A fault in the input is in the result, and is not an error.
-func (j *job) runNode(t task, p *files.Package) (*tool.Result, error) {
-	j.node.Pin(p.Dir, p.Version)
-	for path := range j.modules.Range {
-		j.pinModule(path.(string))
-	}
+// runNode runs a task. A fault in the input is in the result, and is not an error.
+func (j *job) runNode(t task, p *paths.Package) (*tool.Result, error) {
 	result := &tool.Result{}
-	err := j.node.Call(j.request(t, p), result, j.nodeFuse.Err)
+	err := j.call(t, p, result)
 	if thrown, ok := errors.AsType[*node.Error](err); ok {
 		return &tool.Result{Error: &tool.Message{Text: t.Tool + ": " + thrown.Message}}, nil
 	}
@@ -83,7 +80,22 @@ func (j *job) runNode(t task, p *files.Package) (*tool.Result, error) {
 	return result, nil
 }
 
-func (j *job) request(t task, p *files.Package) node.Request {
+func (j *job) call(t task, p *paths.Package, result *tool.Result) error {
+	if t.inHost {
+		host, err := j.config.Hooks.InlinePostCSS()
+		if err != nil {
+			return err
+		}
+		return host.Call(j.request(t, p), result)
+	}
+	j.node.Pin(p.Dir, p.Version)
+	for path := range j.modules.Range {
+		j.pinModule(path.(string))
+	}
+	return j.node.Call(j.request(t, p), result, j.nodeFuse.Err)
+}
+
+func (j *job) request(t task, p *paths.Package) node.Request {
 	t.Package = p.Dir
 	t.Code = j.entry.Code
 	t.Path = j.in.Path
@@ -111,12 +123,12 @@ func (j *job) pinModule(path string) {
 }
 
 func (j *job) findFiles(query fileQuery) ([]servedFile, error) {
-	paths, err := j.trace.Find(query.Rule, query.Name, query.From...)
+	matches, err := j.trace.Find(query.Rule, query.Name, query.From...)
 	if err != nil {
 		return nil, err
 	}
 	var found []servedFile
-	for _, path := range paths {
+	for _, path := range matches {
 		code, err := j.code(path)
 		if err != nil {
 			return nil, err

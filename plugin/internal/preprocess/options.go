@@ -9,6 +9,7 @@ type Options struct {
 	Stylus  StylusOptions  `json:"stylus,omitzero"`
 	Pug     PugOptions     `json:"pug,omitzero"`
 	PostCSS PostCSSOptions `json:"postcss,omitzero"`
+	Modules ModuleOptions  `json:"modules,omitzero"`
 
 	// LoadPaths are folders that Sass, Less and Stylus search for imports.
 	LoadPaths []string `json:"loadPaths,omitempty"`
@@ -65,4 +66,11 @@ type PostCSSOptions struct {
 	Config string `json:"config,omitempty"`
 	// Off ignores the project's PostCSS config.
 	Off bool `json:"off,omitempty"`
+}
+
+// ModuleOptions are the settings for CSS modules.
+type ModuleOptions struct {
+	// LocalsConvention says how scripts spell the class .two-part. "camelCase" and "dashes" add twoPart,
+	// and "camelCaseOnly" and "dashesOnly" give only that. The two "dashes" leave underscores alone.
+	LocalsConvention string `json:"localsConvention,omitempty"`
 }

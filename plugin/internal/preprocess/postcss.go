@@ -1,124 +1,37 @@
 package preprocess
 
 import (
-	"encoding/json"
-	"errors"
-	"io"
-	"os"
+	"cmp"
 	"path/filepath"
-	"slices"
-	"strings"
-
-	"github.com/tdewolff/parse/v2"
-	"github.com/tdewolff/parse/v2/js"
+	"strconv"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/preprocess/files"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
-// configNames are the files that can hold a PostCSS config, in postcss-loader's order.
-var configNames = []string{
-	"package.json",
-	"postcss.config.js", "postcss.config.mjs", "postcss.config.cjs", "postcss.config.ts", "postcss.config.mts", "postcss.config.cts",
-	".postcssrc", ".postcssrc.json", ".postcssrc.js", ".postcssrc.mjs", ".postcssrc.cjs", ".postcssrc.ts", ".postcssrc.yaml", ".postcssrc.yml",
-}
-
-// postcssConfig returns the config file for a stylesheet, or "" if PostCSS has nothing to do.
-func (b *build) postcssConfig(path string) string {
-	options := b.config.Options.PostCSS
-	switch {
-	case options.Off:
-		return ""
-	case options.Config != "":
-		return b.absolute(options.Config)
-	case files.InPackage(path) || !strings.HasPrefix(path, b.config.Root+string(filepath.Separator)):
-		return b.nearestConfig(b.config.Root) // a package's own config was for building that package
-	}
-	return b.nearestConfig(filepath.Dir(path))
-}
-
-func (b *build) nearestConfig(dir string) string {
-	return b.configs.Get(dir, func() string {
-		listed := listDir(dir)
-		for _, name := range configNames {
-			if !slices.Contains(listed, name) {
-				continue
-			}
-			path := filepath.Join(dir, name)
-			if config, ok := b.readConfig(path); ok && b.config.AddsPrefixes && isOnlyAutoprefixer(config) {
-				return ""
-			} else if ok {
-				return path
-			}
-		}
-		if parent := filepath.Dir(dir); parent != dir {
-			return b.nearestConfig(parent)
-		}
-		return ""
-	})
-}
-
-// listDir costs less than asking for each name that a config can have.
-func listDir(dir string) []string {
-	f, err := os.Open(dir)
-	if err != nil {
-		return nil
-	}
-	defer f.Close()
-	names, _ := f.Readdirnames(-1)
-	return names
-}
-
-// readConfig returns the text of the config in a file, if it holds one.
-func (b *build) readConfig(path string) (config string, ok bool) {
-	file, err := b.snapshot.Trace().Read(path)
-	if err != nil {
-		return "", false
-	}
-	if filepath.Base(path) != "package.json" {
-		return file.Content, true
-	}
-	var manifest map[string]json.RawMessage
-	if !strings.Contains(file.Content, `"postcss"`) || json.Unmarshal([]byte(file.Content), &manifest) != nil {
-		return "", false
-	}
-	return string(manifest["postcss"]), manifest["postcss"] != nil
-}
-
-// isOnlyAutoprefixer reports whether a config, in JavaScript, JSON or YAML, holds no word that
-// could name another plugin or give an option.
-func isOnlyAutoprefixer(config string) bool {
-	lexer := js.NewLexer(parse.NewInputString(config))
-	for {
-		kind, text := lexer.Next()
-		switch kind {
-		case js.ErrorToken:
-			return errors.Is(lexer.Err(), io.EOF)
-		case js.WhitespaceToken, js.LineTerminatorToken, js.CommentToken, js.CommentLineTerminatorToken:
-			continue
-		}
-		switch strings.Trim(string(text), `"'`) {
-		case "{", "}", "[", "]", "(", ")", ",", ":", ";", ".", "=", "-",
-			"use strict", "module", "exports", "export", "default", "import", "from", "require", "const", "let", "var",
-			"plugins", "autoprefixer", "true":
-		default:
-			return false
-		}
-	}
+// postcssOptions are the options of js/postcss.js.
+type postcssOptions struct {
+	Config string   `json:"config"` // empty for the inline one
+	Files  []string `json:"files"`  // by the numbers in the marks that Input.Inline wrote
 }
 
 func (j *job) postcss() (source.Text, error) {
-	config := j.postcssConfig(j.in.Path)
-	if _, err := j.trace.Read(config); err != nil {
-		return source.Text{}, j.failure(err)
+	setup := j.postcssFor(j.in.Path)
+	if setup.config != "" {
+		if _, err := j.trace.Read(setup.config); err != nil {
+			return source.Text{}, j.failure(err)
+		}
+		j.pinModule(setup.config)
 	}
-	p := j.snapshot.Package("postcss", filepath.Dir(config), j.config.Root)
+	p := j.findPostCSS(setup)
 	if p == nil {
-		return source.Text{}, j.missing("postcss, which "+j.relative(config)+" needs,", "postcss")
+		return source.Text{}, j.missing("postcss, which "+cmp.Or(j.relative(setup.config), "the config")+" needs,", "postcss")
 	}
-	j.entry = j.in.Text
-	j.pinModule(config)
-	r := j.inNode("postcss", p, map[string]string{"config": config})
+	options := postcssOptions{Config: setup.config}
+	if err := j.inlineImports(&options); err != nil {
+		return source.Text{}, err
+	}
+	r := j.inNode(task{Tool: "postcss", Options: options, inHost: setup.inline}, p)
 	r.private = true // a plugin can read any file or variable, and reports only some
 	result, err := j.result(r)
 	if err != nil {
@@ -131,4 +44,30 @@ func (j *job) postcss() (source.Text, error) {
 		return j.entry, nil
 	}
 	return j.stylesheet(result, false), nil
+}
+
+// inlineImports sets the text that PostCSS reads.
+func (j *job) inlineImports(options *postcssOptions) (err error) {
+	if j.in.Inline != nil {
+		j.in.Text, err = j.in.Inline(j.in.Text, func(path string) string {
+			options.Files = append(options.Files, path)
+			return "/*esvue-file " + strconv.Itoa(len(options.Files)-1) + "*/"
+		})
+	}
+	j.entry = j.in.Text
+	return err
+}
+
+// findPostCSS returns the project's PostCSS. Under pnpm only the tool that depends on it may see one.
+func (j *job) findPostCSS(setup postcssSetup) *paths.Package {
+	dirs := []string{j.config.Root}
+	if setup.config != "" {
+		dirs = []string{filepath.Dir(setup.config), j.config.Root}
+	}
+	for _, user := range []string{"vite", "@vue/cli-service", "postcss-loader"} {
+		if p := j.snapshot.Package(user, j.config.Root); p != nil {
+			dirs = append(dirs, p.Dir)
+		}
+	}
+	return j.snapshot.Package("postcss", dirs...)
 }

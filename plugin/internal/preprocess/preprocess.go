@@ -18,6 +18,7 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/node"
+	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess/files"
 	"github.com/esvue/esvue/plugin/internal/preprocess/sass"
 	"github.com/esvue/esvue/plugin/internal/preprocess/tool"
@@ -47,6 +48,10 @@ type Input struct {
 	Text source.Text
 	Path string // the absolute path of the file that holds Text
 	Lang string // a block's lang attribute, or the result of LangOf; empty for CSS
+
+	// Inline, if set, replaces the @import rules of a stylesheet once it is CSS. It writes what
+	// mark returns wherever the rules of another file start, for PostCSS plugins that go by file.
+	Inline func(css source.Text, mark func(path string) string) (source.Text, error)
 }
 
 // Output is CSS or HTML. The watch lists are set even when there is an error.
@@ -79,16 +84,17 @@ type build struct {
 	nodeFuse tool.Fuse
 	partials files.Memo[partialKey, partial]
 	installs files.Memo[string, *sassInstall]      // by the folder that it is searched from
-	configs  files.Memo[string, string]            // the nearest config, by folder
+	configs  files.Memo[string, postcssSetup]      // by folder
 	failures files.Memo[string, source.Diagnostic] // by message
 }
 
 // New returns a Runner. It starts no tool and reads no file.
 func New(config Config) *Runner {
-	env := slices.Clip(config.Hooks.Env)
+	var env []string
 	if config.Mode != "" {
-		env = append(env, "NODE_ENV="+config.Mode)
+		env = []string{"NODE_ENV=" + config.Mode}
 	}
+	env = append(env, config.Hooks.Env...)
 	timeout := cmp.Or(config.Timeout, time.Minute)
 	r := &Runner{config: config, dart: sass.NewDart(timeout), node: node.NewPool(node.Options{Dir: config.Root, Env: env, Timeout: timeout})}
 	r.results.store = sync.OnceValue(r.openStore)
@@ -100,16 +106,16 @@ func New(config Config) *Runner {
 func (r *Runner) Begin() {
 	r.dart.Begin()
 	r.current.Store(&build{Runner: r, snapshot: files.NewSnapshot(files.Project{
-		Root: r.config.Root, LoadPaths: r.loadPaths(), Aliases: r.config.Aliases, Resolve: r.config.Resolve,
+		Root: r.config.Root, LoadPaths: r.loadPaths(), Aliases: paths.NewAliases(r.config.Aliases, r.config.Root), Resolve: r.config.Resolve,
 	})})
 }
 
 func (r *Runner) loadPaths() []string {
-	paths := slices.Concat(r.config.Options.LoadPaths, filepath.SplitList(os.Getenv("SASS_PATH")))
-	for i, path := range paths {
-		paths[i] = r.absolute(path)
+	dirs := slices.Concat(r.config.Options.LoadPaths, filepath.SplitList(os.Getenv("SASS_PATH")))
+	for i, dir := range dirs {
+		dirs[i] = r.absolute(dir)
 	}
-	return paths
+	return dirs
 }
 
 func (r *Runner) absolute(path string) string {
@@ -125,13 +131,30 @@ func (r *Runner) Close() {
 	r.node.Close()
 }
 
-// ProcessesCSS reports whether Style can change the plain CSS file at path.
-func (r *Runner) ProcessesCSS(path string) bool { return r.current.Load().postcssConfig(path) != "" }
+// Options returns the user's settings.
+func (r *Runner) Options() *Options { return &r.config.Options }
+
+// PackageSheet returns the style sheet that a package's manifest gives for a CSS @import in dir, or "".
+func (r *Runner) PackageSheet(specifier, dir string) string {
+	return r.current.Load().snapshot.PackageSheet(specifier, dir)
+}
+
+// RunsPostCSS reports whether Style runs PostCSS on the stylesheet at path.
+func (r *Runner) RunsPostCSS(path string) bool { return r.current.Load().postcssFor(path).runs() }
+
+// WantsPrefixes reports whether the caller must do autoprefixer's job for the stylesheet at path.
+func (r *Runner) WantsPrefixes(path string) bool {
+	return r.current.Load().postcssFor(path).onlyPrefixes
+}
 
 // Style compiles a stylesheet to CSS and runs the project's PostCSS on it.
 // Each url() of the result is relative to the folder of in.Path.
-func (r *Runner) Style(in Input) (Output, error) {
-	b := r.current.Load()
+func (r *Runner) Style(in Input) (Output, error) { return r.style(in, r.RunsPostCSS(in.Path)) }
+
+// Language is Style without PostCSS.
+func (r *Runner) Language(in Input) (Output, error) { return r.style(in, false) }
+
+func (r *Runner) style(in Input, postcss bool) (Output, error) {
 	var steps []step
 	switch strings.ToLower(in.Lang) {
 	case "", "css", "postcss", "pcss":
@@ -144,10 +167,16 @@ func (r *Runner) Style(in Input) (Output, error) {
 	default:
 		return unknown(in, "style", "css, scss, sass, less, stylus or postcss")
 	}
-	if b.postcssConfig(in.Path) != "" {
+	switch {
+	case postcss:
 		steps = append(steps, (*job).postcss)
+	case in.Inline != nil && len(steps) == 0:
+		css, err := in.Inline(in.Text, nil)
+		return Output{Text: css}, err
+	case in.Inline != nil:
+		steps = append(steps, func(j *job) (source.Text, error) { return in.Inline(j.in.Text, nil) })
 	}
-	return b.process(in, steps)
+	return r.current.Load().process(in, steps)
 }
 
 // Template compiles a template to HTML.
@@ -200,6 +229,8 @@ func (b *build) attempt(in Input, steps []step, sourceMaps bool) (out Output, wa
 			break
 		}
 	}
-	out.Text, out.WatchFiles, out.WatchDirs = in.Text, slices.Sorted(maps.Keys(watchFiles)), slices.Sorted(maps.Keys(watchDirs))
+	out.Text = in.Text
+	out.WatchFiles = slices.Sorted(maps.Keys(watchFiles))
+	out.WatchDirs = slices.Sorted(maps.Keys(watchDirs))
 	return out, wantsMaps, err
 }

@@ -1,8 +1,6 @@
 package preprocess
 
 import (
-	"net/url"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,28 +30,23 @@ func (j *job) rebase(css source.Text, partialFirst bool) source.Text {
 	}
 	var edits []source.Edit
 	for _, r := range references {
-		end := strings.IndexAny(r.URL+"?", "?#")
-		if len(dirs) == 1 || end == 0 || r.URL[0] == '/' || r.URL[0] == '~' {
+		name := r.RelativePath()
+		if len(dirs) == 1 || name == "" {
 			continue
 		}
-		holders := j.holders(r.URL[:end], dirs)
+		holders := j.holders(name, dirs)
 		if len(holders) == 0 || holders[0] == home && !partialFirst {
 			continue
 		}
 		dir := holders[0]
 		if file, _ := css.Origin(r.Start); len(holders) > 1 && file != nil {
 			j.wantsMaps = true
-			if own := filepath.Dir(file.Path); slices.Contains(j.holders(r.URL[:end], []string{own}), own) {
+			if own := filepath.Dir(file.Path); j.holders(name, []string{own}) != nil {
 				dir = own
 			}
 		}
-		if way, err := filepath.Rel(home, dir); err == nil && dir != home {
-			escaped := strings.NewReplacer("%", "%25", "#", "%23", "?", "%3F").Replace(filepath.ToSlash(way))
-			target := path.Join(escaped, r.URL[:end])
-			if !strings.HasPrefix(target, "../") {
-				target = "./" + target
-			}
-			edits = append(edits, r.Replace(target+r.URL[end:]))
+		if dir != home {
+			edits = append(edits, r.Move(dir, home))
 		}
 	}
 	return css.Edit(edits)
@@ -61,14 +54,12 @@ func (j *job) rebase(css source.Text, partialFirst bool) source.Text {
 
 // holders returns the folders from which a relative URL leads to a file: one for each such file.
 func (j *job) holders(relative string, dirs []string) (holders []string) {
-	if decoded, err := url.PathUnescape(relative); err == nil {
-		relative = decoded
-	}
 	var found []string
 	for _, dir := range dirs {
 		file := filepath.Join(dir, relative)
 		if paths, _ := j.trace.Find(files.Path, file); paths != nil && !slices.Contains(found, file) {
-			found, holders = append(found, file), append(holders, dir)
+			found = append(found, file)
+			holders = append(holders, dir)
 		}
 	}
 	return holders

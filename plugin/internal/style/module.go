@@ -9,9 +9,6 @@ import (
 	"github.com/esvue/esvue/internal/source"
 )
 
-// Exports are the names that a style sheet offers to JavaScript and to other style sheets.
-type Exports map[string]string
-
 // ModuleOptions say how [Module] treats a style sheet.
 type ModuleOptions struct {
 	// Suffix is added to each local class, id and keyframes name. If it is empty the sheet is

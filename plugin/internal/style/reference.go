@@ -1,7 +1,6 @@
 package style
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/css"
@@ -101,31 +100,6 @@ func (s *scanner) reference(i int) Reference {
 		code = strings.Trim(strings.TrimSuffix(code[strings.IndexByte(code, '(')+1:], ")"), whitespace)
 	}
 	return Reference{URL: strings.Trim(decode(code), whitespace), Start: int(s.tokens[i].start), End: int(s.tokens[i].end)}
-}
-
-// Conditions returns the preludes of the at-rules, innermost first, that have the same effect
-// around the imported rules as the media query, supports() and layer of an @import in text.
-func (r Reference) Conditions(text source.Text) []string {
-	s := newScanner(source.Text{Code: text.Code[r.End:r.RuleEnd]})
-	if !s.next() {
-		return nil
-	}
-	var preludes []string
-	for i := 0; i < len(s.tokens); i = s.skipSpace(s.after(i)) {
-		switch strings.ToLower(s.code(i)) {
-		case "layer":
-			preludes = append(preludes, "@layer")
-		case "layer(":
-			preludes = append(preludes, "@layer "+s.source(s.inside(i)))
-		case "supports(":
-			preludes = append(preludes, "@supports ("+s.source(s.inside(i))+")")
-		default:
-			preludes = append(preludes, "@media "+s.source(run{i, len(s.tokens)}))
-			i = len(s.tokens) - 1
-		}
-	}
-	slices.Reverse(preludes)
-	return preludes
 }
 
 // source returns the code of a run as it was written.

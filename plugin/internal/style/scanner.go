@@ -287,3 +287,13 @@ func (s *scanner) pseudo(i int) (name string, at int) {
 	}
 	return strings.TrimSuffix(s.text.Code[s.tokens[i].start:s.tokens[at].end], "("), at
 }
+
+// skipBlock moves to the end of the innermost open block, or of the sheet.
+func (s *scanner) skipBlock() {
+	depth := len(s.blocks)
+	for len(s.blocks) >= depth {
+		if !s.next() {
+			return
+		}
+	}
+}

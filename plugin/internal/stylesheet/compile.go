@@ -1,14 +1,12 @@
 package stylesheet
 
 import (
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
-	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/disk"
@@ -29,34 +27,69 @@ type Sheet struct {
 	WatchFiles, WatchDirs []string // set even when there is an error
 }
 
+func (s *Sheet) watch(files, dirs []string) {
+	s.WatchFiles = union(s.WatchFiles, files)
+	s.WatchDirs = union(s.WatchDirs, dirs)
+}
+
+// union returns a sorted list. It changes neither argument, and may be one of them.
+func union(a, b []string) []string {
+	if len(b) == 0 {
+		return a
+	}
+	all := slices.Concat(a, b)
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
 // Compile compiles the style block at an index among its component's style blocks.
 // It may be called between builds, after Runner.Begin, and sees the files as they are then.
 func (l *Loader) Compile(block Block, index int) (Sheet, error) {
-	return l.newPass().compile(blockUnit(block, index), nil)
+	return l.newPass().compileBlock(blockUnit(block, index))
 }
 
 // CompileFile is Compile for a style sheet that is a file of its own.
 func (l *Loader) CompileFile(path string) (Sheet, error) {
-	_, sheet, err := l.newPass().compileFile(path, false, nil)
+	_, sheet, err := l.newPass().compileFile(l.fileUnit(path, ""), nil)
 	return sheet, err
 }
 
 // A unit is a block or a file to compile.
 type unit struct {
-	Block
-	name   string // unique in the project, and the same on every machine
-	isFile bool
+	Source
+	name string // unique in the project, and the same on every machine
 }
 
+func (u unit) isFile() bool { return u.Index < 0 }
+
 func blockUnit(block Block, index int) unit {
-	return unit{Block: block, name: block.ID + ":" + strconv.Itoa(index)}
+	return unit{Source{block, index}, block.ID + ":" + strconv.Itoa(index)}
+}
+
+// fileUnit returns the unit for a file that is imported with a suffix. It has no text yet.
+func (l *Loader) fileUnit(path, suffix string) unit {
+	block := Block{
+		Path: path, Lang: preprocess.LangOf(path),
+		Module:   hasParameter(suffix, moduleParameter) || l.namedAsModule(path),
+		AsString: hasParameter(suffix, inlineParameter),
+	}
+	name := paths.Relative(l.emitter.Root, path)
+	if block.Module {
+		name += "?" + moduleParameter
+	}
+	return unit{Source{block, -1}, name}
 }
 
 // A pass remembers what one build has worked out, as several modules ask for the same sheet.
 type pass struct {
 	*Loader
-	sheets   sync.Map // unit name → compiled
-	resolved sync.Map // request → link
+	sheets   sync.Map // sheetKey → compiled
+	resolved sync.Map // request → resolution
+}
+
+type sheetKey struct {
+	name     string
+	asString bool
 }
 
 type compiled struct {
@@ -67,23 +100,24 @@ type compiled struct {
 
 func (l *Loader) newPass() *pass { return &pass{Loader: l} }
 
+func (p *pass) lookUp(u unit) (compiled, bool) {
+	found, _ := p.sheets.Load(sheetKey{u.name, u.AsString})
+	c, ok := found.(compiled)
+	return c, ok
+}
+
 // hash returns a short name for a unit that differs between projects.
 func (l *Loader) hash(name string) string {
 	const digits, span = 8, 36 * 36 * 36 * 36 * 36 * 36 * 36 * 36
 	return strconv.FormatUint(xxhash.Sum64String(l.config.Seed+"\x00"+name)%span+span, 36)[1 : 1+digits]
 }
 
-// compileFile compiles a file. importers are the sheets that wait for its exports.
-func (p *pass) compileFile(path string, module bool, importers []string) (unit, Sheet, error) {
-	u := unit{Block: Block{Path: path, Lang: preprocess.LangOf(path)}, name: paths.Relative(p.emitter.Root, path), isFile: true}
-	if u.Module = module || namedAsModule(path); u.Module {
-		u.name += "?" + moduleParameter
-	}
-	if found, ok := p.sheets.Load(u.name); ok {
-		c := found.(compiled)
+// compileFile reads and compiles a file. importers are the sheets that wait for its exports.
+func (p *pass) compileFile(u unit, importers []string) (unit, Sheet, error) {
+	if c, ok := p.lookUp(u); ok {
 		return c.unit, c.sheet, c.err
 	}
-	file, err := disk.ReadFile(path)
+	file, err := disk.ReadFile(u.Path)
 	if err != nil {
 		return u, Sheet{}, err
 	}
@@ -92,68 +126,91 @@ func (p *pass) compileFile(path string, module bool, importers []string) (unit, 
 	return u, sheet, err
 }
 
+// compileBlock compiles a block, and lets it use the keyframes of its component's other scoped blocks.
+func (p *pass) compileBlock(u unit) (Sheet, error) {
+	if u.AsString && u.Module {
+		return Sheet{}, u.Text.Errorf(0, 0, "a custom element cannot have <style module>").
+			WithHint("Remove the module attribute: the element's shadow root already keeps its styles apart.")
+	}
+	sheet, err := p.compile(u, nil)
+	if err != nil || !u.Scoped || len(u.Siblings) < 2 || !strings.Contains(sheet.CSS.Code, "animation") {
+		return sheet, err
+	}
+	var keyframes []string
+	for i, block := range u.Siblings {
+		if i != u.Index && block.Scoped && !block.Module {
+			other, _ := p.compile(blockUnit(block, i), nil) // a fault is reported when that block loads
+			keyframes = append(keyframes, style.ScopedKeyframes(other.CSS, u.ID)...)
+		}
+	}
+	sheet.CSS = style.UseKeyframes(sheet.CSS, u.ID, keyframes)
+	return sheet, nil
+}
+
+// compile takes a unit through the stages, in Vite's order.
 func (p *pass) compile(u unit, importers []string) (Sheet, error) {
-	if found, ok := p.sheets.Load(u.name); ok && found.(compiled).unit.Text.Code == u.Text.Code {
-		return found.(compiled).sheet, found.(compiled).err
+	if c, ok := p.lookUp(u); ok && c.unit.Text.Code == u.Text.Code {
+		return c.sheet, c.err
 	}
-	sheet, err := p.preprocess(u)
-	if err == nil && (u.Module || style.MayExport(sheet.CSS.Code)) {
-		err = p.applyModule(u, &sheet, importers)
-	}
-	if err == nil && u.Scoped {
-		sheet.CSS, err = p.scope(u, sheet.CSS)
-	}
-	p.sheets.Store(u.name, compiled{u, sheet, err})
-	return sheet, err
+	j := job{pass: p, unit: u, Sheet: Sheet{CSS: u.Text}, importers: importers}
+	err := j.run()
+	p.sheets.Store(sheetKey{u.name, u.AsString}, compiled{u, j.Sheet, err})
+	return j.Sheet, err
 }
 
-func (p *pass) preprocess(u unit) (Sheet, error) {
-	if err := style.CheckNesting(u.Text); err != nil {
-		return Sheet{}, err
-	}
-	if u.isFile && filepath.Ext(u.Path) == ".css" && !p.config.Runner.ProcessesCSS(u.Path) {
-		return Sheet{CSS: u.Text}, nil
-	}
-	out, err := p.config.Runner.Style(preprocess.Input{Text: u.Text, Path: u.Path, Lang: u.Lang})
-	// The lists are clipped because the runner keeps them, and we append.
-	return Sheet{CSS: out.Text, Warnings: out.Warnings, WatchFiles: slices.Clip(out.WatchFiles), WatchDirs: slices.Clip(out.WatchDirs)}, err
+// A job is a unit on its way to being a Sheet.
+type job struct {
+	*pass
+	Sheet
+	unit      unit
+	importers []string // the sheets that wait for this one's exports
 }
 
-func (p *pass) applyModule(u unit, sheet *Sheet, importers []string) (err error) {
-	importers = append(slices.Clip(importers), u.Path)
-	options := style.ModuleOptions{Import: func(specifier string) (style.Exports, error) {
-		target, ok := p.resolve(specifier, u.Path, api.ResolveCSSComposesFrom)
-		switch {
-		case !ok || target.External || target.Namespace != "file":
-			sheet.WatchFiles = append(sheet.WatchFiles, expectedPath(specifier, u.Path))
-			return nil, fmt.Errorf("could not resolve %q", specifier)
-		case slices.Contains(importers, target.Path):
-			return nil, fmt.Errorf("%q takes names from this style sheet in turn", specifier)
-		case len(importers) > source.MaxDepth:
-			return nil, fmt.Errorf("style sheets take names from each other past the limit of %d levels", source.MaxDepth)
-		}
-		_, other, err := p.compileFile(target.Path, true, importers)
-		if !slices.Contains(sheet.Composed, target.Path) {
-			sheet.Composed = append(sheet.Composed, target.Path)
-			sheet.WatchFiles = union(sheet.WatchFiles, append(slices.Clip(other.WatchFiles), target.Path))
-			sheet.WatchDirs = union(sheet.WatchDirs, other.WatchDirs)
-		}
-		return other.Exports, err
-	}}
-	if u.Module {
-		options.Suffix = "_" + p.hash(u.name)
+func (j *job) run() error {
+	if err := style.CheckNesting(j.CSS); err != nil {
+		return err
 	}
-	if u.Module && u.Scoped {
-		options.Suffix += "-" + u.ID // Scope leaves such keyframes alone, so the exported name holds
+	if err := j.transform(j.config.Hooks.Before); err != nil {
+		return err
 	}
-	sheet.CSS, sheet.Exports, err = style.Module(sheet.CSS, options)
+	if err := j.preprocess(); err != nil {
+		return err
+	}
+	if j.config.Runner.WantsPrefixes(j.unit.Path) {
+		j.CSS = j.prefixer().Add(j.CSS)
+	}
+	if err := j.applyModule(); err != nil {
+		return err
+	}
+	if err := j.transform(j.config.Hooks.After); err != nil {
+		return err
+	}
+	j.CSS = style.HoistImports(j.CSS)
+	return j.scope()
+}
+
+func (j *job) transform(hook Transform) error {
+	if hook == nil {
+		return nil
+	}
+	in := j.unit.Source
+	in.Text = j.CSS
+	out, err := hook(in)
+	j.watch(out.WatchFiles, out.WatchDirs)
+	j.CSS = out.Text
 	return err
 }
 
-func union(a, b []string) []string {
-	all := slices.Concat(a, b)
-	slices.Sort(all)
-	return slices.Compact(all)
+func (j *job) preprocess() error {
+	in := preprocess.Input{Text: j.CSS, Path: j.unit.Path, Lang: j.unit.Lang}
+	if j.inlinesImports() {
+		in.Inline = j.inlineSources
+	}
+	out, err := j.config.Runner.Style(in)
+	j.watch(out.WatchFiles, out.WatchDirs)
+	j.CSS = out.Text
+	j.Warnings = append(j.Warnings, out.Warnings...)
+	return err
 }
 
 type scopedText struct {
@@ -164,19 +221,21 @@ type scopedText struct {
 
 // scope reuses the last build's result while the block comes from the very same file value,
 // which vouches for its origins as well as its code.
-func (l *Loader) scope(u unit, css source.Text) (source.Text, error) {
-	file, _ := css.Origin(0)
-	if file == nil || css.Code != u.Text.Code {
-		return l.config.Scoping.Scope(css, u.ID)
+func (j *job) scope() (err error) {
+	if !j.unit.Scoped {
+		return nil
 	}
-	if found, ok := l.scoped.Load(u.name); ok {
-		if last := found.(scopedText); last.file == file && last.in == css.Code {
-			return last.scoping, nil
-		}
+	in := j.CSS
+	file, _ := in.Origin(0)
+	reusable := file != nil && in.Code == j.unit.Text.Code
+	found, _ := j.scoped.Load(j.unit.name)
+	if last, ok := found.(scopedText); ok && reusable && last.file == file && last.in == in.Code {
+		j.CSS = last.scoping
+		return nil
 	}
-	scoping, err := l.config.Scoping.Scope(css, u.ID)
-	if err == nil {
-		l.scoped.Store(u.name, scopedText{file, css.Code, scoping})
+	j.CSS, err = j.config.Scoping.Scope(in, j.unit.ID)
+	if err == nil && reusable {
+		j.scoped.Store(j.unit.name, scopedText{file, in.Code, j.CSS})
 	}
-	return scoping, err
+	return err
 }

@@ -17,49 +17,36 @@ func (p *pass) entry(args api.OnLoadArgs, u unit, sheet Sheet, rules link) api.O
 	code.WriteFor(u.Text, 0, "\n")
 	if p.config.Delivery == Extract {
 		// Imported from CSS, a shared sheet would come last, after the rules that override it.
-		for _, path := range p.composedFiles(sheet) {
-			code.Write("import ", source.Quote(links.add(rulesOf(path, true))), "\n")
+		for _, file := range p.composedFiles(sheet) {
+			code.Write("import ", source.Quote(links.add(p.rulesOf(file))), "\n")
 		}
 		code.Write("import ", source.Quote(links.add(rules)), "\n")
 	} else {
 		code.Write("import { sheet } from ", source.Quote(links.add(rules)), "\n", p.deliver(u))
 	}
-	code.Write(exportsOf(u, sheet))
+	code.Write(p.exportsOf(u, sheet))
 	result := p.emitter.Result(args, code.Text(), api.LoaderJS)
-	result.PluginData, result.WatchFiles, result.WatchDirs = links, sheet.WatchFiles, sheet.WatchDirs
+	result.PluginData = links
+	result.WatchFiles = sheet.WatchFiles
+	result.WatchDirs = sheet.WatchDirs
 	return result
 }
 
-func exportsOf(u unit, sheet Sheet) string {
+func (l *Loader) exportsOf(u unit, sheet Sheet) string {
+	exports := sheet.Exports
+	if u.Module {
+		exports = exports.Spelled(l.config.Runner.Options().Modules.LocalsConvention)
+	}
 	switch {
-	case !u.isFile && u.Module:
-		return "export default " + object(sheet.Exports) + "\n"
-	case u.isFile && sheet.Exports != nil:
+	case !u.isFile() && u.Module:
+		return "export default " + object(exports) + "\n"
+	case u.isFile() && sheet.Exports != nil:
 		// CommonJS serves default, named and namespace imports and require() alike.
-		return "module.exports = " + object(sheet.Exports) + "\n"
-	case u.isFile:
+		return "module.exports = " + object(exports) + "\n"
+	case u.isFile():
 		return "export default {}\n"
 	}
 	return ""
-}
-
-// composedFiles lists the files that a sheet takes names from, each after those that it takes from.
-func (p *pass) composedFiles(sheet Sheet) []string {
-	var files []string
-	seen := map[string]bool{}
-	var visit func(Sheet)
-	visit = func(sheet Sheet) {
-		for _, path := range sheet.Composed {
-			if !seen[path] {
-				seen[path] = true
-				_, other, _ := p.compileFile(path, true, nil) // it has compiled, or sheet would not have
-				visit(other)
-				files = append(files, path)
-			}
-		}
-	}
-	visit(sheet)
-	return files
 }
 
 // deliver returns the code that takes the imported sheet to the page.
@@ -71,7 +58,7 @@ func (l *Loader) deliver(u unit) string {
 	switch {
 	case l.config.Delivery == Inject:
 		return "import { addToDocument } from " + runtime + "\naddToDocument(sheet)\n"
-	case u.isFile:
+	case u.isFile():
 		return "import { share } from \"esvue:style-sheet\"\nshare(sheet)\n"
 	}
 	return "import { addTo } from " + runtime + "\nexport function inject(target) { addTo(target, sheet) }\n"

@@ -29,6 +29,8 @@ type Rules struct {
 	RootURLs bool
 	// KeepsMissingURLs leaves a url() that names no file for the browser to resolve, with a warning.
 	KeepsMissingURLs bool
+	// SingularModuleNames says that a.modules.css is no CSS module, although a.module.css is.
+	SingularModuleNames bool
 }
 
 // An ImportRule says what a CSS @import does.

@@ -34,7 +34,7 @@ const (
 	Extract Delivery = iota // in esbuild's CSS output
 	Inject                  // in a <style> added to the document on import
 	Shadow                  // in a <style> added to a shadow root
-	Server                  // in the context of vue-server-renderer
+	Server                  // in the context of a server renderer, by the Target's "esvue:style-server"
 )
 
 // Config describes a build.
@@ -69,28 +69,31 @@ type Loader struct {
 	current       atomic.Pointer[pass]
 	scoped        sync.Map // unit name → scopedText, kept between builds
 	printer       printer
+	prefixer      func() *style.Prefixer
 	hasImportMeta func() bool
 }
 
-// The parameters that we add to the suffix of a module.
+// The parameters in the suffix of a module.
 const (
 	rulesParameter  = "rules"  // the CSS of a sheet, without its entry
 	moduleParameter = "module" // a CSS module whatever its name, as in Vue CLI
+	inlineParameter = "inline" // the CSS as a string, as in Vite
 )
 
 var (
 	//go:embed runtime/sheet.js
 	sheetRuntime string
+	//go:embed runtime/url.js
+	urlRuntime string
 	//go:embed runtime/document.js
 	documentRuntime string
-	//go:embed runtime/server.js
-	serverRuntime string
 )
 
 // New registers the callbacks for imported style sheets and for references in CSS.
 func New(build api.PluginBuild, emitter *emit.Emitter, config Config) *Loader {
 	l := &Loader{config: config, build: build, emitter: emitter, printer: printer{build: build.InitialOptions}}
 	l.hasImportMeta = sync.OnceValue(l.probeImportMeta)
+	l.prefixer = sync.OnceValue(func() *style.Prefixer { return style.NewPrefixer(browsersOf(build.InitialOptions.Engines)) })
 	l.current.Store(l.newPass())
 	build.OnStart(func() (api.OnStartResult, error) {
 		l.current.Store(l.newPass())
@@ -98,8 +101,10 @@ func New(build api.PluginBuild, emitter *emit.Emitter, config Config) *Loader {
 	})
 	l.registerResolvers()
 	build.OnLoad(api.OnLoadOptions{Filter: `\.(?:css|scss|sass|less|styl|stylus|pcss|postcss)$`, Namespace: "file"}, callback.Guard(l.loadFile))
+	build.OnLoad(api.OnLoadOptions{Filter: callback.Everything, Namespace: assetNamespace}, callback.Guard(l.loadAsset))
+	build.OnLoad(api.OnLoadOptions{Filter: callback.Everything, Namespace: runtimeNamespace}, loadURLRuntime)
 	if config.Delivery != Extract {
-		emitter.Builtins(build, map[string]string{"style-sheet": sheetRuntime, "style-document": documentRuntime, "style-server": serverRuntime})
+		emitter.Builtins(build, map[string]string{"style-sheet": sheetRuntime, "style-document": documentRuntime})
 	}
 	return l
 }
@@ -110,9 +115,12 @@ func (l *Loader) Load(args api.OnLoadArgs, block Block) api.OnLoadResult {
 	index, _ := strconv.Atoi(number) // it only tells a component's blocks apart
 	p := l.current.Load()
 	u := blockUnit(block, index)
-	sheet, err := p.compile(u, nil)
+	sheet, err := p.compileBlock(u)
 	if err != nil {
 		return l.failure(sheet, err)
+	}
+	if block.AsString {
+		return p.asString(args, u, sheet)
 	}
 	if hasParameter(args.Suffix, rulesParameter) || l.config.Delivery != Extract || !block.Module {
 		return p.rules(args, u, sheet)
@@ -126,19 +134,18 @@ func (l *Loader) loadFile(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		return api.OnLoadResult{}, nil
 	}
 	p := l.current.Load()
-	u, sheet, err := p.compileFile(args.Path, hasParameter(args.Suffix, moduleParameter), nil)
+	u, sheet, err := p.compileFile(l.fileUnit(args.Path, args.Suffix), nil)
 	switch {
 	case err != nil:
 		return l.failure(sheet, err), nil
-	case wantsRules:
-		return p.rules(args, u, sheet), nil
-	case l.config.Delivery != Extract || sheet.Exports != nil:
-		return p.entry(args, u, sheet, rulesOf(args.Path, u.Module)), nil
+	case u.AsString:
+		return p.asString(args, u, sheet), nil
+	case !wantsRules && (l.config.Delivery != Extract || sheet.Exports != nil):
+		return p.entry(args, u, sheet, l.rulesOf(u)), nil
 	}
-	if filepath.Ext(args.Path) == ".css" && sheet.CSS.Code == u.Text.Code && len(sheet.WatchFiles)+len(sheet.WatchDirs)+len(sheet.Warnings) == 0 {
-		if edits, _ := p.adaptReferences(sheet.CSS, u.Path); len(edits) == 0 {
-			return api.OnLoadResult{}, nil // esbuild reads it, and any source map that it names
-		}
+	untouched := u.Lang == "css" && sheet.CSS.Code == u.Text.Code && len(sheet.WatchFiles)+len(sheet.WatchDirs)+len(sheet.Warnings) == 0
+	if untouched && !wantsRules && len(p.adaptReferences(sheet.CSS, u.Path).edits) == 0 {
+		return api.OnLoadResult{}, nil // esbuild reads it, and any source map that it names
 	}
 	return p.rules(args, u, sheet), nil
 }
@@ -167,47 +174,28 @@ func (l *Loader) hostLoader(path string) (api.Loader, string) {
 
 func (l *Loader) failure(sheet Sheet, err error) api.OnLoadResult {
 	result := l.emitter.Failure(err)
-	result.WatchFiles, result.WatchDirs = sheet.WatchFiles, sheet.WatchDirs
+	result.WatchFiles = sheet.WatchFiles
+	result.WatchDirs = sheet.WatchDirs
 	return result
 }
 
 // rules returns the module that holds the CSS of a sheet.
 func (p *pass) rules(args api.OnLoadArgs, u unit, sheet Sheet) api.OnLoadResult {
-	var result api.OnLoadResult
-	if p.config.Delivery == Extract {
-		edits, links := p.adaptReferences(sheet.CSS, u.Path)
-		result = p.emitter.Result(args, sheet.CSS.Edit(edits), api.LoaderCSS)
-		result.PluginData = links
-	} else {
-		result = p.script(args, u, sheet)
+	if p.config.Delivery != Extract {
+		return p.script(args, u, sheet)
 	}
-	result.ResolveDir = filepath.Dir(u.Path)
-	result.WatchFiles, result.WatchDirs = slices.Concat(result.WatchFiles, sheet.WatchFiles), sheet.WatchDirs
-	result.Warnings = append(result.Warnings, messages.From(p.emitter.Root, sheet.Warnings.Err())...)
-	return result
+	a := p.adaptReferences(sheet.CSS, u.Path)
+	return p.complete(p.emitter.Result(args, sheet.CSS.Edit(a.edits), api.LoaderCSS), u, sheet, a)
 }
 
-// adaptReferences respells the references that esbuild would get wrong: a string in image-set(),
-// which it ignores, and an @import of a sheet that loads as JavaScript.
-func (p *pass) adaptReferences(css source.Text, path string) (edits []source.Edit, links linkList) {
-	if !strings.Contains(css.Code, "@import") && !strings.Contains(css.Code, "image-set(") {
-		return nil, nil
-	}
-	for _, r := range style.References(css) {
-		switch first := css.Code[r.Start]; {
-		case r.IsRemote():
-		case r.Import:
-			if target, ok := p.resolve(r.URL, path, api.ResolveCSSImportRule); ok && p.isSheet(target) {
-				// A fault in the imported sheet is reported when it loads.
-				if u, sheet, _ := p.compileFile(target.Path, hasParameter(target.Suffix, moduleParameter), nil); sheet.Exports != nil {
-					edits = append(edits, r.Replace(links.add(rulesOf(target.Path, u.Module))))
-				}
-			}
-		case first == '"' || first == '\'':
-			edits = append(edits, r.Replace(r.URL))
-		}
-	}
-	return edits, links
+// complete adds to the module of a sheet all but its code.
+func (l *Loader) complete(result api.OnLoadResult, u unit, sheet Sheet, a adapted) api.OnLoadResult {
+	result.ResolveDir = filepath.Dir(u.Path)
+	result.PluginData = a.links
+	result.WatchFiles = slices.Concat(sheet.WatchFiles, a.missing)
+	result.WatchDirs = sheet.WatchDirs
+	result.Warnings = messages.From(l.emitter.Root, slices.Concat(sheet.Warnings, a.warnings).Err())
+	return result
 }
 
 func (l *Loader) isSheet(target link) bool {
@@ -215,17 +203,11 @@ func (l *Loader) isSheet(target link) bool {
 }
 
 // rulesOf returns the module that holds the CSS of a file.
-func rulesOf(path string, module bool) link {
-	if module && !namedAsModule(path) {
-		return link{Path: path, Suffix: "?" + moduleParameter + "&" + rulesParameter}
+func (l *Loader) rulesOf(file unit) link {
+	if file.Module && !l.namedAsModule(file.Path) {
+		return link{Path: file.Path, Suffix: "?" + moduleParameter + "&" + rulesParameter}
 	}
-	return link{Path: path, Suffix: "?" + rulesParameter}
-}
-
-// namedAsModule reports whether a file is named like "a.module.css", the pattern of css-loader.
-func namedAsModule(path string) bool {
-	stem := filepath.Ext(strings.TrimSuffix(path, filepath.Ext(path)))
-	return stem == ".module" || stem == ".modules"
+	return link{Path: file.Path, Suffix: "?" + rulesParameter}
 }
 
 func hasParameter(suffix, name string) bool {

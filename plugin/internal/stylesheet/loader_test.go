@@ -25,7 +25,7 @@ func options(config stylesheet.Config, setUp func(*stylesheet.Loader)) api.Build
 		Alias:  map[string]string{"@": "./src"},
 		Plugins: []api.Plugin{{Name: "styles", Setup: func(build api.PluginBuild) {
 			emitter := emit.New(build)
-			config.Runner = preprocess.New(preprocess.Config{Root: emitter.Root, Options: preprocess.Options{NoCache: true}})
+			config.Runner = preprocess.New(preprocess.Config{Root: emitter.Root, AddsPrefixes: true, Options: preprocess.Options{NoCache: true}})
 			build.OnStart(func() (api.OnStartResult, error) {
 				config.Runner.Begin()
 				return api.OnStartResult{}, nil

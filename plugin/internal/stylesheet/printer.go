@@ -1,6 +1,7 @@
 package stylesheet
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -23,7 +24,7 @@ type printer struct {
 type printed struct {
 	in               string
 	done             bool
-	code             string
+	code, mappings   string
 	errors, warnings []api.Message
 }
 
@@ -61,10 +62,18 @@ func (p *printer) run(batch []*printed) {
 		return batch[index]
 	}
 	for _, piece := range batch {
-		piece.done, piece.errors = true, result.Errors
+		piece.done = true
+		piece.errors = result.Errors
 	}
 	for _, file := range result.OutputFiles {
-		pieceAt(file.Path).code = strings.TrimSuffix(string(file.Contents), "\n")
+		path, isMap := strings.CutSuffix(file.Path, ".map")
+		if !isMap {
+			pieceAt(path).code = strings.TrimSuffix(string(file.Contents), "\n")
+			continue
+		}
+		var sourceMap struct{ Mappings string }
+		_ = json.Unmarshal(file.Contents, &sourceMap) // esbuild wrote it
+		pieceAt(path).mappings = sourceMap.Mappings
 	}
 	for _, warning := range result.Warnings {
 		piece := batch[0]
@@ -86,6 +95,11 @@ func (p *printer) options(batch []*printed) api.BuildOptions {
 	}
 	if p.build.LegalComments == api.LegalCommentsNone {
 		options.LegalComments = api.LegalCommentsNone
+	}
+	// A piece carries its map in the script, which would give away a map that was meant to stay hidden.
+	if p.build.Sourcemap != api.SourceMapNone && p.build.Sourcemap != api.SourceMapExternal {
+		options.Sourcemap = api.SourceMapExternal
+		options.SourcesContent = api.SourcesContentExclude
 	}
 	for i := range batch {
 		options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, api.EntryPoint{InputPath: "piece:" + strconv.Itoa(i), OutputPath: strconv.Itoa(i)})

@@ -40,11 +40,11 @@ func (list linkList) index(specifier string) (int, bool) {
 type ownRequest struct{}
 
 func (l *Loader) registerResolvers() {
-	// Links, "~pkg", "/root-relative" and percent escapes. esbuild reads the rest as css-loader does.
-	// They run on every import, and joined into one they would take ten times as long.
-	filters := []string{`^(?:` + linkPrefix + `|~|/)`, `%`}
+	// Links and other schemes, "~pkg", "/root-relative", an empty url() and percent escapes. esbuild reads the rest
+	// as css-loader does. The filters run on every import, and joined into one they would take ten times as long.
+	filters := []string{`^(?:[~/]|[a-zA-Z][-+.a-zA-Z0-9]+:|$)`, `%`}
 	if l.build.InitialOptions.Packages == api.PackagesExternal {
-		filters[0] = `^[^.]` // esbuild would take url(img.png) for a package
+		filters[0] = `^(?:[^.]|$)` // esbuild would take url(img.png) for a package
 	}
 	for _, filter := range filters {
 		l.build.OnResolve(api.OnResolveOptions{Filter: filter}, callback.Guard(l.onResolve))
@@ -59,12 +59,16 @@ func (l *Loader) onResolve(args api.OnResolveArgs) (api.OnResolveResult, error) 
 	}
 	_, own := args.PluginData.(ownRequest)
 	inCSS := args.Kind == api.ResolveCSSURLToken || args.Kind == api.ResolveCSSImportRule
-	if own || !inCSS || (style.Reference{URL: args.Path}).IsRemote() {
+	if own || !inCSS {
 		return api.OnResolveResult{}, nil
 	}
+	if (style.Reference{URL: args.Path}).IsRemote() {
+		// esbuild knows these schemes, and an @import with any other may be for a plugin.
+		known := strings.HasPrefix(args.Path, "data:") || strings.HasPrefix(args.Path, "http") || args.Kind == api.ResolveCSSImportRule
+		return api.OnResolveResult{External: !known}, nil
+	}
 	// If this fails, esbuild goes on to report the reference.
-	target, _ := l.current.Load().resolveIn(request{args.Path, args.ResolveDir, args.Kind}, args.Importer)
-	return target, nil
+	return l.current.Load().resolveIn(request{args.Path, args.ResolveDir, args.Kind}, args.Importer).link, nil
 }
 
 type request struct {
@@ -72,22 +76,49 @@ type request struct {
 	kind           api.ResolveKind
 }
 
-// resolve finds what a reference in the style sheet at path stands for.
-func (p *pass) resolve(reference, path string, kind api.ResolveKind) (link, bool) {
-	return p.resolveIn(request{reference, filepath.Dir(path), kind}, path)
+// A resolution is the answer to a request. Its link is zero if there is none.
+type resolution struct {
+	link
+	byManifest bool // a package names the file as its style sheet, which esbuild does not know
 }
 
-func (p *pass) resolveIn(r request, importer string) (link, bool) {
+// resolve finds what a reference in the style sheet at path stands for.
+func (p *pass) resolve(reference, path string, kind api.ResolveKind) (link, bool) {
+	found := p.resolveIn(request{reference, filepath.Dir(path), kind}, path)
+	return found.link, found.Path != ""
+}
+
+func (p *pass) resolveIn(r request, importer string) resolution {
+	if found, ok := p.resolved.Load(r); ok {
+		return found.(resolution)
+	}
+	var found resolution
 	if strings.HasPrefix(r.reference, "/") && !p.isProjectFile(r.reference) {
-		return link{Path: r.reference, External: true}, true
-	}
-	found, ok := p.resolved.Load(r)
-	if !ok {
+		found.link = p.fromSiteRoot(r, importer)
+	} else {
 		found = p.search(r, importer)
-		p.resolved.Store(r, found)
 	}
-	target := found.(link)
-	return target, target.Path != ""
+	if r.kind == api.ResolveCSSURLToken {
+		found.link = p.asAsset(found.link)
+	}
+	p.resolved.Store(r, found)
+	return found
+}
+
+// fromSiteRoot resolves a reference such as "/a.png": a public file, a file of the project, or one that only the server has.
+func (p *pass) fromSiteRoot(r request, importer string) link {
+	hooks := p.config.Hooks
+	if hooks.PublicURL != nil {
+		if address, ok := hooks.PublicURL(r.reference); ok {
+			return link{Path: address, External: true}
+		}
+	}
+	if hooks.Rules.RootURLs && !strings.Contains(r.reference, "..") {
+		if found := p.search(request{"." + r.reference, p.emitter.Root, r.kind}, importer); found.Path != "" {
+			return found.link
+		}
+	}
+	return link{Path: r.reference, External: true}
 }
 
 // isProjectFile tells the absolute path of a file, as an alias leaves it, from a URL of the site.
@@ -95,18 +126,28 @@ func (p *pass) isProjectFile(reference string) bool {
 	return strings.HasPrefix(reference, filepath.ToSlash(p.emitter.Root)+"/") && exists(withoutSuffix(reference))
 }
 
-// search returns the first reading of a reference that esbuild can resolve, or the zero link.
-func (p *pass) search(r request, importer string) link {
+// search returns the first reading of a reference that can be resolved.
+func (p *pass) search(r request, importer string) resolution {
 	for _, specifier := range readings(r.reference) {
+		var named string
+		if r.kind != api.ResolveCSSURLToken {
+			named = p.config.Runner.PackageSheet(specifier, r.dir)
+		}
 		if p.build.InitialOptions.Packages == api.PackagesExternal {
 			specifier = bundled(specifier, r.dir)
 		}
 		result := p.build.Resolve(specifier, api.ResolveOptions{Importer: importer, Namespace: "file", ResolveDir: r.dir, Kind: r.kind, PluginData: ownRequest{}})
+		found := link{Path: result.Path, External: result.External, Namespace: result.Namespace, Suffix: result.Suffix, PluginData: result.PluginData}
+		// An alias, a plugin or a file beside the sheet may lead out of the package, and then wins.
+		elsewhere := len(result.Errors) == 0 && (result.External || !paths.InPackage(result.Path) && paths.IsStylesheet(result.Path))
+		if named != "" && named != result.Path && !elsewhere {
+			return resolution{link{Path: named, Namespace: "file"}, true}
+		}
 		if len(result.Errors) == 0 {
-			return link{Path: result.Path, External: result.External, Namespace: result.Namespace, Suffix: result.Suffix, PluginData: result.PluginData}
+			return resolution{link: found}
 		}
 	}
-	return link{}
+	return resolution{}
 }
 
 // readings lists the specifiers that a reference may stand for, the likeliest first.
@@ -137,10 +178,9 @@ func bundled(specifier, dir string) string {
 	if exists(filepath.Join(dir, path)) {
 		return "./" + specifier
 	}
-	for parent := range paths.Ancestors(dir) {
-		modules := filepath.Join(parent, "node_modules")
-		if exists(filepath.Join(modules, path)) || exists(filepath.Join(modules, path+".css")) {
-			return filepath.ToSlash(modules) + "/" + specifier
+	for location := range paths.InModules(path, dir) {
+		if exists(location) || exists(location+".css") {
+			return filepath.ToSlash(location) + specifier[len(path):]
 		}
 	}
 	return specifier

@@ -2,13 +2,14 @@ package stylesheet
 
 import (
 	"cmp"
+	"encoding/base64"
+	"net/url"
 	"strconv"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/messages"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/style"
 )
@@ -17,35 +18,62 @@ import (
 // sheets become JavaScript imports, so the build emits, shares and watches them as usual.
 type scriptWriter struct {
 	*pass
+	adapted
 	unit           unit
 	imports, parts source.Buffer
-	links          linkList
 	pieces         int
-	missing        []string // files to watch for
+	usesURLs       bool
 	errors         source.Diagnostics
-	warnings       source.Diagnostics
 }
 
 func (p *pass) script(args api.OnLoadArgs, u unit, sheet Sheet) api.OnLoadResult {
 	w := scriptWriter{pass: p, unit: u}
 	for _, path := range sheet.Composed {
-		w.importSheet(rulesOf(path, true), nil)
+		w.importSheet(p.fileUnit(path, moduleParameter), nil)
 	}
 	w.write(sheet.CSS)
+	after := "  ]\n}\n"
+	if !u.isFile() {
+		after += p.deliver(u) + p.exportsOf(u, sheet)
+	}
+	return w.module(args, sheet, "export function sheet() {\n  return [\n", after)
+}
+
+// asString returns a module whose default export is the CSS of a sheet.
+func (p *pass) asString(args api.OnLoadArgs, u unit, sheet Sheet) api.OnLoadResult {
+	sheet, err := p.selfContained(u, sheet)
+	if err != nil {
+		return p.failure(sheet, err)
+	}
+	w := scriptWriter{pass: p, unit: u}
+	w.write(sheet.CSS)
+	if w.parts.Len() == 0 {
+		w.parts.Write(`""`)
+	}
+	return w.module(args, sheet, "export default ", "\n")
+}
+
+// module returns the imports, and then the parts between two pieces of code.
+func (w *scriptWriter) module(args api.OnLoadArgs, sheet Sheet, before, after string) api.OnLoadResult {
 	if err := w.errors.Err(); err != nil {
-		return p.failure(Sheet{WatchFiles: w.missing}, err)
+		sheet.watch(w.missing, nil)
+		return w.failure(sheet, err)
 	}
 	code := &w.imports
-	code.Write("import { url, scriptURL } from \"esvue:style-sheet\"\n")
-	code.WriteFor(u.Text, 0, "export function sheet() {\n  return [\n")
-	code.Append(w.parts.Text())
-	code.Write("  ]\n}\n")
-	if !u.isFile {
-		code.Write(p.deliver(u), exportsOf(u, sheet))
+	if w.usesURLs {
+		code.Write("import { url, scriptURL } from ", source.Quote(w.links.add(link{Path: "url.js", Namespace: runtimeNamespace})), "\n")
 	}
-	result := p.emitter.Result(args, code.Text(), api.LoaderJS)
-	result.PluginData, result.Warnings = w.links, messages.From(p.emitter.Root, w.warnings.Err())
-	return result
+	code.WriteFor(w.unit.Text, 0, before)
+	code.Append(w.parts.Text())
+	code.Write(after)
+	return w.complete(w.emitter.Result(args, code.Text(), api.LoaderJS), w.unit, sheet, w.adapted)
+}
+
+// runtimeNamespace holds runtime/url.js. Any build may need it, and a namespace costs other modules no filter.
+const runtimeNamespace = "esvue-style"
+
+func loadURLRuntime(api.OnLoadArgs) (api.OnLoadResult, error) {
+	return api.OnLoadResult{Contents: &urlRuntime, Loader: api.LoaderJS}, nil
 }
 
 // write cuts the CSS into pieces at each @import that the build resolves.
@@ -62,24 +90,28 @@ func (w *scriptWriter) write(css source.Text) {
 		}
 		target, ok := w.resolve(r.URL, w.unit.Path, kind)
 		switch {
+		case w.isKeptMissing(r, w.unit.Path):
+			w.keepMissing(css, r, w.unit.Path)
 		case !ok:
 			w.missing = append(w.missing, expectedPath(r.URL, w.unit.Path))
 			w.errors.Add(css.Errorf(r.Start, r.End, "Could not resolve %q", r.URL))
 		case target.External || !r.Import:
-			url := target.Path + target.Suffix
+			address := target.Path + target.Suffix
 			if !target.External {
-				url = w.links.add(target)
+				address = w.links.add(target)
 				w.imports.Write("import ", w.lastName(), " from ")
-				w.imports.WriteFor(css, r.Start, source.Quote(url)+"\n")
+				w.imports.WriteFor(css, r.Start, source.Quote(address)+"\n")
 			}
-			r.Start, r.End = r.Start-start, r.End-start
-			edits = append(edits, r.Replace(url))
+			r.Start -= start
+			r.End -= start
+			edits = append(edits, r.Replace(address))
 		case !w.isSheet(target):
 			w.errors.Add(css.Errorf(r.Start, r.End, "cannot inject %q, which does not load as a style sheet", r.URL))
 		default:
 			w.piece(css.Slice(start, r.RuleStart).Edit(edits))
-			w.importSheet(rulesOf(target.Path, hasParameter(target.Suffix, moduleParameter)), r.Conditions(css))
-			start, edits = r.RuleEnd, nil
+			w.importSheet(w.fileUnit(target.Path, target.Suffix), r.Conditions(css))
+			start = r.RuleEnd
+			edits = nil
 		}
 	}
 	w.piece(css.Slice(start, len(css.Code)).Edit(edits))
@@ -89,8 +121,8 @@ func linkName(index int) string { return "link" + strconv.Itoa(index) }
 
 func (w *scriptWriter) lastName() string { return linkName(len(w.links) - 1) }
 
-func (w *scriptWriter) importSheet(target link, conditions []string) {
-	specifier := w.links.add(target)
+func (w *scriptWriter) importSheet(file unit, conditions []string) {
+	specifier := w.links.add(w.rulesOf(file))
 	w.imports.Write("import { sheet as ", w.lastName(), " } from ", source.Quote(specifier), "\n")
 	for i, condition := range conditions {
 		conditions[i] = source.Quote(condition)
@@ -110,28 +142,56 @@ func (w *scriptWriter) piece(css source.Text) {
 	if !paths.InPackage(w.unit.Path) { // where esbuild is quiet too
 		addMessages(&w.warnings, printed.warnings, css)
 	}
-	code := printed.code
-	if code == "" {
-		return
+	switch {
+	case printed.code == "":
+	case w.unit.AsString:
+		w.writeString(printed.code, css)
+	default:
+		w.parts.Write("    { id: ", source.Quote(id), ", css: ")
+		w.writeString(printed.code+w.mapComment(printed, css), css)
+		w.parts.Write(" },\n")
 	}
-	w.parts.Write("    { id: ", source.Quote(id), ", css: ")
+}
+
+// writeString writes the expression for printed CSS, with the URL of each asset in it.
+func (w *scriptWriter) writeString(code string, origin source.Text) {
 	at := 0
 	for _, r := range style.References(source.Text{Code: code}) {
 		if i, ok := w.links.index(r.URL); ok {
-			w.parts.WriteFor(css, 0, source.Quote(code[at:r.Start]))
+			w.parts.WriteFor(origin, 0, source.Quote(code[at:r.Start]))
 			w.parts.Write(" + url(", linkName(i), w.baseArgument(w.links[i]), ") + ")
+			w.usesURLs = true
 			at = r.End
 		}
 	}
-	w.parts.WriteFor(css, 0, source.Quote(code[at:]))
-	w.parts.Write(" },\n")
+	w.parts.WriteFor(origin, 0, source.Quote(code[at:]))
+}
+
+// mapComment returns the source map for a piece that goes into a style element, or "".
+func (w *scriptWriter) mapComment(p *printed, css source.Text) string {
+	if p.mappings == "" || w.config.Delivery == Server {
+		return ""
+	}
+	mapped, err := source.FromMap(p.code, p.mappings, []source.Text{css})
+	if err != nil {
+		return ""
+	}
+	withContent := w.build.InitialOptions.SourcesContent != api.SourcesContentExclude
+	sourceMap := mapped.SourceMap(func(f *source.File) string {
+		return (&url.URL{Path: "/" + paths.Relative(w.emitter.Root, f.Path)}).String()
+	}, withContent)
+	return "\n/*# sourceMappingURL=data:application/json;base64," + base64.StdEncoding.EncodeToString(sourceMap) + " */"
 }
 
 // baseArgument returns the URL that an asset's own is relative to. With no public path esbuild
 // makes it relative to the script, but a <style> would read it relative to the page.
 func (l *Loader) baseArgument(asset link) string {
 	options := l.build.InitialOptions
-	if loader, _ := l.hostLoader(asset.Path); options.PublicPath != "" || l.config.Delivery == Server || loader == api.LoaderDataURL {
+	loader, _ := l.hostLoader(asset.Path)
+	if asset.Namespace == assetNamespace {
+		loader = l.assetLoader()
+	}
+	if options.PublicPath != "" || l.config.Delivery == Server || loader == api.LoaderDataURL {
 		return ""
 	}
 	if l.hasImportMeta() {

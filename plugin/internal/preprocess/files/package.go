@@ -1,27 +1,19 @@
 package files
 
 import (
-	"encoding/json"
-	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
-// A Package is an installed npm package.
-type Package struct {
-	Dir     string // with symlinks resolved, so that its own dependencies can be found from it
-	Version string
-
-	manifest map[string]any
-}
-
-// ID tells the package from any other, and from its other versions.
-func (p *Package) ID() string { return p.Dir + "@" + p.Version }
+// ID tells a package from any other, and from its other versions.
+func ID(p *paths.Package) string { return p.Dir + "@" + p.Version }
 
 // Package finds a package as Node does, from the first of dirs that sees one. It may return nil.
-func (s *Snapshot) Package(name string, dirs ...string) *Package {
+func (s *Snapshot) Package(name string, dirs ...string) *paths.Package {
 	for _, from := range dirs {
-		for dir := range Upward(from) {
+		for dir := range paths.Ancestors(from) {
 			if p := s.PackageIn(dir, name); p != nil {
 				return p
 			}
@@ -31,40 +23,86 @@ func (s *Snapshot) Package(name string, dirs ...string) *Package {
 }
 
 // PackageIn returns the package in dir's own node_modules, or nil.
-func (s *Snapshot) PackageIn(dir, name string) *Package {
+func (s *Snapshot) PackageIn(dir, name string) *paths.Package {
 	modules := filepath.Join(dir, "node_modules")
 	if s.kindOf(modules) != folder {
 		return nil
 	}
 	location := filepath.Join(modules, name)
-	return s.packages.Get(location, func() *Package {
-		if s.kindOf(location) != folder {
-			return nil
-		}
-		p := &Package{Dir: location}
-		if resolved, err := filepath.EvalSymlinks(location); err == nil {
-			p.Dir = resolved
-		}
-		// A folder of stylesheets needs no manifest.
-		if data, err := os.ReadFile(filepath.Join(p.Dir, "package.json")); err == nil && json.Unmarshal(data, &p.manifest) == nil {
-			p.Version, _ = p.manifest["version"].(string)
-		}
-		return p
-	})
+	return s.packages.Get(location, func() *paths.Package { return paths.ReadPackage(location) })
 }
 
-// splitPackage splits "@scope/name/file" into "@scope/name" and "file".
-func splitPackage(specifier string) (name, rest string) {
-	name, rest, _ = strings.Cut(specifier, "/")
-	if strings.HasPrefix(name, "@") {
-		var second string
-		second, rest, _ = strings.Cut(rest, "/")
-		name += "/" + second
+// PackageSheet returns the file that a package's manifest gives for a CSS @import in dir, or "".
+func (s *Snapshot) PackageSheet(specifier, dir string) string {
+	if _, aliased := s.project.Aliases.Apply(specifier); aliased || paths.IsRelative(specifier) || filepath.IsAbs(specifier) {
+		return ""
 	}
-	return name, rest
+	name, rest := paths.SplitPackage(specifier)
+	p := s.Package(name, dir)
+	if p == nil || s.IsFile(filepath.Join(dir, specifier)) || s.IsFile(filepath.Join(dir, specifier+".css")) {
+		return ""
+	}
+	for _, entry := range css.entriesOf(p, rest) {
+		if file := filepath.Join(p.Dir, entry); css.reads(entry) && s.IsFile(file) {
+			return file
+		}
+	}
+	return ""
 }
 
-// InPackage reports whether path belongs to a dependency.
-func InPackage(path string) bool {
-	return strings.Contains(filepath.ToSlash(path), "/node_modules/")
+// entriesOf returns what a package's manifest gives for a subpath such as "" or "/themes/dark", the best first.
+func (r Rule) entriesOf(p *paths.Package, subpath string) []string {
+	conditions := r.conditions()
+	if conditions == nil {
+		return nil
+	}
+	subpath = strings.TrimPrefix(subpath, "/")
+	entries := exported(p.Manifest["exports"], subpath, conditions)
+	if subpath == "" {
+		for _, field := range conditions {
+			entries = append(entries, p.Field(field))
+		}
+		entries = append(entries, p.Field("main"))
+	}
+	return entries
+}
+
+// exported returns the targets that an "exports" field has for a subpath.
+func exported(exports any, subpath string, conditions []string) []string {
+	key := strings.TrimSuffix("./"+subpath, "/")
+	table, _ := exports.(map[string]any)
+	if target, ok := table[key]; ok {
+		return targets(target, conditions, "")
+	}
+	if subpath == "" {
+		return targets(exports, conditions, "")
+	}
+	var best, star string
+	for pattern := range table {
+		before, after, isPattern := strings.Cut(pattern, "*")
+		middle, starts := strings.CutPrefix(key, before)
+		middle, ends := strings.CutSuffix(middle, after)
+		if isPattern && starts && ends && (best == "" || len(middle) < len(star) || len(middle) == len(star) && pattern > best) {
+			best, star = pattern, middle
+		}
+	}
+	return targets(table[best], conditions, star)
+}
+
+// targets returns the files of one entry of "exports". A manifest's order of conditions is lost
+// when it is read, so those for styles come before those that scripts have too.
+func targets(entry any, conditions []string, star string) (found []string) {
+	switch entry := entry.(type) {
+	case string:
+		found = append(found, strings.ReplaceAll(entry, "*", star))
+	case []any:
+		for _, choice := range entry {
+			found = append(found, targets(choice, conditions, star)...)
+		}
+	case map[string]any:
+		for _, condition := range append(conditions, "browser", "production", "import", "require", "default") {
+			found = append(found, targets(entry[condition], conditions, star)...)
+		}
+	}
+	return found
 }

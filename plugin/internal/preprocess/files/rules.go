@@ -18,6 +18,7 @@ const (
 	Exact       Rule = "exact"        // a whole file name
 	Path        Rule = "path"         // an absolute path, with no search
 
+	css     Rule = "css"     // a plain @import of a package; the bundler resolves all others
 	content Rule = "content" // not a search: what the file holds
 )
 
@@ -61,25 +62,20 @@ func (r Rule) sassGroups(stem string, extensions ...[]string) (groups [][]string
 	return groups
 }
 
-// entryOf returns the stylesheet that a package names as its main one, or "".
-func (r Rule) entryOf(p *Package) string {
-	var own any
+// conditions returns the names under which a manifest gives stylesheets for the rule's language,
+// as fields and as conditions of "exports".
+func (r Rule) conditions() []string {
 	switch r {
 	case SassUse, SassImport:
-		own = p.manifest["sass"]
+		return []string{"sass", "style"}
 	case Less:
-		own = p.manifest["less"]
+		return []string{"less", "style"}
 	case StylusIndex:
-		own = p.manifest["stylus"]
-	default:
-		return ""
+		return []string{"stylus", "style"}
+	case css:
+		return []string{"style"}
 	}
-	for _, field := range []any{own, p.manifest["style"], p.manifest["main"]} {
-		if name, _ := field.(string); r.reads(name) {
-			return name
-		}
-	}
-	return ""
+	return nil
 }
 
 // reads reports whether a file is in the rule's language.

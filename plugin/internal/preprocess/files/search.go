@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // A search finds the files for one import. Each of its steps reports whether the search is over.
@@ -54,34 +56,24 @@ func (f *search) run(name string, dirs []string) bool {
 }
 
 func (f *search) inModule(name, from string) bool {
-	if target, rest, ok := f.alias(name); ok {
-		switch {
-		case filepath.IsAbs(target):
-			return f.in(target, rest)
-		case strings.HasPrefix(target, "."):
-			return f.in(filepath.Join(f.project.Root, target), rest)
+	if target, ok := f.project.Aliases.Apply(name); ok {
+		if filepath.IsAbs(target) {
+			return f.in("", filepath.ToSlash(target))
 		}
-		name, from = target+rest, f.project.Root
+		name, from = target, f.project.Root
 	}
-	packageName, rest := splitPackage(name)
+	packageName, rest := paths.SplitPackage(name)
 	p := f.Package(packageName, from, f.project.Root)
 	if p == nil {
 		return false
 	}
-	if entry := f.rule.entryOf(p); rest == "" && entry != "" && f.first(p.Dir, [][]string{{entry}}) {
-		return true
-	}
-	return f.in(p.Dir, rest)
-}
-
-// alias returns the target of the longest alias that name starts with, and the rest of name.
-func (f *search) alias(name string) (target, rest string, ok bool) {
-	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '/') {
-		if target, ok = f.project.Aliases[name[:end]]; ok {
-			return target, name[end:], true
+	for _, entry := range f.rule.entriesOf(p, rest) {
+		// The target of a pattern may lack the extension that the language adds.
+		if (f.rule.reads(entry) || rest != "" && path.Ext(entry) == "") && f.in(p.Dir, entry) {
+			return true
 		}
 	}
-	return "", "", false
+	return f.in(p.Dir, rest)
 }
 
 // byBundler asks the bundler, which also knows tsconfig paths, export maps and other plugins.
@@ -121,7 +113,8 @@ func (f *search) first(dir string, groups [][]string) bool {
 			}
 		}
 		if len(f.paths) > 1 {
-			f.paths, f.err = nil, fmt.Errorf("the import is ambiguous: it could be %s", strings.Join(f.paths, " or "))
+			f.err = fmt.Errorf("the import is ambiguous: it could be %s", strings.Join(f.paths, " or "))
+			f.paths = nil
 		}
 		if f.paths != nil || f.err != nil {
 			return true
@@ -132,7 +125,7 @@ func (f *search) first(dir string, groups [][]string) bool {
 
 // watch notes dir, or the folder in which it would appear, and reports whether dir exists.
 func (f *search) watch(dir string) bool {
-	for at := range Upward(dir) {
+	for at := range paths.Ancestors(dir) {
 		if f.kindOf(at) == folder {
 			if !slices.Contains(f.dirs, at) {
 				f.dirs = append(f.dirs, at)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/esvue/esvue/internal/testkit"
+	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess/files"
 )
 
@@ -19,7 +20,7 @@ func TestFind(t *testing.T) {
 	}
 	snapshot := files.NewSnapshot(files.Project{
 		Root: p.Dir, LoadPaths: []string{p.Path("lib")},
-		Aliases: map[string]string{"@": "./src", "@/moved": p.Path("other"), "~": "./src", "old-kit": "kit"},
+		Aliases: paths.NewAliases(map[string]string{"@": "./src", "@/moved": p.Path("other"), "~": "./src", "old-kit": "kit"}, p.Dir),
 	})
 	for _, c := range []struct {
 		rule       files.Rule
@@ -55,7 +56,7 @@ func TestFind(t *testing.T) {
 func TestFactsNoticeAChangedAlias(t *testing.T) {
 	p := testkit.NewProject(t, testkit.Files{"one/a.less": "", "two/a.less": ""})
 	trace := func(target string) *files.Trace {
-		return files.NewSnapshot(files.Project{Root: p.Dir, Aliases: map[string]string{"@": target}}).Trace()
+		return files.NewSnapshot(files.Project{Root: p.Dir, Aliases: paths.NewAliases(map[string]string{"@": target}, p.Dir)}).Trace()
 	}
 	first, same := trace("./one"), trace("./one")
 	if _, err := first.Find(files.Less, "~@/a", p.Dir); err != nil {

@@ -9,20 +9,20 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strconv"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // Project says where imports lead.
 type Project struct {
 	Root      string
-	LoadPaths []string          // absolute
-	Aliases   map[string]string // to a path or to another package
+	LoadPaths []string // absolute
+	Aliases   paths.Aliases
 	Resolve   func(specifier, dir string) (path string, ok bool)
 }
 
@@ -32,7 +32,7 @@ type Snapshot struct {
 	project  Project
 	answers  Memo[Query, *answer]
 	kinds    Memo[string, kind]
-	packages Memo[string, *Package]
+	packages Memo[string, *paths.Package]
 }
 
 // NewSnapshot returns a snapshot that has seen nothing yet.
@@ -104,15 +104,6 @@ func (s *Snapshot) kindOf(path string) kind {
 
 // IsFile reports whether path is a regular file.
 func (s *Snapshot) IsFile(path string) bool { return s.kindOf(path) == regular }
-
-// Upward yields dir and each folder above it.
-func Upward(dir string) func(yield func(string) bool) {
-	return func(yield func(string) bool) {
-		for at := dir; yield(at) && filepath.Dir(at) != at; {
-			at = filepath.Dir(at)
-		}
-	}
-}
 
 // A Memo computes the value for each key once. The zero value is ready for concurrent use.
 type Memo[K comparable, V any] struct {

@@ -86,21 +86,40 @@ async function setup(file, from) {
   return get(from)
 }
 
+/**
+ * Returns the plugin that tells the others which file each inlined rule came from. Some skip the
+ * rules of packages, and Tailwind resolves paths from there. Maps and errors still go by the text as it is.
+ * @param {string[]} files by the numbers in the marks
+ */
+const attribute = files => (/** @type {any} */ root) => {
+  const whole = root.source.input
+  let input = whole
+  root.walk((/** @type {any} */ node) => {
+    const mark = node.type === 'comment' && /^esvue-file (\d+)$/.exec(node.text)
+    if (!mark) {
+      node.source.input = input
+      return
+    }
+    input = Object.create(whole, { file: { value: files[Number(mark[1])] }, from: { value: whole.from }, error: { value: whole.error.bind(whole) } })
+    node.remove()
+  })
+}
+
 /** @type {import('./types').Script} */
-module.exports = async task => {
-  const { config } = task.options
+module.exports = async (task, _find, shared) => {
+  const { config, files } = task.options
   const modules = () => Object.keys(require.cache).filter(file => !file.includes('node_modules'))
   /** @param {string} [file] */
   const name = file => !file || file === task.path ? '' : file
   /** @type {Setup} */
   let loaded
   try {
-    loaded = await setup(config, task.path)
+    loaded = await (config ? setup(config, task.path) : shared.postcssSetup ??= instantiate(shared.postcss, path.resolve('package.json')))
   } catch (/** @type {any} */ error) {
     return { error: { text: `cannot load the PostCSS config: ${error.message}`, path: config }, modules: modules() }
   }
   try {
-    const result = await require(task.package)(loaded.plugins).process(task.code, {
+    const result = await require(task.package)(files ? [attribute(files), ...loaded.plugins] : loaded.plugins).process(task.code, {
       ...loaded.options,
       from: task.path,
       to: task.path,
@@ -117,7 +136,7 @@ module.exports = async task => {
       mappings,
       sources: sources.map(source => name(path.resolve(path.dirname(task.path), decodeURIComponent(source)))),
       warnings: messages.filter(({ type }) => type === 'warning').map(({ text, plugin, node, line, column = 1 }) =>
-        ({ text: plugin ? `${plugin}: ${text}` : text, path: name(node?.source?.input.file), line, column: column - 1 })),
+        ({ text: plugin ? `${plugin}: ${text}` : text, path: name(node?.source?.input.file && node.source.input.from), line, column: column - 1 })),
       files: messages.filter(({ type, file }) => file && (type === 'dependency' || type === 'build-dependency')).map(({ file }) => path.resolve(file)),
       globs,
       volatile: globs.length > 0,

@@ -8,33 +8,34 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess/files"
 )
 
 // An Install is a copy of Sass.
 type Install struct {
 	ID      string         // changes whenever its behaviour may
-	Package *files.Package // nil for one on PATH
+	Package *paths.Package // nil for one on PATH
 	Binary  string         // empty if it needs Node
 }
 
 // Find returns the Sass that is nearest to a folder, or else the one on PATH, or else nil.
 func Find(snapshot *files.Snapshot, from string) *Install {
-	for dir := range files.Upward(from) {
+	for dir := range paths.Ancestors(from) {
 		if p := snapshot.PackageIn(dir, "sass-embedded"); p != nil {
-			return &Install{ID: p.ID(), Package: p, Binary: binaryOf(snapshot, p)}
+			return &Install{ID: files.ID(p), Package: p, Binary: binaryOf(snapshot, p)}
 		}
 		if p := snapshot.PackageIn(dir, "sass"); p != nil {
-			return &Install{ID: p.ID(), Package: p}
+			return &Install{ID: files.ID(p), Package: p}
 		}
 	}
 	binary, err := exec.LookPath("sass")
 	if err != nil {
 		return nil
 	}
-	if resolved, err := filepath.EvalSymlinks(binary); err == nil && files.InPackage(resolved) {
+	if resolved, err := filepath.EvalSymlinks(binary); err == nil && paths.InPackage(resolved) {
 		if p := snapshot.Package("sass", filepath.Dir(resolved)); p != nil && filepath.Dir(resolved) == p.Dir {
-			return &Install{ID: p.ID(), Package: p} // npm install -g sass
+			return &Install{ID: files.ID(p), Package: p} // npm install -g sass
 		}
 	}
 	return &Install{ID: stamp(binary), Binary: binary}
@@ -54,7 +55,7 @@ func stamp(binary string) string {
 
 // binaryOf returns the program that sass-embedded installed for this machine. Before 1.63 that
 // spoke another protocol and had another name, so those versions are run through Node.
-func binaryOf(snapshot *files.Snapshot, embedded *files.Package) string {
+func binaryOf(snapshot *files.Snapshot, embedded *paths.Package) string {
 	platform, program := runtime.GOOS, "sass"
 	if platform == "windows" {
 		platform, program = "win32", "sass.bat"

@@ -4,20 +4,6 @@
 /** @typedef {{ sheet: Sheet, conditions: string[] }} Import An imported sheet, and the at-rules around it from the inside out. */
 /** @typedef {() => (Piece | Import)[]} Sheet A function, so that sheets can import each other. */
 
-/** The address of the running script, unless it is an ES module. */
-export const scriptURL = /* @__PURE__ */ (() =>
-  typeof document === 'undefined' ? undefined : /** @type {HTMLScriptElement | null} */ (document.currentScript)?.src)()
-
-/**
- * Returns the CSS that refers to an asset.
- * @param {string} address
- * @param {string} [base] what the address is relative to, if not the page
- */
-export function url(address, base) {
-  if (base && address[0] === '.' && !/^(?:blob|data):/.test(base)) address = new URL(address, base).href
-  return `url("${address.replace(/["\\\n\r\f]/g, c => `\\${c.charCodeAt(0).toString(16)} `)}")`
-}
-
 /** @type {Sheet[]} */
 const shared = []
 
