@@ -132,9 +132,11 @@ func (p *project) defineEnv(defined map[string]string, browser bool) define.Obje
 		if replacement, ok := defined[name]; ok && json.Unmarshal([]byte(replacement), &object.whole) != nil || object.whole == nil {
 			object = envObject{byName: merged(object.byName, object.whole)}
 		}
+		// Vite's process.env is empty, whichever of its keys are defined.
+		takesKeys := object.whole != nil && (len(object.whole) > 0 || defined[name] != "")
 		for key, code := range defined {
-			if key, ok := strings.CutPrefix(key, name+"."); ok && name == "import.meta.env" && object.whole != nil && json.Valid([]byte(code)) {
-				object.whole[key] = json.RawMessage(code) // as under Vite
+			if key, ok := strings.CutPrefix(key, name+"."); ok && takesKeys && json.Valid([]byte(code)) {
+				object.whole[key] = json.RawMessage(code)
 			}
 		}
 		for key, value := range merged(object.byName, object.whole) {

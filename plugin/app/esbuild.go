@@ -2,6 +2,7 @@ package app
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -19,9 +20,12 @@ func (p *project) esbuildOptions() (options api.BuildOptions, isApp bool) {
 	} else {
 		options = p.namedEntryOptions()
 	}
-	if options.Outfile != "" && options.Outdir == p.settings.OutDir {
+	switch {
+	case options.Outfile != "" && options.Outdir == p.settings.OutDir:
 		options.Outdir = ""
-	} else {
+	case options.Outdir == p.given.Outdir && !filepath.IsAbs(options.Outdir):
+		options.Outdir = filepath.Join(p.given.AbsWorkingDir, options.Outdir) // a flag knows nothing of the setting "root"
+	default:
 		options.Outdir = p.path(options.Outdir)
 	}
 	if options.Engines == nil && options.Target == api.DefaultTarget && (isApp || p.browsers != nil && isForBrowser(options)) {
@@ -39,6 +43,9 @@ func (p *project) esbuildOptions() (options api.BuildOptions, isApp bool) {
 	return options, isApp
 }
 
+// droppable holds the values of Settings.Drop.
+var droppable = map[string]api.Drop{"console": api.DropConsole, "debugger": api.DropDebugger}
+
 func (p *project) commonOptions() api.BuildOptions {
 	minify := p.isProduction()
 	options := api.BuildOptions{
@@ -47,6 +54,9 @@ func (p *project) commonOptions() api.BuildOptions {
 		Define: merged(map[string]string{}, p.settings.Define),
 	}
 	p.setResolution(&options)
+	for _, name := range p.settings.Drop {
+		options.Drop |= droppable[name]
+	}
 	if p.settings.SourceMaps {
 		options.Sourcemap = api.SourceMapLinked
 	}
@@ -60,7 +70,13 @@ func (p *project) namedEntryOptions() api.BuildOptions {
 	if path := p.settings.PublicPath; path != "./" && (path != "/" || p.file.hasPublicPath) && !loadsChunksFromDisk {
 		options.PublicPath = path
 	}
-	p.options.Esbuild(&options)
+	options.EntryPoints = slices.Clone(p.settings.EntryPoints)
+	options.EntryNames = p.settings.EntryNames
+	options.ChunkNames = p.settings.ChunkNames
+	options.AssetNames = p.settings.AssetNames
+	if p.options.Esbuild != nil {
+		p.options.Esbuild(&options)
+	}
 	return options
 }
 

@@ -17,11 +17,6 @@ func (p *project) knowsConfig() bool {
 	return p.file.Toolchain != nil
 }
 
-// toolConfig returns the name of the config of the project's tool, or "".
-func (p *project) toolConfig() string {
-	return p.firstFile(p.toolchain.Tool.ConfigNames()...)
-}
-
 // tokensOf returns the tokens of a script in the project, which leaves out its comments.
 func (p *project) tokensOf(name string) []string {
 	code, _ := os.ReadFile(p.path(name)) // what cannot be read says nothing
@@ -102,7 +97,8 @@ func (p *project) warnOfUnreadConfig() {
 		return
 	}
 	if name := p.toolConfig(); name != "" && !p.file.exists {
-		p.warn(name+" is not run, because that needs Node and the package "+p.toolchain.Tool.Package(),
+		_, runner := p.configRunner()
+		p.warn(name+" is not run, because that needs Node and the package "+runner,
 			"Install them, or move what it sets to esvue.json, as docs/migration.md shows. An esvue.json that holds just {} ends this message.")
 	}
 	// Vue's webpack template defines process.env from this file, as NAME: '"value"'.

@@ -16,6 +16,10 @@ type Settings struct {
 	// Page is the HTML to write the built files into. The default is index.html, or else
 	// index.html in PublicDir. With neither, a minimal page is written.
 	Page string `json:"page"`
+	// Pages gives a page to each entry that is a script. The key is its name in Entries, or "app" for Entry.
+	Pages map[string]Page `json:"pages"`
+	// EntryPoints are files to build in the place of an application, as esbuild would: with no page, public files or manifest.
+	EntryPoints []string `json:"entryPoints"`
 	// NoPage writes no page, for a server that renders its own.
 	NoPage bool `json:"noPage"`
 	// Title is htmlWebpackPlugin.options.title. The default is the name in package.json.
@@ -63,6 +67,8 @@ type Settings struct {
 	Modules []string `json:"modules"`
 	// Define replaces global names with JavaScript: a JSON value or another name.
 	Define map[string]string `json:"define"`
+	// Drop removes the calls of "console", or the "debugger" statements.
+	Drop []string `json:"drop"`
 	// Provide maps a global name to the module, or "module#export", that it stands for.
 	Provide map[string]string `json:"provide"`
 	// Externals maps a request to the global variable that holds its exports.
@@ -91,6 +97,16 @@ type Settings struct {
 
 	// Options are the plugin's, with the whitespace mode of the project's former toolchain.
 	plugin.Options
+}
+
+// A Page is the HTML file of an entry.
+type Page struct {
+	// Template is the HTML to write the built files into. The default is that of Settings.Page.
+	Template string `json:"template"`
+	// File is its path in OutDir. The default is the template's base name.
+	File string `json:"file"`
+	// Title replaces Settings.Title.
+	Title string `json:"title"`
 }
 
 // OnDemand says where each named export of a package lives. In Module and in the optional Style,

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,6 +20,7 @@ const settingsName = "esvue.json"
 // A settingsFile holds the keys of esvue.json that decide how the rest of it is read.
 type settingsFile struct {
 	Toolchain *toolchain.Toolchain `json:"toolchain"`
+	Root string `json:"root"`
 	EnvDir    string               `json:"envDir"`
 	EnvPrefix []string             `json:"envPrefix"`
 
@@ -35,6 +37,12 @@ func (p *project) readSettings() error {
 	case file == nil && p.options.SettingsFile != "":
 		return fmt.Errorf("there is no settings file %s", p.options.SettingsFile)
 	}
+	if file == nil {
+		file, err = p.settingsFromConfig()
+	}
+	if err != nil {
+		return err
+	}
 	p.file.exists = file != nil
 	if file == nil {
 		file = source.NewFile(settingsName, "{}")
@@ -43,6 +51,9 @@ func (p *project) readSettings() error {
 	_ = jsonfile.Decode(file.Text(), &p.file)
 	if p.file.Toolchain != nil {
 		p.toolchain = p.file.Toolchain.WithVersion(p.root, p.pkg.Manifest)
+	}
+	if err := p.enterRoot(); err != nil {
+		return file.Errorf(0, 0, `"root" names no folder: %v`, err)
 	}
 	if slices.Contains(p.file.EnvPrefix, "") {
 		return file.Errorf(0, 0, `an empty "envPrefix" would publish every variable`)
@@ -56,8 +67,20 @@ func (p *project) readSettings() error {
 	if p.options.Configure != nil {
 		p.options.Configure(&p.settings)
 	}
+	if at := slices.IndexFunc(p.settings.Drop, func(name string) bool { return droppable[name] == 0 }); at >= 0 {
+		return file.Errorf(0, 0, `"drop" takes "console" and "debugger", not %q`, p.settings.Drop[at])
+	}
 	p.completeSettings()
 	return nil
+}
+
+// enterRoot makes the folder that the file names the project's.
+func (p *project) enterRoot() error {
+	root, err := filepath.EvalSymlinks(p.path(p.file.Root))
+	if err == nil {
+		p.root = root
+	}
+	return err
 }
 
 // decodeSettings lays the file over the defaults, with the changes that it makes for the mode.
@@ -108,6 +131,9 @@ func (p *project) defaultSettings() Settings {
 func (p *project) completeSettings() {
 	p.addImpliedSettings()
 	s := &p.settings
+	if p.isApp() {
+		p.given.EntryPoints = s.EntryPoints
+	}
 	// As a path, "" would make the whole project public.
 	s.PublicDir = cmp.Or(s.PublicDir, "node_modules/.esvue/no-public-folder")
 	s.PublicPrefix = strings.TrimPrefix(strings.TrimSuffix(path.Clean("/"+s.PublicPrefix), "/")+"/", "/")

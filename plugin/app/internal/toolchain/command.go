@@ -122,6 +122,16 @@ func (c Command) Flag(names ...string) string {
 	return found
 }
 
+// Entry returns the script that the command tells Vue CLI to start from, or "".
+func (c Command) Entry() string {
+	for _, arg := range c.Args {
+		if c.Tool == VueCLI && !strings.HasPrefix(arg, "-") && slices.Contains([]string{".js", ".ts"}, path.Ext(arg)) {
+			return arg
+		}
+	}
+	return ""
+}
+
 // Mode returns the mode that the command names, or "".
 func (c Command) Mode() string {
 	mode := cmp.Or(c.Flag("--mode"), c.Flag("-m"))

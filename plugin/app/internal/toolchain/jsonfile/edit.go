@@ -1,8 +1,10 @@
 package jsonfile
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"maps"
 	"regexp"
 	"strings"
 
@@ -55,4 +57,28 @@ func Merge(document, patch json.RawMessage) json.RawMessage {
 	}
 	merged, _ := json.Marshal(object) // its parts are valid
 	return merged
+}
+
+// Diff returns the merge patch that turns one compact document into another, or nil if they are the same.
+func Diff(from, to json.RawMessage) json.RawMessage {
+	if bytes.Equal(from, to) {
+		return nil
+	}
+	var before, after map[string]json.RawMessage
+	if json.Unmarshal(from, &before) != nil || json.Unmarshal(to, &after) != nil {
+		return to
+	}
+	patch := map[string]json.RawMessage{}
+	for key := range before {
+		patch[key] = json.RawMessage("null")
+	}
+	for key, value := range after {
+		patch[key] = Diff(before[key], value)
+	}
+	maps.DeleteFunc(patch, func(_ string, change json.RawMessage) bool { return change == nil })
+	if len(patch) == 0 {
+		return nil
+	}
+	encoded, _ := json.Marshal(patch) // its parts are valid
+	return encoded
 }

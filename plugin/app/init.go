@@ -1,0 +1,211 @@
+package app
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain/configs"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain/jsonfile"
+)
+
+// An InitResult describes the file that Init wrote.
+type InitResult struct {
+	// Path is absolute.
+	Path string
+	// Notes say what was not carried over. They are also at the top of the file.
+	Notes []string
+}
+
+// Init runs the project's Vite, Vue CLI or webpack config in each of its modes, and writes what it sets to esvue.json,
+// or to Options.SettingsFile. It needs Node and the project's packages. It never replaces a file. The error is an *Error.
+func Init(options Options) (*InitResult, error) {
+	p := &project{options: options}
+	result, err := p.writeSettings()
+	if err != nil {
+		return nil, failure(p.root, err)
+	}
+	return result, nil
+}
+
+func (p *project) writeSettings() (*InitResult, error) {
+	if err := p.readPackage(); err != nil {
+		return nil, err
+	}
+	name := cmp.Or(p.options.SettingsFile, settingsName)
+	if _, err := os.Lstat(p.path(name)); err == nil {
+		return nil, source.Diagnostic{Message: name + " exists already", Hint: "Move it away, or write another file to compare it with: bundle init --settings=new.json"}
+	}
+	settings, notes, err := p.settingsInAllModes()
+	if err != nil {
+		return nil, err
+	}
+	var text strings.Builder
+	if len(notes) > 0 {
+		text.WriteString("// Not carried over from " + cmp.Or(p.toolConfig(), p.toolchain.String()) + ":\n")
+	}
+	for _, note := range notes {
+		text.WriteString("// - " + strings.Join(strings.Fields(note), " ") + "\n")
+	}
+	text.WriteString(jsonfile.Format(settings, keyComments))
+	// A file that a build would refuse is better not written.
+	if err := p.decodeSettings(jsonfile.Expand(source.NewFile(name, text.String()).Text(), p.variables.All)); err != nil {
+		return nil, err
+	}
+
+	file, err := os.OpenFile(p.path(name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	_, err = file.WriteString(text.String())
+	if err := cmp.Or(err, file.Close()); err != nil {
+		_ = os.Remove(file.Name()) // half a file would pass for the user's own
+		return nil, err
+	}
+	return &InitResult{Path: file.Name(), Notes: notes}, nil
+}
+
+// settingsInAllModes returns the settings of the build, with those of the development server and what each other mode changes.
+func (p *project) settingsInAllModes() (json.RawMessage, []string, error) {
+	all := map[string]json.RawMessage{}
+	var notes []string
+	if p.hasConfig() {
+		if _, name := p.configRunner(); !p.canRunConfig() {
+			return nil, nil, source.Diagnostic{Message: "running the project's config needs Node and the package " + name, Hint: "Install the project's packages first."}
+		}
+		modes := p.modes()
+		results, err := p.runConfigs(modes)
+		if err != nil {
+			return nil, nil, err
+		}
+		all = p.withoutDefaults(results[0].Settings)
+		patches := map[string]json.RawMessage{}
+		base := maps.Clone(all)
+		for i, result := range results {
+			notes = slices.Concat(notes, result.Omitted, result.Remarks)
+			own := p.withoutDefaults(result.Settings)
+			if server, ok := own["devServer"]; ok {
+				all["devServer"] = server
+			}
+			if i > 0 && modes[i] == "development" {
+				takeOutputKeys(own, base)
+			}
+			if patch := jsonfile.Diff(toJSON(base), toJSON(own)); patch != nil {
+				patches[modes[i]] = patch
+			}
+		}
+		if len(patches) > 0 {
+			all["modes"] = toJSON(patches)
+		}
+	}
+	all["toolchain"] = toJSON(p.toolchain.String())
+	slices.Sort(notes)
+	return toJSON(all), slices.Compact(notes), nil
+}
+
+// takeOutputKeys copies from the build's settings those that mean nothing to a development server, so that they do not differ.
+func takeOutputKeys(serving, build map[string]json.RawMessage) {
+	for key := range strings.FieldsSeq("devServer outDir assetsDir entryNames chunkNames assetNames compress viteManifest ssrManifest sourceMaps pwa plugins") {
+		delete(serving, key)
+		if value, ok := build[key]; ok {
+			serving[key] = value
+		}
+	}
+}
+
+// modes returns the build's mode, and then development and those that the scripts and the .env files name.
+func (p *project) modes() []string {
+	modes := append(p.pkg.Modes(), "development")
+	if p.toolchain.Tool == "" {
+		return []string{p.mode}
+	}
+	entries, _ := os.ReadDir(p.root) // readEnv reports a folder that cannot be read
+	for _, entry := range entries {
+		mode, ok := strings.CutPrefix(strings.TrimSuffix(entry.Name(), ".local"), ".env.")
+		if ok && !slices.Contains([]string{"example", "sample", "template", "dist", "d.ts", "test"}, mode) {
+			modes = append(modes, mode)
+		}
+	}
+	slices.Sort(modes)
+	return append([]string{p.mode}, slices.DeleteFunc(slices.Compact(modes), func(mode string) bool { return mode == p.mode })...)
+}
+
+// runConfigs runs the config in each mode. In development, unless that is the first, it runs as for the development server.
+func (p *project) runConfigs(modes []string) ([]*configs.Result, error) {
+	results := make([]*configs.Result, len(modes))
+	now := time.Now()
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, mode := range modes {
+		group.Go(func() error {
+			inMode := &project{options: Options{Dir: p.root, Mode: mode, serving: i > 0 && mode == "development"}}
+			err := cmp.Or(inMode.readPackage(), inMode.readEnv())
+			if err == nil {
+				request := inMode.configRequest(now)
+				request.Keeping = true
+				results[i], err = configs.Read(request)
+			}
+			if err != nil && i > 0 {
+				results[i] = &configs.Result{Omitted: []string{fmt.Sprintf("In the mode %s, %v", mode, err)}}
+				return nil
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	for _, result := range results {
+		if result.Settings == nil {
+			result.Settings = results[0].Settings
+		}
+	}
+	return results, nil
+}
+
+// withoutDefaults returns the keys that change something, with or without the packages that the project has now.
+func (p *project) withoutDefaults(settings json.RawMessage) map[string]json.RawMessage {
+	var keys map[string]json.RawMessage
+	_ = json.Unmarshal(settings, &keys) // it is an object
+	bare := &project{root: p.root, toolchain: p.toolchain}
+	bare.pkg.Name = p.pkg.Name
+	maps.DeleteFunc(keys, func(key string, value json.RawMessage) bool {
+		return !slices.ContainsFunc([]*project{p, bare}, func(q *project) bool {
+			changed := q.defaultSettings()
+			decoder := json.NewDecoder(bytes.NewReader(toJSON(map[string]json.RawMessage{key: value})))
+			decoder.DisallowUnknownFields()
+			return decoder.Decode(&changed) != nil || !reflect.DeepEqual(changed, q.defaultSettings())
+		})
+	})
+	return keys
+}
+
+// keyComments gives the order of the keys that Init writes, and a comment for those that do not explain themselves.
+var keyComments = []jsonfile.Key{
+	{Name: "toolchain", Comment: "Whose rules apply to variables, modules and assets."},
+	{Name: "root", Comment: "Every other path starts here."},
+	{Name: "entry"}, {Name: "entries"}, {Name: "entryPoints", Comment: "Built as esbuild builds them, with no page."},
+	{Name: "page"}, {Name: "pages"}, {Name: "noPage"}, {Name: "title"}, {Name: "html", Comment: "Values for <%= %> in the page."},
+	{Name: "publicPath", Comment: "The URL of the output folder."},
+	{Name: "publicDir", Comment: `Copied to the output folder as it is; "" is none.`}, {Name: "publicPrefix"},
+	{Name: "outDir"}, {Name: "assetsDir"}, {Name: "entryNames"}, {Name: "chunkNames"}, {Name: "assetNames"},
+	{Name: "alias", Comment: `A key that ends in $ matches whole requests, and "" is an empty module.`},
+	{Name: "define", Comment: "Each value is JavaScript."},
+	{Name: "provide", Comment: "Imported wherever the name is used."},
+	{Name: "externals", Comment: "Modules that the page has as global variables."},
+	{Name: "importOnDemand", Comment: "Where each named import and its styles are."},
+	{Name: "plugins", Comment: "The Vite plugins in this config run in Node. Those under drop do not, as esvue does their work."},
+	{Name: "devServer", Comment: "For bundle serve."},
+	{Name: "modes", Comment: "What each mode changes; null removes a key. bundle serve is in the mode development."},
+}
