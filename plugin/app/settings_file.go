@@ -20,7 +20,7 @@ const settingsName = "esvue.json"
 // A settingsFile holds the keys of esvue.json that decide how the rest of it is read.
 type settingsFile struct {
 	Toolchain *toolchain.Toolchain `json:"toolchain"`
-	Root string `json:"root"`
+	Root      string               `json:"root"`
 	EnvDir    string               `json:"envDir"`
 	EnvPrefix []string             `json:"envPrefix"`
 

@@ -63,7 +63,7 @@ func oneLine(tokens *js.Tokens, r js.Range) string {
 		if token := tokens.Text(i); token[0] == '"' && json.Unmarshal([]byte(token), &text) == nil {
 			encoder := json.NewEncoder(&line)
 			encoder.SetEscapeHTML(false)
-			_ = encoder.Encode(text)       // a string always encodes
+			_ = encoder.Encode(text)      // a string always encodes
 			line.Truncate(line.Len() - 1) // its line break
 		} else {
 			line.WriteString(token)
