@@ -12,10 +12,12 @@ func TestGarbageIsCollectedOnlyWhereMemoryIsShort(t *testing.T) {
 	t.Setenv("GOGC", "")
 	t.Setenv("GOMEMLIMIT", "")
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(-1))
+	defer debug.SetGCPercent(100)
 	const megabytes = 100
 	for memory, want := range map[int64]bool{megabytes << 20: true, 16 << 30: false} {
 		runtime.GC()
-		resume := pauseCollector(memory)
+		debug.SetGCPercent(100)
+		pauseCollector(memory)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		for range megabytes {
@@ -23,9 +25,16 @@ func TestGarbageIsCollectedOnlyWhereMemoryIsShort(t *testing.T) {
 		}
 		runtime.KeepAlive(garbage)
 		runtime.ReadMemStats(&after)
-		resume()
 		if got := after.NumGC > before.NumGC; got != want {
 			t.Errorf("in %d MB, collected = %v", memory>>20, got)
+		}
+	}
+}
+
+func TestAServerHasRoomAboveWhatItNeeds(t *testing.T) {
+	for live, want := range map[int64]int64{0: 450, 200: 450, 400: 600, 2000: 3550, 9000: 8000} {
+		if got := serverLimit(live<<20, 10000<<20) >> 20; got != want {
+			t.Errorf("with %d MB live, the limit is %d MB, want %d", live, got, want)
 		}
 	}
 }

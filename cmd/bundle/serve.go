@@ -10,7 +10,6 @@ import (
 	"os/signal"
 	"reflect"
 	"strconv"
-	"sync"
 	"syscall"
 	"time"
 
@@ -26,12 +25,10 @@ func serve(f flags, out terminal) error {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	// The garbage of the first build can wait until the browser has loaded the page.
-	resume := pauseCollector(machineMemory())
+	built := budgetCollector(machineMemory())
 	r := reporter{out: out}
-	collectSoon := sync.OnceFunc(func() { time.AfterFunc(2*time.Second, resume) })
 	server, err := app.NewServer(options, func(build app.Report) {
-		collectSoon()
+		built()
 		r.report(build)
 	})
 	if err != nil {

@@ -17,7 +17,7 @@ import (
 )
 
 // recentBuilds is how many builds are kept for pages that have yet to connect.
-const recentBuilds = 3
+const recentBuilds = 2
 
 // A served is what requests get of one build. It does not change once it is kept.
 type served struct {
