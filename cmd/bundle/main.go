@@ -24,7 +24,9 @@ func main() {
 	os.Exit(run(os.Args[1:]))
 }
 
-var commands = map[string]func(flags, terminal) error{"build": build, "serve": serve, "inspect": inspect, "compile": compile}
+var commands = map[string]func(flags, terminal) error{
+	"build": build, "serve": serve, "init": initialize, "compile": compile, "inspect": inspect,
+}
 
 // run returns the exit code.
 func run(args []string) int {
@@ -95,6 +97,24 @@ func inspect(f flags, _ terminal) error {
 	text, err := app.Inspect(f.esbuild.EntryPoints[0], f.options())
 	fmt.Print(text)
 	return err
+}
+
+func initialize(f flags, out terminal) error {
+	if len(f.esbuild.EntryPoints) > 0 {
+		return errors.New("init takes no file: run it in the project's folder")
+	}
+	result, err := app.Init(f.options())
+	if err != nil {
+		return err
+	}
+	out.info("Wrote %s\n", fromHere(result.Path))
+	if len(result.Notes) > 0 {
+		out.info("\nNot carried over:\n")
+	}
+	for _, note := range result.Notes {
+		out.info("  %s\n", note)
+	}
+	return nil
 }
 
 func compile(f flags, out terminal) error {

@@ -24,10 +24,15 @@ var layers = []struct {
 	apart    bool // its packages do not import each other
 }{
 	{packages: []string{"cmd/bundle"}, system: true},
-	{packages: []string{"plugin/app"}, system: true},
+	{packages: []string{"plugin/app", "plugin/app/static"}, system: true, apart: true},
+	{packages: []string{"plugin/app/internal"}, system: true},
 	{packages: []string{"plugin"}, system: true},
+	{packages: []string{"plugin/internal"}, system: true},
+	{packages: []string{"plugin/internal/vue2", "plugin/internal/vue3"}, apart: true},
 	{packages: []string{"plugin/internal/component"}},
-	{packages: []string{"compiler", "plugin/internal/script", "plugin/internal/style"}, apart: true},
+	{packages: []string{"plugin/internal/tstype", "plugin/internal/jsx"}, apart: true},
+	{packages: []string{"compiler", "compiler/vue3", "plugin/internal/script", "plugin/internal/style"}, apart: true},
+	{packages: []string{"compiler/internal"}},
 	{packages: []string{"sfc"}},
 	{packages: []string{"internal/html", "internal/js"}},
 	{packages: []string{"internal/source"}},
@@ -43,12 +48,15 @@ func place(pkg string) (layer int, name string) {
 	for i, l := range layers {
 		for _, candidate := range l.packages {
 			if len(candidate) > len(name) && strings.HasPrefix(pkg+"/", candidate+"/") {
-				layer, name = i, candidate
+				layer = i
+				name = candidate
 			}
 		}
 	}
 	return layer, name
 }
+
+func isVue(name string) bool { return name == "plugin/internal/vue2" || name == "plugin/internal/vue3" }
 
 // objection says why pkg may not import imported, or is empty.
 func objection(pkg, imported string) string {
@@ -67,11 +75,13 @@ func objection(pkg, imported string) string {
 	case imported == "C":
 		return "the project is pure Go"
 	case slices.Contains(systemPackages, imported) && !layers[from].system:
-		return "only the top three layers touch files and processes"
+		return "only the top five layers touch files and processes"
 	case !ours:
 		return ""
 	case toName == "":
 		return "that is no part of the product"
+	case isVue(toName) && !isVue(fromName) && pkg != "plugin":
+		return "only package plugin chooses a Vue"
 	case to < from:
 		return "imports point down the layout"
 	case to == from && layers[from].apart && toName != fromName:
@@ -125,6 +135,12 @@ func TestTheLayoutRules(t *testing.T) {
 		{"plugin/internal/emit", module + "/plugin/internal/preprocess", true},
 		{"plugin/internal/emit", "os", true},
 		{"plugin/internal/emit", module + "/plugin/app", false},
+		{"plugin", module + "/plugin/internal/vue3", true},
+		{"plugin/internal/stylesheet", module + "/plugin/internal/vue2", false},
+		{"plugin/app", module + "/plugin/internal/vue2/jsx", false},
+		{"plugin/internal/vue3/setup", module + "/plugin/internal/vue2/setup", false},
+		{"plugin/app/static", module + "/plugin/app", false},
+		{"compiler/vue3", module + "/compiler", false},
 		{"sfc", module + "/compiler", false},
 		{"plugin/internal/script", module + "/compiler", false},
 		{"plugin/internal/component", "os", false},
