@@ -87,7 +87,7 @@ func isForBrowser(options api.BuildOptions) bool {
 func (p *project) targetBrowsers(options *api.BuildOptions) {
 	queries := p.browsers
 	if queries == nil {
-		queries = p.toolchain.Scripts(p.pkg.Manifest).Browsers
+		queries = p.toolchain.Scripts(p.pkg).Browsers
 	}
 	var notes []string
 	options.Engines, notes = browsers.Engines(queries)

@@ -30,7 +30,7 @@ type project struct {
 	root  string // absolute, with links resolved as esbuild resolves them
 	mode  string
 
-	pkg       manifest
+	pkg       toolchain.Manifest
 	toolchain toolchain.Toolchain
 	command   toolchain.Command // the build script's call of the tool, if this build stands for it
 	settings  Settings
@@ -77,7 +77,7 @@ func (p *project) readPackage() error {
 	if file != nil {
 		err = jsonfile.Decode(file.Text(), &p.pkg)
 	}
-	p.toolchain, p.command = toolchain.Detect(p.root, p.pkg.Manifest)
+	p.toolchain, p.command = toolchain.Detect(p.root, p.pkg)
 	scriptMode := cmp.Or(p.command.Mode(), "production")
 	p.mode = cmp.Or(p.options.Mode, scriptMode)
 	if p.options.serving || p.mode != scriptMode {
@@ -158,9 +158,3 @@ func (p *project) installed(name string) string {
 func (p *project) warn(text, hint string) {
 	p.warnings = append(p.warnings, messages.From(p.root, source.Diagnostic{Message: text, Hint: hint})...)
 }
-
-// manifest keeps two old names until their callers have moved.
-type manifest struct{ toolchain.Manifest }
-
-func (m manifest) uses(names ...string) bool { return m.Uses(names...) }
-func (m manifest) usesVite() bool            { return m.Uses("vite") }

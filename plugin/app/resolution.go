@@ -74,7 +74,7 @@ func (p *project) readTSConfig() error {
 	}
 
 	var major, minor int
-	if p.toolchain.Scripts(p.pkg.Manifest).RunsTypeScript {
+	if p.toolchain.Scripts(p.pkg).RunsTypeScript {
 		major, minor = p.pkg.Version("typescript", p.root)
 	}
 	definesFields := p.tsconfig.DefinesFields(major, minor)
@@ -86,6 +86,14 @@ func (p *project) readTSConfig() error {
 		p.tsconfigOverride = p.tsconfig.JSON("useDefineForClassFields", definesFields)
 	}
 	return nil
+}
+
+// compilerOptions returns the tsconfig.json of the application's sources as one file, or "" if there is none.
+func (p *project) compilerOptions() string {
+	if p.tsconfig == nil {
+		return ""
+	}
+	return cmp.Or(p.tsconfigOverride, p.tsconfig.JSON("noEmit", true))
 }
 
 // addPathAliases adds the entries of a tsconfig's paths that have the form "x/*": ["dir/*"].
@@ -115,12 +123,12 @@ func (p *project) extensions() []string {
 	if p.settings.Extensions != nil {
 		return p.settings.Extensions
 	}
-	return p.toolchain.Scripts(p.pkg.Manifest).Extensions
+	return p.toolchain.Scripts(p.pkg).Extensions
 }
 
 // setResolution sets the options by which esbuild finds modules as the project's tool does.
 func (p *project) setResolution(options *api.BuildOptions) {
-	rules := p.toolchain.Scripts(p.pkg.Manifest)
+	rules := p.toolchain.Scripts(p.pkg)
 	options.Alias = maps.Clone(p.aliases.prefixes)
 	options.ResolveExtensions = slices.Concat(p.extensions(), resolve.Fallbacks(p.extensions()))
 	for _, dir := range p.settings.Modules {
@@ -141,7 +149,7 @@ func (p *project) setResolution(options *api.BuildOptions) {
 
 // resolver returns the plugin for the cases in which esbuild's own search would differ from the tool's.
 func (p *project) resolver(options api.BuildOptions) api.Plugin {
-	rules := p.toolchain.Scripts(p.pkg.Manifest)
+	rules := p.toolchain.Scripts(p.pkg)
 	config := resolve.Config{
 		Aliases: p.locator(options), Extensions: p.extensions(), IgnoreExports: rules.IgnoresExports,
 		Taken: func(request string) bool {
@@ -163,5 +171,5 @@ func (p *project) resolver(options api.BuildOptions) api.Plugin {
 
 // emitsDecoratorMetadata reports whether decorated members get the types that they were declared with.
 func (p *project) emitsDecoratorMetadata() bool {
-	return p.tsconfig != nil && p.tsconfig.Options["emitDecoratorMetadata"] == true && p.toolchain.Scripts(p.pkg.Manifest).EmitsDecoratorMetadata
+	return p.tsconfig != nil && p.tsconfig.Options["emitDecoratorMetadata"] == true && p.toolchain.Scripts(p.pkg).EmitsDecoratorMetadata
 }

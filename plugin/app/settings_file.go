@@ -50,7 +50,7 @@ func (p *project) readSettings() error {
 	// The strict reading below reports any fault, at its place.
 	_ = jsonfile.Decode(file.Text(), &p.file)
 	if p.file.Toolchain != nil {
-		p.toolchain = p.file.Toolchain.WithVersion(p.root, p.pkg.Manifest)
+		p.toolchain = p.file.Toolchain.WithVersion(p.root, p.pkg)
 	}
 	if err := p.enterRoot(); err != nil {
 		return file.Errorf(0, 0, `"root" names no folder: %v`, err)
@@ -114,7 +114,7 @@ func (p *project) defaultSettings() Settings {
 		HTML: map[string]any{}, Alias: map[string]string{}, Define: map[string]string{}, Provide: map[string]string{},
 		Externals: map[string]string{}, ImportOnDemand: map[string]OnDemand{},
 	}
-	s.Compiler.Whitespace = p.toolchain.Scripts(p.pkg.Manifest).Whitespace
+	s.Compiler.Whitespace = p.toolchain.Scripts(p.pkg).Whitespace
 	if p.pkg.Uses("vue-svg-loader") {
 		s.SVGComponent = "?inline"
 	} else if p.pkg.Uses("vite-plugin-vue2-svg") {

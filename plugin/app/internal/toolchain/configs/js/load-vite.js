@@ -24,9 +24,9 @@ async function flatten(option) {
 /**
  * Resolves a config with only those of its plugins whose names keep accepts.
  * It returns those plugins in the order in which Vite runs them, and the config both as written and resolved.
- * @param {{root: string, configFile: string, mode: string, command?: string, keep: (name: string, plugin: any) => any, base?: string}} options
+ * @param {{root: string, configFile: string, mode: string, command?: string, keep: (name: string, plugin: any) => any, base?: string, outDir?: string}} options
  */
-async function resolveVite({ root, configFile, mode, command = 'build', keep, base }) {
+async function resolveVite({ root, configFile, mode, command = 'build', keep, base, outDir }) {
   const file = path.resolve(root, configFile)
   // A config expects to run in its package's folder, which need not be its root.
   let dir = path.dirname(file)
@@ -45,6 +45,7 @@ async function resolveVite({ root, configFile, mode, command = 'build', keep, ba
     if (await keep(plugin.name ?? '', plugin)) kept.push(plugin)
   }
   const inline = { ...written, plugins: kept, mode, base: base ?? written.base, configFile: false, logLevel: 'error' }
+  if (outDir) inline.build = { ...written.build, outDir }
   const config = await vite.resolveConfig(inline, command, mode, command === 'build' ? 'production' : 'development')
   const own = new Set(kept)
   return {

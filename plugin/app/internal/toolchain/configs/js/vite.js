@@ -92,7 +92,7 @@ function translatePlugins(t, plugins, calls, fateOf) {
       if (isHosted) drop.push(plugin.name.split(':')[0] === 'vite' ? plugin.name : plugin.name.split(':')[0])
     } else if (isHosted && buildHooks.some(hook => plugin[hook]) && plugin.apply !== 'serve') {
       needsHost = true
-    } else if (isHosted && plugin.configureServer) {
+    } else if (isHosted && plugin.configureServer && !plugin.name?.includes(':')) { // one with a colon is part of another
       t.remarks.add(`The development server does not run the plugin ${plugin.name}.`)
     }
   }

@@ -88,6 +88,11 @@ function translatePages(t, pages, scripts, outDir) {
     for (const [key, value] of Object.entries({ ...options, ...parameters })) {
       if (!pageOptions.test(key) && typeof value !== 'function') t.set(['html', key], value)
     }
+    // esvue takes a name with no value for a mistake, but here the page is known to do without it.
+    const text = template ? fs.readFileSync(path.join(t.root, template), 'utf8') : ''
+    for (const [, key] of text.matchAll(/htmlWebpackPlugin\.options\.(\w+)/g)) {
+      if (key !== 'title' && options[key] === undefined) t.set(['html', key], null)
+    }
     if (options.favicon) t.omitted.add(`The favicon of ${file} is not added. Put it in the public folder, and link to it in the page.`)
   }
 }
