@@ -33,11 +33,11 @@ func TestProxyFollowsTheTool(t *testing.T) {
 			"/php/user":        "/index.php?r=user HERE http://HERE",
 		}},
 		"@vue/cli-service": {moreRules: `, "*": "PLAIN"`, answers: map[string]string{
-			"/api/a?q=1":       "/api/a?q=1 THERE http://THERE HERE",
-			"/admin/api/a":     "/admin/api/a THERE http://THERE HERE",
+			"/api/a?q=1":       "/api/a?q=1 THERE http://HERE HERE",
+			"/admin/api/a":     "/admin/api/a THERE http://HERE HERE",
 			"/api-config.json": "public",
-			"/tls":             "/tls TLSHOST https://TLSHOST HERE",
-			"/other":           "/other THERE http://THERE HERE",
+			"/tls":             "/tls TLSHOST http://HERE HERE",
+			"/other":           "/other THERE http://HERE HERE",
 		}},
 		"webpack": {moreRules: `, "/**/*.do": "PLAIN"`, answers: map[string]string{
 			"/short":   "/short HERE http://HERE",

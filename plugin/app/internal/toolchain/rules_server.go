@@ -23,7 +23,7 @@ func (t Toolchain) Server() ServerRules {
 	case Vite:
 		return ServerRules{Secure: true, ShortRuleChangesOrigin: true}
 	case VueCLI:
-		return ServerRules{KeysArePatterns: true, PublicBeforeProxy: true, ChangeOrigin: true, XFwd: true, OriginFollowsHost: true}
+		return ServerRules{KeysArePatterns: true, PublicBeforeProxy: true, ChangeOrigin: true, XFwd: true}
 	case Webpack:
 		return ServerRules{KeysMayBeGlobs: true, Secure: true}
 	}
