@@ -14,7 +14,9 @@ const hotMain3 = `
 import './tools'
 import { createApp } from 'vue'
 import App from './App.vue'
-createApp(App).mixin({ created() { const name = this.$options.__file; if (name) made[name] = (made[name] || 0) + 1 } })
+const app = createApp(App)
+app.config.globalProperties.$style = null
+app.mixin({ created() { const name = this.$options.__file; if (name) made[name] = (made[name] || 0) + 1 } })
   .directive('mark', { mounted(el, { value }) { el.dataset.mark = value }, updated(el, { value }) { el.dataset.mark = value } })
   .mount('#app')
 `

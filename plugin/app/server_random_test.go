@@ -76,7 +76,8 @@ func (s *sketch) change() {
 	case 0, 1:
 		s.value = s.IntN(5)
 	case 2:
-		s.form, s.root = pick(s.Rand, "options", "setup"), pick(s.Rand, "div", "section")
+		s.form = pick(s.Rand, "options", "setup")
+		s.root = pick(s.Rand, "div", "section")
 	case 3, 4, 5:
 		s.styles = mutate(s.Rand, s.styles, s.style())
 	default:
@@ -87,11 +88,17 @@ func (s *sketch) change() {
 func (s *sketch) String() string {
 	var imports, names string
 	for i := s.index + 1; i <= s.last; i++ {
-		imports, names = imports+fmt.Sprintf("import C%d from './C%[1]d.vue'\n", i), names+fmt.Sprintf("C%d, ", i)
+		imports += fmt.Sprintf("import C%d from './C%[1]d.vue'\n", i)
+		names += fmt.Sprintf("C%d, ", i)
 	}
-	script := fmt.Sprintf("<script>\n%sexport default { components: { %s }, data: () => ({ value: %d }) }", imports, names, s.value)
+	value := fmt.Sprint(s.value)
+	if s.value%2 == 1 {
+		imports += "import { offset } from './offset'\n"
+		value += " + offset"
+	}
+	script := fmt.Sprintf("<script>\n%sexport default { components: { %s }, data: () => ({ value: %s }) }", imports, names, value)
 	if s.form == "setup" {
-		script = fmt.Sprintf("<script setup>\n%sconst value = %d", imports, s.value)
+		script = fmt.Sprintf("<script setup>\n%sconst value = %s", imports, value)
 	}
 	// Vue cannot patch the nodes of a slot that is shown twice.
 	before, after, hasSlot := strings.Cut(strings.Join(s.nodes, "\n"), "<slot />")
@@ -102,30 +109,41 @@ func (s *sketch) String() string {
 }
 
 func TestRandomEdits(t *testing.T) {
+	t.Parallel()
+	for _, version := range bothVues {
+		t.Run("Vue "+string(version), func(t *testing.T) { editAtRandom(t, version) })
+	}
+}
+
+func editAtRandom(t *testing.T, version vueVersion) {
 	const last = 3
 	r := rand.New(rand.NewPCG(*editSeed, 0))
 	archive := `
 -- src/App.vue --
-<template><main id="app"><C0 /><C1>slot</C1><C2 /></main></template>
+<template><main><C0 /><C1>slot</C1><C2 /></main></template>
 <script>
-import Vue from 'vue'
+import './globals'
 import C0 from './C0.vue'
 import C1 from './C1.vue'
 import C2 from './C2.vue'
-Vue.prototype.$style = null
-Vue.directive('mark', { bind(el, { value }) { el.dataset.mark = value } })
 export default { components: { C0, C1, C2 } }
 </script>
-`
+-- src/globals.js --
+` + map[vueVersion]string{"2": `
+import Vue from 'vue'
+Vue.prototype.$style = null
+Vue.directive('mark', { bind(el, { value }) { el.dataset.mark = value } })
+`}[version] + "-- src/offset.js --\nexport const offset = 0\n"
 	var sketches []*sketch
 	for i := range last + 1 {
 		s := &sketch{Rand: r, index: i, last: last, form: "options", root: "div"}
 		for range 10 {
 			s.change()
 		}
-		sketches, archive = append(sketches, s), archive+fmt.Sprintf("-- src/C%d.vue --\n%s", i, s)
+		sketches = append(sketches, s)
+		archive += fmt.Sprintf("-- src/C%d.vue --\n%s", i, s)
 	}
-	e := openEditor(t, archive)
+	e := version.open(t, archive)
 	reloads := 0
 	for round := range *editRounds {
 		for range 1 + r.IntN(3) {
@@ -134,6 +152,10 @@ export default { components: { C0, C1, C2 } }
 			s.change()
 			t.Logf("round %d, C%d:\n%sbecomes\n%s", round, s.index, before, s)
 			e.Write(fmt.Sprintf("src/C%d.vue", s.index), s.String())
+		}
+		if r.IntN(5) == 0 {
+			t.Logf("round %d: the module changes", round)
+			e.Write("src/offset.js", fmt.Sprintln("export const offset =", r.IntN(3)))
 		}
 		e.expectFresh()
 		// A reload makes the page right too, but must stay the exception.

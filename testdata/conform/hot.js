@@ -7,25 +7,43 @@ import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { parseArgs } from 'node:util'
 import { buildBinary, here, median, require, run } from './lib/common.js'
-import { writeWorkload } from './lib/workload.js'
 
 const { values: options } = parseArgs({ options: {
+  vue: { type: 'string', default: '2' },
   'min-speedup': { type: 'string', default: '0' },
 } })
 const binary = buildBinary()
-const { dir } = await writeWorkload('css', 1)
+const setUp = {
+  2: {
+    folder: here,
+    plugin: '@vitejs/plugin-vue2',
+    workload: async () => (await import('./lib/workload.js')).writeWorkload('css', 1),
+    mount: "import Vue from 'vue'\nnew Vue({ render: h => h(Counter) }).$mount('#app')",
+  },
+  3: {
+    folder: path.join(here, 'vue3'),
+    plugin: '@vitejs/plugin-vue',
+    workload: async () => (await import('./vue3/workload.js')).writeWorkload(1),
+    mount: "import { createApp } from 'vue'\ncreateApp(Counter).mount('#app')",
+  },
+}[options.vue]
+const { dir } = await setUp.workload()
+fs.symlinkSync(path.join(setUp.folder, 'node_modules'), path.join(dir, 'node_modules'), 'junction')
 const write = (name, text) => fs.writeFileSync(path.join(dir, name), text)
 
-// The scripts import packages that are not installed, so only templates and styles stay.
+// The scripts import packages that are not installed, so only templates and styles stay. A template may hold TypeScript.
+const emptyScript = script => /^<script[^>]*lang="ts"/.test(script) ? '<script lang="ts">export default {}</script>' : ''
 for (const name of fs.readdirSync(path.join(dir, 'src'), { recursive: true }).filter(name => name.endsWith('.vue'))) {
-  write(`src/${name}`, fs.readFileSync(path.join(dir, 'src', name), 'utf8').replace(/\n<script>[^]*<\/script>/, ''))
+  write(`src/${name}`, fs.readFileSync(path.join(dir, 'src', name), 'utf8').replace(/^<script[^]*<\/script>/m, emptyScript))
 }
-fs.appendFileSync(path.join(dir, 'src/main.js'), `import Vue from 'vue'\nimport Counter from './Counter.vue'\nnew Vue({ render: h => h(Counter) }).$mount('#app')\n`)
+fs.appendFileSync(path.join(dir, 'src/main.js'), `import Counter from './Counter.vue'\n${setUp.mount}\n`)
+write('esvue.json', '{}')
 write('index.html', '<!doctype html><html><head></head><body><div id="app"></div><script type="module" src="/src/main.js"></script></body></html>')
-write('vite.config.mjs', `import vue from '@vitejs/plugin-vue2'\nexport default { plugins: [vue()], cacheDir: 'node_modules/.vite' }\n`)
-const save = ({ template, style, script }) => write('src/Counter.vue',
-  `<template><button id="c" @click="n++" data-template="${template}" :data-script="version">{{ n }}</button></template>\n` +
-  `<script>export default { data: () => ({ n: 0, version: '${script}' }) }</script>\n<style scoped>#c { z-index: ${style}; position: fixed }</style>\n`)
+write('vite.config.mjs', `import vue from '${setUp.plugin}'\nexport default { plugins: [vue()], cacheDir: '.vite' }\n`)
+const saveModule = ({ module }) => write('src/version.js', `export const shared = '${module}'\n`)
+const saveComponent = ({ template, style, script }) => write('src/Counter.vue',
+  `<template><button id="c" @click="n++" data-template="${template}" :data-script="version" :data-module="shared">{{ n }}</button></template>\n` +
+  `<script>import { shared } from './version.js'\nexport default { data: () => ({ n: 0, shared, version: '${script}' }) }</script>\n<style scoped>#c { z-index: ${style}; position: fixed }</style>\n`)
 
 const freePort = () => new Promise(resolve => {
   const server = net.createServer().listen(0, '127.0.0.1', () => {
@@ -46,8 +64,9 @@ function shown([kind, value]) {
 }
 
 async function measure(browser, command) {
-  const versions = { template: 1, style: 1, script: 1 }
-  save(versions)
+  const versions = { template: 1, style: 1, script: 1, module: 1 }
+  saveModule(versions)
+  saveComponent(versions)
   const port = await freePort()
   const [program, ...args] = command(port)
   const started = Date.now()
@@ -64,17 +83,19 @@ async function measure(browser, command) {
     const row = { 'first page ms': Date.now() - started }
     await page.evaluate(() => { window.samePage = true; document.getElementById('c').click() })
 
-    for (const kind of ['template', 'style', 'script']) {
+    for (const kind of Object.keys(versions)) {
+      const save = kind === 'module' ? saveModule : saveComponent
       const times = []
       for (let i = 0; i < 9; i++) {
-        const seen = page.evaluate(shown, [kind, ++versions[kind]])
+        versions[kind]++
+        const seen = page.evaluate(shown, [kind, versions[kind]])
         await sleep(700)
         const savedAt = Date.now()
         save(versions)
         times.push(await seen - savedAt)
       }
       if (!await page.evaluate(() => window.samePage)) throw new Error(`a ${kind} edit reloaded the page`)
-      if (kind !== 'script' && await page.textContent('#c') !== '1') throw new Error(`a ${kind} edit lost the component's state`)
+      if (['template', 'style'].includes(kind) && await page.textContent('#c') !== '1') throw new Error(`a ${kind} edit lost the component's state`)
       row[`${kind} ms`] = median(times)
     }
     return row
@@ -88,7 +109,7 @@ const browser = await require('playwright-core').chromium.launch({ executablePat
 const rows = {}
 try {
   rows.ours = await measure(browser, port => [binary, 'serve', `--port=${port}`])
-  rows.vite = await measure(browser, port => ['node', path.join(here, 'node_modules/vite/bin/vite.js'), '--host=127.0.0.1', `--port=${port}`])
+  rows.vite = await measure(browser, port => ['node', path.join(setUp.folder, 'node_modules/vite/bin/vite.js'), '--host=127.0.0.1', `--port=${port}`])
 } finally {
   await browser.close()
 }
