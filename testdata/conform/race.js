@@ -1,15 +1,16 @@
 // Times whole-process production builds of one project: ours, each peer, and the
 // floor, which is esbuild alone on the same components compiled beforehand.
+import path from 'node:path'
 import { parseArgs } from 'node:util'
-import { buildBinary, fail, freshDir, require } from './lib/common.js'
+import { buildBinary, fail, freshDir, here, require } from './lib/common.js'
 import { compete, peerCommand } from './lib/timing.js'
-import { writeWorkload } from './lib/workload.js'
 
 const { values: options } = parseArgs({ options: {
+  vue: { type: 'string', default: '2' },
   styles: { type: 'string', default: 'css' },
   copies: { type: 'string', default: '1' },
   runs: { type: 'string', default: '3' },
-  peers: { type: 'string', default: 'vite,rspack,esbuild-vue,webpack' },
+  peers: { type: 'string' },
   sourcemap: { type: 'boolean' },
   'min-speedup': { type: 'string', default: '0' },
   'min-cached-speedup': { type: 'string', default: '0' },
@@ -17,8 +18,11 @@ const { values: options } = parseArgs({ options: {
 } })
 const binary = buildBinary()
 const esbuild = require.resolve(`@esbuild/${process.platform}-${process.arch}/bin/esbuild`)
-const { dir, count } = await writeWorkload(options.styles, Number(options.copies))
-const peers = options.peers.split(',').filter(Boolean)
+const isVue3 = options.vue === '3'
+const { writeWorkload } = await import(isVue3 ? './vue3/workload.js' : './lib/workload.js')
+const { dir, count } = await writeWorkload(...isVue3 ? [] : [options.styles], Number(options.copies))
+const peers = (options.peers ?? (isVue3 ? 'vite,vize' : 'vite,rspack,esbuild-vue,webpack')).split(',').filter(Boolean)
+const commandOf = name => isVue3 ? out => ['node', path.join(here, 'vue3/peer.js'), name, out] : peerCommand(name)
 
 const withFlags = (...command) => out => [...command, '--format=esm', '--external:vue', '--external:ext/*', '--log-level=error', `--outdir=${out}`]
 const floorCommand = [esbuild, 'floor/main.js', '--bundle', '--minify']
@@ -31,7 +35,7 @@ const results = compete(dir, [
     { name: 'floor, maps', fast: true, command: withFlags(...floorCommand, '--sourcemap') },
     { name: 'ours, maps', fast: true, command: withFlags(...ourCommand, '--sourcemap') },
   ] : [],
-  ...peers.map(name => ({ name, command: peerCommand(name) })),
+  ...peers.map(name => ({ name, command: commandOf(name) })),
 ], Number(options.runs))
 
 const kilobytes = text => Math.round(Buffer.byteLength(text) / 1e3)

@@ -26,13 +26,13 @@ export function download(spec) {
   return dir
 }
 
-export const corpusDirs = () =>
-  fs.readFileSync(process.env.CORPUS ?? path.join(here, 'corpus.txt'), 'utf8').split('\n').filter(Boolean).map(download)
+export const corpusDirs = (list = path.join(here, 'corpus.txt')) =>
+  fs.readFileSync(process.env.CORPUS ?? list, 'utf8').split('\n').filter(Boolean).map(download)
 
 // Each distinct corpus file with the extension, read with LF line ends.
-export function corpus(extension) {
+export function corpus(extension, list) {
   const bySource = new Map()
-  for (const dir of corpusDirs()) {
+  for (const dir of corpusDirs(list)) {
     for (const name of fs.readdirSync(dir, { recursive: true }).sort()) {
       const file = path.join(dir, name)
       if (!name.endsWith(extension) || /(^|\/)lib(-vw)?\/.*\.vue$/.test(name) || !fs.statSync(file).isFile()) continue
