@@ -23,7 +23,8 @@ func withoutLoneReturns(text string) string {
 		if at < 0 {
 			return text
 		}
-		if rest = rest[at+1:]; !strings.HasPrefix(rest, "\n") {
+		rest = rest[at+1:]
+		if !strings.HasPrefix(rest, "\n") {
 			return loneReturns.Replace(text)
 		}
 	}
@@ -34,7 +35,8 @@ func lineStarts(starts []int32, text string) []int32 {
 	starts = append(slices.Grow(starts, strings.Count(text, "\n")+2), 0)
 	for at := 0; at <= len(text); {
 		next := strings.IndexByte(text[at:], '\n')
-		if at += next + 1; next < 0 {
+		at += next + 1
+		if next < 0 {
 			at = len(text) + 1
 		}
 		starts = append(starts, int32(at))
@@ -65,7 +67,8 @@ func (t *lineTable) reset(text string) {
 }
 
 func (t *lineTable) enter(line int) {
-	t.line, t.start, t.end = line, int(t.starts[line]), int(t.starts[line+1])-1
+	t.line = line
+	t.start, t.end = int(t.starts[line]), int(t.starts[line+1])-1
 	t.plainEnd = t.start
 	t.at, t.column = t.start, 0
 }
@@ -79,7 +82,8 @@ func (t *lineTable) skipPlain(to int) {
 	for at < to && t.text[at] < 0x80 {
 		at++
 	}
-	if t.plainEnd = at; t.at < at && at < to {
+	t.plainEnd = at
+	if t.at < at && at < to {
 		t.at, t.column = at, at-t.start
 	}
 }

@@ -75,14 +75,16 @@ func (c *composer) rewrite(mappings []byte, in segment) (out []byte, err error) 
 	var last [3]int
 	var ok bool
 	if in.hasSource {
-		if last, ok = c.origin(&in); !ok {
+		last, ok = c.origin(&in)
+		if !ok {
 			return nil, errBadMappings
 		}
 	}
 	out = make([]byte, 0, len(mappings)+len(mappings)/4)
 	for at := 0; at < len(mappings); at++ {
 		column, name := in.fields[0], in.fields[4]
-		if at, ok = in.read(mappings, at); !ok {
+		at, ok = in.read(mappings, at)
+		if !ok {
 			return nil, errBadMappings
 		}
 		if in.count > 0 {

@@ -17,7 +17,8 @@ func FromMap(code, mappings string, inputs []Text) (Text, error) {
 	encoded, line := []byte(mappings), 0
 	for at := 0; at < len(encoded); at++ {
 		var ok bool
-		if at, ok = s.read(encoded, at); !ok || s.count >= 4 && (s.fields[1] < 0 || s.fields[1] >= len(inputs)) {
+		at, ok = s.read(encoded, at)
+		if !ok || s.count >= 4 && (s.fields[1] < 0 || s.fields[1] >= len(inputs)) {
 			return Text{Code: code}, errBadMappings
 		}
 		if s.count > 0 {
@@ -64,7 +65,8 @@ func (s *segment) read(mappings []byte, at int) (end int, ok bool) {
 			break
 		}
 		bits |= digit & 31 << shift
-		if shift += 5; digit < 32 {
+		shift += 5
+		if digit < 32 {
 			sign := -(bits & 1)
 			s.fields[count] += (bits>>1 ^ sign) - sign
 			count, bits, shift = count+1, 0, 0

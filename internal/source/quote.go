@@ -40,7 +40,8 @@ func AppendStringified(out []byte, s string) []byte {
 
 func appendQuoted(out []byte, s string, separators bool) []byte {
 	plain := plainLength(s)
-	if out = append(append(out, '"'), s[:plain]...); plain < len(s) {
+	out = append(append(out, '"'), s[:plain]...)
+	if plain < len(s) {
 		out = appendEscaped(out, s[plain:], separators)
 	}
 	return append(out, '"')
@@ -70,13 +71,15 @@ func appendEscaped(out []byte, s string, separators bool) []byte {
 	const hex = "0123456789abcdef"
 	plain := 0
 	for i := 0; i < len(s); {
-		if i += plainLength(s[i:]); i == len(s) {
+		i += plainLength(s[i:])
+		if i == len(s) {
 			break
 		}
 		c := s[i]
 		r, size := rune(c), 1
 		if c >= utf8.RuneSelf {
-			if r, size = utf8.DecodeRuneInString(s[i:]); size > 1 && (!separators || r != '\u2028' && r != '\u2029') {
+			r, size = utf8.DecodeRuneInString(s[i:])
+			if size > 1 && (!separators || r != '\u2028' && r != '\u2029') {
 				i += size
 				continue
 			}
