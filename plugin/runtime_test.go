@@ -132,6 +132,41 @@ export default { components: { OwnPart: own, Shared: own, Button: own } }
 	wantEqual(t, p.Component("A.vue", entryBuild("", plugin.Options{})).Render(), "<p><i>own</i><i>parent</i><button></button></p>")
 }
 
+func TestFunctionalInTheScriptAlone(t *testing.T) {
+	t.Parallel()
+	p := testkit.NewProject(t, testkit.Files{
+		"A.vue": `<template><B word="hi"/></template><script>import B from './B.vue'; export default { components: { B } }</script>`,
+		"B.vue": `<template><p>{{ props.word }}</p></template><script>export default { functional: true, props: ['word'] }</script>`,
+	})
+	wantEqual(t, p.Component("A.vue", entryBuild("", plugin.Options{})).Render(), "<p>hi</p>")
+}
+
+func TestALocalNamedRequireLeavesAssetsAlone(t *testing.T) {
+	t.Parallel()
+	p := testkit.NewProject(t, testkit.Txtar(`
+-- A.vue --
+<template>
+<div><p v-for="require in ['a']"><img src="./a.png" :alt="require"></p><B #default="{ require }"><img srcset="./a.png 2x" :alt="require"></B><C/></div>
+</template>
+<script>
+import C from './C.vue'
+const B = { render() { return this.$scopedSlots.default({ require: 'b' }) } }
+export default { components: { B, C } }
+</script>
+-- C.vue --
+<template><img src="./a.png" :alt="word"></template>
+<script>
+const require = 'c'
+export default { data: () => ({ word: require }) }
+</script>
+-- a.png --
+`))
+	options := entryBuild("", plugin.Options{})
+	options.AssetNames = "[name]"
+	wantEqual(t, p.Component("A.vue", options).Render(),
+		`<div><p><img src="./a.png" alt="a"></p><img srcset="./a.png 2x" alt="b"><img src="./a.png" alt="c"></div>`)
+}
+
 func TestALongChainPicksItsBranch(t *testing.T) {
 	t.Parallel()
 	var chain strings.Builder
