@@ -125,6 +125,21 @@ func namesRequire(code string) bool {
 	return false
 }
 
+// freeShadowedAssets blanks the "_vm." that the compiler has put before those functions, as before any name.
+func (b *builder) freeShadowedAssets(body string) string {
+	if len(b.shadowedAssets) == 0 {
+		return body
+	}
+	tokens, _ := js.Scan(body, 0) // it is the compiler's own code
+	out := []byte(body)
+	for i, token := range tokens.List {
+		if tokens.Text(i) == "_vm" && tokens.IsMember(i+2) && strings.HasPrefix(tokens.Text(i+2), "__asset") {
+			copy(out[token.Start:], "    ")
+		}
+	}
+	return string(out)
+}
+
 // writeShadowedAssets declares the functions that load assets from outside the render function.
 func (b *builder) writeShadowedAssets(out *source.Buffer) {
 	for i, request := range b.shadowedAssets {

@@ -97,7 +97,7 @@ func (b *builder) writeRenderFunctions(out *source.Buffer) {
 		default:
 			out.Write(",\n", head)
 		}
-		component.WriteMapped(out, body, t.Mappings[i], t.html)
+		component.WriteMapped(out, b.freeShadowedAssets(body), t.Mappings[i], t.html)
 		out.Write("}")
 	}
 	if len(t.StaticRenderFns) > 0 {
