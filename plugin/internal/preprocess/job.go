@@ -44,7 +44,8 @@ func (j *job) prepare(lang, before, after string) error {
 	if before != "" {
 		b.Write(before, "\n")
 	}
-	j.lang, j.preamble = lang, b.Len()
+	j.lang = lang
+	j.preamble = b.Len()
 	b.Append(text)
 	if after != "" {
 		b.Write("\n", after)
@@ -82,6 +83,17 @@ func (j *job) text(path string) (source.Text, error) {
 	return p.text, p.err
 }
 
+// sources returns the code of the input and of each file that it has loaded.
+func (j *job) sources() []string {
+	loaded, _ := j.trace.Watched()
+	codes := []string{j.entry.Code}
+	for _, path := range loaded {
+		text, _ := j.text(path)
+		codes = append(codes, text.Code)
+	}
+	return codes
+}
+
 func (j *job) code(path string) (string, error) {
 	text, err := j.text(path)
 	if d, ok := errors.AsType[source.Diagnostic](err); ok {
@@ -107,18 +119,10 @@ func (j *job) result(r recipe) (*tool.Result, error) {
 	key := cache.NewKey(r.toolID, string(options), j.in.Path, j.lang, strconv.FormatBool(j.sourceMaps), j.entry.Code)
 	result := j.results.get(j.in.Path, key, j.trace, r.private)
 	if result == nil {
-		if result, err = r.run(); err != nil {
-			return nil, j.failure(err)
-		}
-		j.watch(result)
-		if refused := j.refused.Load(); refused != nil && result.Error != nil {
-			return nil, *refused
-		} else if result.Error != nil {
-			return nil, j.diagnostic(*result.Error).WithHint(strings.TrimSpace(j.context(*result.Error) + " " + result.Error.Hint))
-		}
-		if !result.Volatile {
-			j.results.put(j.in.Path, &entry{key: key, Facts: j.trace.Facts(), Result: result}, r.private)
-		}
+		result, err = j.run(r, key)
+	}
+	if err != nil {
+		return nil, err
 	}
 	for _, warning := range result.Warnings {
 		if !paths.InPackage(cmp.Or(warning.Path, j.in.Path)) && !j.out.Warnings.Full() {
@@ -126,6 +130,25 @@ func (j *job) result(r recipe) (*tool.Result, error) {
 		}
 	}
 	return result, nil
+}
+
+// run runs a recipe, and keeps its result if it can.
+func (j *job) run(r recipe, key cache.Key) (*tool.Result, error) {
+	result, err := r.run()
+	if err != nil {
+		return nil, j.failure(err)
+	}
+	j.watch(result)
+	if result.Error == nil {
+		if !result.Volatile {
+			j.results.put(j.in.Path, &entry{key: key, Facts: j.trace.Facts(), Result: result}, r.private)
+		}
+		return result, nil
+	}
+	if refused := j.refused.Load(); refused != nil {
+		return nil, *refused
+	}
+	return nil, j.diagnostic(*result.Error).WithHint(strings.TrimSpace(j.context(*result.Error) + " " + result.Error.Hint))
 }
 
 // stylesheet returns a tool's CSS as mapped text that stands in the input's folder.

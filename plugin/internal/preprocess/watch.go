@@ -30,7 +30,8 @@ func (j *job) watch(result *tool.Result) {
 func (j *job) watchGlob(glob tool.Glob) {
 	// The callback returns no error: what cannot be listed cannot be watched.
 	_ = filepath.WalkDir(glob.Dir+string(filepath.Separator), func(path string, entry fs.DirEntry, _ error) error {
-		switch path = filepath.Clean(path); {
+		path = filepath.Clean(path)
+		switch {
 		case entry == nil:
 		case path == filepath.Clean(glob.Dir):
 			j.out.WatchDirs = append(j.out.WatchDirs, path)

@@ -73,7 +73,8 @@ func (m *module) exportClasses() {
 			}
 			for name := range strings.FieldsSeq(c.name) {
 				if !seen[name] {
-					seen[name], names = true, append(names, name)
+					seen[name] = true
+					names = append(names, name)
 					for _, next := range slices.Backward(inner) {
 						pending = append(pending, next)
 					}

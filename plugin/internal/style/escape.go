@@ -36,7 +36,8 @@ func decode(code string) string {
 			r, _ := strconv.ParseInt(rest[:digits], 16, 32) // at most six digits
 			out.WriteRune(rune(r))
 		}
-		switch code = rest[digits:]; {
+		code = rest[digits:]
+		switch {
 		case strings.HasPrefix(code, "\r\n"):
 			code = code[2:]
 		case digits == 0 && !strings.ContainsAny(code[:1], "\r\n\f"):

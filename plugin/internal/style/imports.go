@@ -17,16 +17,16 @@ func HoistImports(text source.Text) source.Text {
 		return text
 	}
 	firstRule := -1
-	var late [][2]int
-	for s := newScanner(text); s.next(); {
-		switch atRule := s.atRule(); {
-		case s.kind == simple && atRule == "@import" && len(s.blocks) == 0:
+	var late []Statement
+	for s := range Statements(text.Code) {
+		switch {
+		case s.AtRule == "@import" && !s.Opens && s.Depth == 0:
 			if firstRule >= 0 {
-				late = append(late, [2]int{s.start, s.end})
+				late = append(late, s)
 			}
-		case s.kind == simple && (atRule == "@charset" || atRule == "@layer"):
+		case (s.AtRule == "@charset" || s.AtRule == "@layer") && !s.Opens:
 		case firstRule < 0:
-			firstRule = s.start
+			firstRule = s.Start
 		}
 	}
 	if late == nil {
@@ -35,18 +35,37 @@ func HoistImports(text source.Text) source.Text {
 	var out source.Buffer
 	out.Copy(text, 0, firstRule)
 	for _, rule := range late {
-		out.Copy(text, rule[0], rule[1])
-		if text.Code[rule[1]-1] != ';' {
+		out.Copy(text, rule.Start, rule.End)
+		if text.Code[rule.End-1] != ';' {
 			out.Write(";")
 		}
 	}
 	at := firstRule
 	for _, rule := range late {
-		out.Copy(text, at, rule[0])
-		at = rule[1]
+		out.Copy(text, at, rule.Start)
+		at = rule.End
 	}
 	out.Copy(text, at, len(text.Code))
 	return out.Text()
+}
+
+// LeadingImports returns the length of the local, unconditional @import rules that CSS starts with.
+func LeadingImports(css string) int {
+	if !strings.Contains(css, "@import") {
+		return 0
+	}
+	end := 0
+	for s := newScanner(source.Text{Code: css}); s.next(); {
+		if s.atRule() == "@charset" {
+			continue
+		}
+		r, ok := s.importReference()
+		if !ok || r.IsRemote() || len(r.Conditions(s.text)) > 0 {
+			break
+		}
+		end = s.end
+	}
+	return end
 }
 
 // Detached returns a sheet without what only holds for a file of its own: its @charset rule and the link to its source map.

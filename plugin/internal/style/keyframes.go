@@ -52,7 +52,8 @@ func (a *animations) declare(s *scanner, i int) source.Edit {
 
 // use records the words in the value of an animation property, which starts at token i.
 func (a *animations) use(s *scanner, i int) {
-	for a.count++; i < len(s.tokens); {
+	a.count++
+	for i < len(s.tokens) {
 		switch {
 		case s.is(i, css.CommaToken):
 			a.count++
@@ -71,7 +72,8 @@ func (a *animations) appendEdits(edits []source.Edit) []source.Edit {
 	renamed := 0
 	for _, use := range a.uses {
 		if use.animation != renamed && a.declared[use.name] {
-			edits, renamed = append(edits, use.edit), use.animation
+			edits = append(edits, use.edit)
+			renamed = use.animation
 		}
 	}
 	return edits

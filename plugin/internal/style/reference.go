@@ -41,18 +41,25 @@ func References(text source.Text) []Reference {
 	}
 	var list []Reference
 	for s := newScanner(text); s.next(); {
-		switch s.atRule() {
-		case "":
+		if s.atRule() == "" {
 			list = s.appendAssets(list)
-		case "@import":
-			if i := s.skipSpace(1); s.kind == simple && len(s.blocks) == 0 && (s.is(i, css.StringToken) || s.is(i, css.URLToken)) {
-				r := s.reference(i)
-				r.Import, r.RuleStart, r.RuleEnd = true, s.start, s.end
-				list = append(list, r)
-			}
+		} else if r, ok := s.importReference(); ok {
+			list = append(list, r)
 		}
 	}
 	return list
+}
+
+// importReference returns the target of the statement, if that is an @import at the top level.
+func (s *scanner) importReference() (Reference, bool) {
+	i := s.skipSpace(1)
+	if s.atRule() != "@import" || s.kind != simple || len(s.blocks) > 0 || !s.is(i, css.StringToken) && !s.is(i, css.URLToken) {
+		return Reference{}, false
+	}
+	r := s.reference(i)
+	r.Import = true
+	r.RuleStart, r.RuleEnd = s.start, s.end
+	return r, true
 }
 
 func mayHoldReferences(code string) bool {

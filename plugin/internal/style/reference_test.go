@@ -57,3 +57,15 @@ func TestConditions(t *testing.T) {
 		}
 	}
 }
+
+func TestRulesAndLeadingImports(t *testing.T) {
+	t.Parallel()
+	const imports = `@charset "x"; @import "a"; /* { */ @import url(b);`
+	css := imports + ` @import "c" print; a { b: "}" } @media x { c { } }`
+	if got := css[:LeadingImports(css)]; got != imports {
+		t.Errorf("it starts with %s", got)
+	}
+	if got := Rules(css); len(got) != 6 || got[4] != `a { b: "}" }` || got[5] != "@media x { c { } }" {
+		t.Errorf("the rules are %q", got)
+	}
+}

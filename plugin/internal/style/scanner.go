@@ -87,10 +87,11 @@ func (s *scanner) next() bool {
 				s.badString = s.text.Errorf(start, start+1, "this string is not closed")
 			}
 		case css.SemicolonToken:
-			if len(s.brackets) == 0 && len(s.tokens) > 0 {
-				return s.yield(simple, s.at)
-			} else if len(s.brackets) == 0 {
+			if len(s.tokens) == 0 {
 				continue
+			}
+			if len(s.brackets) == 0 {
+				return s.yield(simple, s.at)
 			}
 		case css.LeftBraceToken:
 			if len(s.brackets) == 0 && !s.inCustomProperty() {
@@ -102,9 +103,10 @@ func (s *scanner) next() bool {
 		case css.FunctionToken, css.LeftParenthesisToken, css.LeftBracketToken:
 			s.brackets = s.push(s.brackets, len(s.tokens), start)
 		case css.RightBraceToken:
-			if len(s.brackets) == 0 && len(s.tokens) == 0 {
+			if len(s.tokens) == 0 {
 				return s.endBlock()
-			} else if len(s.brackets) == 0 {
+			}
+			if len(s.brackets) == 0 {
 				s.braceAhead = true
 				return s.yield(simple, start)
 			}
@@ -118,7 +120,9 @@ func (s *scanner) next() bool {
 }
 
 func (s *scanner) yield(kind statementKind, end int) bool {
-	s.kind, s.start, s.end = kind, end-1, end
+	s.kind = kind
+	s.start = end - 1
+	s.end = end
 	if n := len(s.tokens); n > 0 {
 		s.start = int(s.tokens[0].start)
 		if s.tokens[n-1].kind == css.WhitespaceToken {
@@ -150,7 +154,8 @@ func (s *scanner) closeBracket(closer css.TokenType) {
 		want = css.RightBraceToken
 	}
 	if closer == want {
-		open.last, s.brackets = int32(len(s.tokens)), s.brackets[:n-1]
+		open.last = int32(len(s.tokens))
+		s.brackets = s.brackets[:n-1]
 	}
 }
 

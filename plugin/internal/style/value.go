@@ -44,7 +44,8 @@ func (m *module) atValue(r run) {
 }
 
 func (m *module) define(name int, value string) {
-	m.values[m.code(name)], m.exports[m.code(name)] = value, value
+	m.values[m.code(name)] = value
+	m.exports[m.code(name)] = value
 }
 
 // cutFrom splits "names from file". The index of the file is -1 if there is none.
@@ -115,7 +116,8 @@ func (m *module) declarations(each func(key string, value run)) {
 
 func (m *module) importRule() {
 	file := m.inside(1).from
-	specifier, imported := m.code(file), m.importAt(file)
+	specifier := m.code(file)
+	imported := m.importAt(file)
 	m.declarations(func(alias string, name run) {
 		value, ok := imported[m.source(name)]
 		if !ok {
@@ -127,7 +129,8 @@ func (m *module) importRule() {
 
 // removeInterchangeRule takes an :export or :import rule out of the CSS, and keeps what it exports.
 func (m *module) removeInterchangeRule() {
-	start, exporting := m.start, m.interchangeRule() == ":export"
+	start := m.start
+	exporting := m.interchangeRule() == ":export"
 	if exporting && m.exports == nil {
 		m.exports = Exports{}
 	}

@@ -97,7 +97,8 @@ func (s Store) trim() {
 	slices.SortFunc(values, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	var size int64
 	for _, info := range values {
-		if size += max(info.Size(), blockSize); size > s.Limit {
+		size += max(info.Size(), blockSize)
+		if size > s.Limit {
 			_ = os.Remove(filepath.Join(s.Dir, info.Name()))
 		}
 	}

@@ -1,4 +1,4 @@
-// Package dialect bridges the gaps between what people write in Vue 2 stylesheets and what
+// Package dialect bridges the gaps between what people write in Vue's stylesheets and what
 // Sass, Less and Stylus accept.
 package dialect
 
@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/style"
 )
 
 // Vue's deep combinators are not CSS, and the tools reject or mangle them. Each travels
@@ -24,21 +25,17 @@ func Prepare(text source.Text, lang string) (source.Text, error) {
 		return text, nil
 	}
 	var edits []source.Edit
-	for at := 0; at < len(code); {
-		rest := code[at:]
-		size := commentSize(rest, lang)
-		if size > 0 && !valid { // old files have comments in old encodings, which do no harm
-			edits = append(edits, source.Edit{Start: at, End: at + size, Text: strings.ToValidUTF8(rest[:size], "?")})
+	for r := style.NewReader(code, lang); r.Next(); {
+		if r.Kind == style.Comment && !valid { // old files have comments in old encodings, which do no harm
+			edits = append(edits, source.Edit{Start: r.Start, End: r.End, Text: strings.ToValidUTF8(r.Code(), "?")})
 		}
-		if size == 0 {
-			size = literalSize(rest, lang)
+		if r.Kind != style.Symbol || r.Literal {
+			continue
 		}
-		if size == 0 {
-			if edit, ok := rewrite(code, at, lang); ok {
-				edits, size = append(edits, edit), edit.End-at
-			}
+		if edit, ok := rewrite(code, r.Start, lang); ok {
+			edits = append(edits, edit)
+			r.End = edit.End
 		}
-		at += max(size, 1)
 	}
 	text = text.Edit(edits)
 	return text, CheckEncoding(text)
@@ -93,67 +90,7 @@ func Restore(css source.Text) source.Text {
 	return css.Edit(edits)
 }
 
-// commentSize returns the length of the comment that code starts with, or 0.
-func commentSize(code, lang string) int {
-	switch {
-	case strings.HasPrefix(code, "//"):
-		return through(code, 2, "\n")
-	case !strings.HasPrefix(code, "/*"):
-		return 0
-	case lang == "sass": // indentation can close it
-		for at := 3; at < len(code); at++ {
-			if code[at-1] == '\n' || at > 3 && code[at-2:at] == "*/" {
-				return at
-			}
-		}
-	}
-	return through(code, 2, "*/")
-}
-
-// literalSize returns the length of the string, URL or unquoted import that code starts with, or 0.
-func literalSize(code, lang string) int {
-	switch c := code[0]; c {
-	case '\\':
-		return 2
-	case '`':
-		if lang == "less" {
-			return through(code, 1, "`")
-		}
-	case '"', '\'':
-		return until(code, 1, code[:1]+"\n") + 1
-	case 'u', 'U':
-		if len(code) > 4 && strings.EqualFold(code[:4], "url(") {
-			return until(code, 4, ")\"'\n")
-		}
-	case '@':
-		if startsRule(code, "@import") {
-			return until(code, 1, ";(\"'\n")
-		}
-	}
-	return 0
-}
-
 func startsRule(code, keyword string) bool {
 	rest, ok := strings.CutPrefix(code, keyword)
 	return ok && rest != "" && strings.IndexByte(" \t\r\n\"'$(", rest[0]) >= 0
-}
-
-// through returns the offset after the first end at or past from, or the length of code.
-func through(code string, from int, end string) int {
-	if i := strings.Index(code[from:], end); i >= 0 {
-		return from + i + len(end)
-	}
-	return len(code)
-}
-
-// until returns the offset of the first unescaped byte of stops at or past from, or the length of code.
-func until(code string, from int, stops string) int {
-	for at := from; at < len(code); at++ {
-		if code[at] == '\\' {
-			at++
-		} else if strings.IndexByte(stops, code[at]) >= 0 {
-			return at
-		}
-	}
-	return len(code)
 }

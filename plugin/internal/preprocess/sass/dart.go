@@ -82,7 +82,7 @@ func (d *Dart) Compile(install *Install, code, syntax string, importer *Importer
 	output, err := d.execute(install, godartsass.Args{
 		Source: code, URL: importer.URL(), SourceSyntax: godartsass.ParseSourceSyntax(syntax),
 		ImportResolver: c, EnableSourceMap: sourceMap,
-		// Formatting the warnings that nearly every Vue 2 stylesheet gets takes a third of Sass's time.
+		// Formatting the warnings that nearly every older stylesheet gets takes a third of Sass's time.
 		SilenceDeprecations:           []string{"import", "global-builtin", "slash-div", "color-functions"},
 		SilenceDependencyDeprecations: true,
 	})
@@ -98,7 +98,8 @@ func (d *Dart) Compile(install *Install, code, syntax string, importer *Importer
 			return nil, fmt.Errorf("cannot read the source map from Sass: %w", err)
 		}
 	}
-	result.Code, result.Warnings = output.CSS, c.warnings
+	result.Code = output.CSS
+	result.Warnings = c.warnings
 	return &result, nil
 }
 
@@ -111,7 +112,8 @@ func (d *Dart) execute(install *Install, args godartsass.Args) (godartsass.Resul
 		process, err := d.start(install)
 		if err == nil {
 			var output godartsass.Result
-			if output, err = process.Execute(args); err == nil || errors.As(err, new(godartsass.SassError)) {
+			output, err = process.Execute(args)
+			if err == nil || errors.As(err, new(godartsass.SassError)) {
 				return output, err
 			}
 		}

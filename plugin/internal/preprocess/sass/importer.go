@@ -13,6 +13,7 @@ import (
 
 	"github.com/esvue/esvue/plugin/internal/preprocess/files"
 	"github.com/esvue/esvue/plugin/internal/preprocess/tool"
+	"github.com/esvue/esvue/plugin/internal/style"
 )
 
 // Sass reads file: URLs by itself, unseen, so files get URLs of the form
@@ -99,7 +100,8 @@ func (im *Importer) Canonicalize(written, from string) (string, error) {
 	defer im.mu.Unlock()
 	number = slices.Index(im.paths[1:], found[0]) + 1
 	if number == 0 {
-		number, im.paths = len(im.paths), append(im.paths, found[0])
+		number = len(im.paths)
+		im.paths = append(im.paths, found[0])
 	}
 	return im.url(number, found[0]), nil
 }
@@ -133,13 +135,17 @@ func specifier(written, dir string) string {
 // isUsed reports whether code loads name as a module, and not with @import.
 // godartsass does not pass on which rule asks.
 func isUsed(code, name string) bool {
-	base := name[strings.LastIndexAny(name, `/\`)+1:]
-	for _, keyword := range []string{"@use", "@forward", "load-css("} {
-		for _, rest, ok := strings.Cut(code, keyword); ok; _, rest, ok = strings.Cut(rest, keyword) {
-			quoted := strings.TrimLeft(strings.TrimSpace(rest), `"'`)
-			if end := strings.IndexAny(quoted, "\"'\n"); end >= 0 && quoted[strings.LastIndexByte(quoted[:end], '/')+1:end] == base {
-				return true
-			}
+	if !strings.Contains(code, "@use") && !strings.Contains(code, "@forward") {
+		return false // load-css() needs a @use too
+	}
+	base := filepath.Base(name)
+	loading := false
+	for r := style.NewReader(code, "scss"); r.Next(); {
+		switch piece := r.Code(); {
+		case r.Kind == style.Word:
+			loading = piece == "use" || piece == "forward" || piece == "load-css"
+		case r.Kind == style.String && loading && filepath.Base(strings.Trim(piece, `"'`)) == base:
+			return true
 		}
 	}
 	return false
