@@ -13,7 +13,7 @@ type Hooks struct {
 	PartialURLsFirst bool
 	// RootConfigOnly ignores PostCSS configs in the folders below the root.
 	RootConfigOnly bool
-	// InlinePostCSS is set if the project's PostCSS config is part of another, and so replaces any
-	// config file. It returns the process that holds that config in go.shared.postcss.
+	// InlinePostCSS returns the process that holds a PostCSS config in go.shared.postcss, if the
+	// project has one as a part of another config. That replaces any config file. Otherwise it returns nil.
 	InlinePostCSS func() (*node.Process, error)
 }

@@ -57,7 +57,7 @@ func (j *job) sass() (source.Text, error) {
 	if isSass1(result) {
 		return css, nil
 	}
-	err = dialect.CheckSass2(css)
+	err = dialect.CheckSass2(css, j.sources)
 	j.wantsMaps = j.wantsMaps || err != nil
 	return css, err
 }

@@ -1,6 +1,7 @@
 package preprocess
 
 import (
+	"cmp"
 	"embed"
 	"encoding/json"
 	"errors"
@@ -83,8 +84,8 @@ func (j *job) runNode(t task, p *paths.Package) (*tool.Result, error) {
 func (j *job) call(t task, p *paths.Package, result *tool.Result) error {
 	if t.inHost {
 		host, err := j.config.Hooks.InlinePostCSS()
-		if err != nil {
-			return err
+		if host == nil {
+			return cmp.Or(err, errors.New("the PostCSS config changed during the build"))
 		}
 		return host.Call(j.request(t, p), result)
 	}

@@ -39,12 +39,20 @@ func (b *build) postcssFor(path string) postcssSetup {
 		return postcssSetup{}
 	case options.Config != "":
 		return postcssSetup{config: b.absolute(options.Config)}
-	case hooks.InlinePostCSS != nil:
+	case b.hasInlinePostCSS():
 		return postcssSetup{inline: true}
 	case hooks.RootConfigOnly || paths.InPackage(path) || !strings.HasPrefix(path, b.config.Root+string(filepath.Separator)):
 		return b.nearestConfig(b.config.Root) // a package's own config was for building that package
 	}
 	return b.nearestConfig(filepath.Dir(path))
+}
+
+func (b *build) hasInlinePostCSS() bool {
+	if b.config.Hooks.InlinePostCSS == nil {
+		return false
+	}
+	host, err := b.config.Hooks.InlinePostCSS()
+	return host != nil || err != nil // running it reports the error
 }
 
 func (b *build) nearestConfig(dir string) postcssSetup {

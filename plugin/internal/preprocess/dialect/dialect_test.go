@@ -31,17 +31,20 @@ func TestPrepare(t *testing.T) {
 }
 
 func TestCheckSass2(t *testing.T) {
+	sources := func() []string { return []string{"a { b: $a/4 calc($a / 2) #{$a}/9 $a/1.5 } // $a/9"} }
 	for _, declaration := range []string{
 		"width: 10px / 2", "margin: 0 -1em / 2", "transform: translate(4px / 2)", "border-radius: 10px / 2", "grid-gap: 4px / 2",
 		"color: darken(red, 10%)", "border: 1px solid rgba(lighten(red, 1%), 0.5)", "color: saturate(red, 1%)",
+		"grid-template-columns: 10px / 2 1fr", "clip-path: inset(10px / 2)", "background-image: linear-gradient(red 4px / 2, blue)",
+		"font: 20px / 4 a", "--a: 20px / 4", "width: var(--a, 20px / 4)", "aspect-ratio: 2 / 4", "@media (min-width: 10px / 2) {}",
 	} {
-		if CheckSass2(source.Text{Code: "a { " + declaration + " }"}) == nil {
+		if CheckSass2(source.Text{Code: "a { " + declaration + " }"}, sources) == nil {
 			t.Errorf("%q passes", declaration)
 		}
 	}
 	const fine = `@media (aspect-ratio: 16 / 9) { a { font: 12px / 1.5 a; grid-area: 1 / 2; aspect-ratio: 16 / 9; border-radius: 1px / 2px;
 		background: 0 0 / 50% url(a/1/2); width: calc((1px + 2%) / 2); color: rgb(0 0 0 / 50%); filter: saturate(2); content: "1 / 2"; --a: 1 / 2 } }`
-	if err := CheckSass2(source.Text{Code: fine}); err != nil {
+	if err := CheckSass2(source.Text{Code: fine}, sources); err != nil {
 		t.Error(err)
 	}
 }
@@ -51,7 +54,7 @@ func FuzzPrepare(f *testing.F) {
 	f.Add(".a>>>.b /deep/ c { d: url(/deep/) '>>>' } /* >>> */ @import a/deep/b\n\\")
 	f.Fuzz(func(t *testing.T, code string) {
 		text := source.NewFile("a", code).Text()
-		_ = CheckSass2(text)
+		_ = CheckSass2(text, func() []string { return []string{code} })
 		prepared, err := Prepare(text, "less")
 		if (err == nil) != utf8.ValidString(prepared.Code) {
 			t.Fatalf("%q gives %q, %v", code, prepared.Code, err)

@@ -114,7 +114,7 @@ module.exports = async (task, _find, shared) => {
   /** @type {Setup} */
   let loaded
   try {
-    loaded = await (config ? setup(config, task.path) : shared.postcssSetup ??= instantiate(shared.postcss, path.resolve('package.json')))
+    loaded = await (config ? setup(config, task.path) : instantiate(shared.postcss, path.resolve('package.json')))
   } catch (/** @type {any} */ error) {
     return { error: { text: `cannot load the PostCSS config: ${error.message}`, path: config }, modules: modules() }
   }
