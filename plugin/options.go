@@ -6,7 +6,6 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/compiler"
-	"github.com/esvue/esvue/plugin/internal/preprocess"
 	"github.com/esvue/esvue/sfc"
 )
 
@@ -56,9 +55,6 @@ type Options struct {
 	// Preprocess configures Sass, Less, Stylus, Pug, PostCSS and their disk cache.
 	Preprocess PreprocessOptions `json:"preprocess"`
 }
-
-// PreprocessOptions is described in docs/preprocessors.md.
-type PreprocessOptions = preprocess.Options
 
 // A BlockHandler turns a custom block into a module. If the module's default export is a
 // function, it is called with an object that holds the component's exports and options.

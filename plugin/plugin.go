@@ -84,7 +84,7 @@ func newSession(build api.PluginBuild, options Options, hooks extension.Hooks) *
 		ImportsRootURL: s.hooks.ImportsRootURL, ReachesScript: s.reachesScript, HandlesBlock: func(tag string) bool { return s.blockHandler(tag) != nil },
 	}
 	s.runner = preprocess.New(preprocess.Config{
-		Root: s.project.dir, Options: options.Preprocess, SourceMaps: s.emitter.SourceMaps, Mode: mode,
+		Root: s.project.dir, Options: options.Preprocess.forRunner(), SourceMaps: s.emitter.SourceMaps, Mode: mode,
 		AddsPrefixes: len(initial.Engines) > 0, Aliases: initial.Alias, Resolve: s.resolve, Hooks: s.hooks.Styles.Tools,
 	})
 	if s.hooks.Hot != nil {

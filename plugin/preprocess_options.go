@@ -2,9 +2,9 @@ package plugin
 
 import "github.com/esvue/esvue/plugin/internal/preprocess"
 
-// PreprocessSettings are the settings for each language. The zero value suits most projects.
+// PreprocessOptions are the settings for each language. The zero value suits most projects.
 // Relative paths start at the project's root. docs/preprocessors.md has examples.
-type PreprocessSettings struct {
+type PreprocessOptions struct {
 	SCSS    SassOptions      `json:"scss,omitzero"`
 	Sass    SassOptions      `json:"sass,omitzero"` // the indented syntax
 	Less    LessOptions      `json:"less,omitzero"`
@@ -77,7 +77,7 @@ type CSSModuleOptions struct {
 	LocalsConvention string `json:"localsConvention,omitempty"`
 }
 
-func (o PreprocessSettings) forRunner() preprocess.Options {
+func (o PreprocessOptions) forRunner() preprocess.Options {
 	return preprocess.Options{
 		SCSS: preprocess.SassOptions(o.SCSS), Sass: preprocess.SassOptions(o.Sass), Less: preprocess.LessOptions(o.Less),
 		Stylus: preprocess.StylusOptions(o.Stylus), Pug: preprocess.PugOptions(o.Pug), PostCSS: preprocess.PostCSSOptions(o.PostCSS),
