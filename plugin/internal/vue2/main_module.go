@@ -95,7 +95,7 @@ func (b *builder) styleSteps(out *source.Buffer) (steps []component.Step) {
 		}})
 	}
 	if list := "[" + strings.Join(injectors, ", ") + "]"; b.Config.Server {
-		steps = append(steps, component.StepWith("withServerContext", list+`, "`+b.ID+`"`))
+		steps = append(steps, component.StepWith("withServerContext", list+", "+source.Quote(b.Name)))
 	} else if len(injectors) > 0 {
 		steps = append(steps, component.StepWith("withShadowStyles", list))
 	}

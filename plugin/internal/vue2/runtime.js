@@ -174,7 +174,7 @@ function injectAll(injectors, target) {
 }
 
 /**
- * Adds the component's styles and its ID to the context of each server render that uses it.
+ * Adds the component's styles and its file to the context of each server render that uses it.
  * @param {Component} component
  * @param {Injector[]} injectors
  * @param {string} id
