@@ -101,7 +101,7 @@ func (l *linker) withContext(script extension.Script, s *summary, edits []source
 func (l *linker) link(script extension.Script, owner *component.Component) source.Text {
 	code := script.Code.Code
 	kind := component.ParsePart(script.Suffix).Kind
-	if owner != nil && isAsGenerated(code, kind, owner) && !owner.ImportsOthers && len(owner.Blocks) == 0 {
+	if owner != nil && isAsGenerated(code, kind, owner) && !importsMoreThanParts(owner) {
 		return script.Code
 	}
 	s := l.read(script)
@@ -124,6 +124,16 @@ func (l *linker) link(script extension.Script, owner *component.Component) sourc
 		{Text: l.global + ".link({" + entries.String() + "});"},
 		{Start: len(code), End: len(code), Text: imports},
 	})
+}
+
+// importsMoreThanParts reports whether a component's generated code imports anything that an update does not bring along.
+func importsMoreThanParts(c *component.Component) bool {
+	return c.ImportsOthers || len(c.Blocks) > 0 || slices.ContainsFunc(c.Styles, func(s component.Style) bool { return s.AsString })
+}
+
+// isString reports whether a part is the style of a custom element. To an update, that is a module like any other.
+func isString(c *component.Component, part component.Part) bool {
+	return part.Kind == component.StylePart && c.Has(part) && c.Styles[part.Index].AsString
 }
 
 // isAsGenerated reports whether code is the compiler's, with no rewrite that could have added imports.
@@ -166,6 +176,9 @@ func (l *linker) tableFor(script extension.Script, s *summary, owner *component.
 
 // partOf says what a request of a main module loads, if an update brings that along.
 func partOf(c *component.Component, request string) string {
+	if isString(c, c.Imports[request]) {
+		return ""
+	}
 	return map[component.PartKind]string{component.ScriptPart: "script", component.TemplatePart: "template", component.StylePart: "style"}[c.Imports[request].Kind]
 }
 

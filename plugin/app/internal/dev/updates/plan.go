@@ -95,7 +95,8 @@ func (p *plan) replace(name string) bool {
 // canRunAgain reports whether a module is the project's own script or data, with its imports in the page's table.
 func (m *module) canRunAgain(l *linker) bool {
 	if m.script == nil {
-		return m.namespace == "file" && !paths.InPackage(m.path) && (filepath.Ext(m.path) == ".json" || paths.IsStylesheet(m.path))
+		isStyle := paths.IsStylesheet(m.path) || component.ParsePart(m.suffix).Kind == component.StylePart
+		return m.namespace == "file" && !paths.InPackage(m.path) && (isStyle || filepath.Ext(m.path) == ".json")
 	}
 	s := l.read(*m.script)
 	return s.isModule || len(s.calls)+len(s.globals) == 0

@@ -107,7 +107,7 @@ func (t *Tracker) previewSheets(inputs map[string]string) (Update, watch.Outcome
 			return Update{}, watch.NeedsBuild
 		}
 		next[name] = &sheet{input: input, output: string(printed.Code), places: 1}
-		update.Sheets = append(update.Sheets, SheetUpdate{marker(name), splitRules(next[name].output)})
+		update.Sheets = append(update.Sheets, SheetUpdate{marker(name), append([]string{}, style.Rules(next[name].output)...)})
 	}
 	maps.Copy(t.shown.sheets, next)
 	return update, watch.Shown
@@ -151,18 +151,4 @@ func namedFiles(css string) (imports, assets []string) {
 		}
 	}
 	return imports, assets
-}
-
-// splitRules splits CSS that esbuild has printed. It indents all but the ends of top-level rules.
-func splitRules(css string) []string {
-	rules := []string{}
-	start, at := 0, 0
-	for line := range strings.Lines(css) {
-		at += len(line)
-		if line[0] != ' ' && (strings.HasSuffix(line, "}\n") || strings.HasSuffix(line, ";\n")) {
-			rules = append(rules, css[start:at])
-			start = at
-		}
-	}
-	return rules
 }

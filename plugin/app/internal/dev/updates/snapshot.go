@@ -99,8 +99,8 @@ func newSnapshot(loads map[string]*load, components map[string]*extension.Compon
 	for name, l := range loads {
 		m := &module{load: *l}
 		part := component.ParsePart(l.suffix)
-		if l.suffix == "" || part.Kind != component.MainPart {
-			m.owner = components[l.path]
+		if c := components[l.path]; c != nil && (l.suffix == "" || part.Kind != component.MainPart) && !isString(c.Component, part) {
+			m.owner = c
 		}
 		switch {
 		case l.isSheet():

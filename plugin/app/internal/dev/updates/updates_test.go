@@ -2,7 +2,6 @@ package updates
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -124,12 +123,5 @@ func TestSheetsArePreviewedOnlyWithKnownFiles(t *testing.T) {
 		if got, ok := shown.bundleLike(css); got != want || ok != (want != "") {
 			t.Errorf("%s became %q, %v", css, got, ok)
 		}
-	}
-}
-
-func TestSplitRules(t *testing.T) {
-	want := []string{"@layer a;\n", "a,\nb {\n  top: 0;\n}\n", "@media print {\n  a {\n  }\n}\n"}
-	if got := splitRules(strings.Join(want, "")); !slices.Equal(got, want) {
-		t.Errorf("got %q", got)
 	}
 }
