@@ -52,22 +52,95 @@ type Fragment struct {
 	Free []Use
 	// Declared lists the names that a parameter list binds.
 	Declared []string
-	Shape    Shape
+	// Inner lists, if the reader was asked to, all other names but the keys of objects: members, and Code's own variables.
+	Inner []string
+	// ReadsInner says that Code reads a member by its name, or one of its own variables.
+	ReadsInner bool
+	// IsPlace says that the whole is a variable or a member, perhaps in parentheses.
+	IsPlace bool
+	Shape   Shape
 }
 
 // A Use is one occurrence of a name in a fragment's Code.
 type Use struct {
 	Start, End int32
+	From, To   int32 // the bounds of an Update; To is also the end of an Assign's value
+	Access     Access
 	Shorthand  bool // as in { name }
+	// StandsAlone says that an Update is a whole statement.
+	StandsAlone bool
 }
+
+// An Access is what code does with a name.
+type Access uint8
+
+// The kinds of access. The last three write.
+const (
+	Read      Access = iota
+	Construct        // new name, or new name.member
+	Assign           // name = value, or name += value and the like
+	Update           // name++, --name and the like
+	Store            // any other write: in a pattern, in parentheses or in the head of a loop
+)
 
 // A Reader parses fragments, reusing its memory. It is not safe for concurrent use.
 type Reader struct {
 	TypeScript bool
 	// SkipFree lets Fragment.Free be incomplete where the code has no "this", which saves a scan.
 	SkipFree bool
+	// ListInner asks for Fragment.Inner. It cannot be combined with SkipFree.
+	ListInner bool
 
-	uses []Use // the block that Free slices are cut from
+	uses            block[Use]
+	inner, declared block[string]
+	locals          []string // the short cut's variables in scope
+	sawInnerRead    bool
+}
+
+// A block cuts many short lists from one allocation.
+type block[T any] struct{ list []T }
+
+func (b *block[T]) add(value T) {
+	if len(b.list) == cap(b.list) {
+		b.list = append(make([]T, 0, max(64, 2*len(b.list))), b.list...)
+	}
+	b.list = append(b.list, value)
+}
+
+// cut returns the list, and starts the next one.
+func (b *block[T]) cut() []T {
+	n := len(b.list)
+	list := b.list[:n:n]
+	b.list = b.list[n:]
+	return list
+}
+
+// start drops what a declined or failed reading has collected.
+func (r *Reader) start() {
+	r.uses.list = r.uses.list[:0]
+	r.inner.list = r.inner.list[:0]
+	r.declared.list = r.declared.list[:0]
+	r.locals = r.locals[:0]
+	r.sawInnerRead = false
+}
+
+// finish hands what has been collected to a fragment.
+func (r *Reader) finish(fragment *Fragment) {
+	fragment.Free = r.uses.cut()
+	fragment.Inner = r.inner.cut()
+	fragment.Declared = r.declared.cut()
+	fragment.ReadsInner = r.sawInnerRead
+}
+
+func (r *Reader) addInner(name string) {
+	if r.ListInner {
+		r.inner.add(name)
+	}
+}
+
+func (r *Reader) readsInner(name string) {
+	r.sawInnerRead = r.ListInner
+	r.addInner(name)
 }
 
 // Read parses code. The error is a *SyntaxError with an offset in code.
@@ -80,6 +153,10 @@ func (r *Reader) Read(code string, form Form) (Fragment, error) {
 	if fragment, ok := r.readPlain(code, form); ok {
 		return fragment, nil
 	}
+	return r.readFully(code, form)
+}
+
+func (r *Reader) readFully(code string, form Form) (Fragment, error) {
 	code = strings.ToValidUTF8(code, "\uFFFD") // the lexer takes stray bytes for letters
 	fragment, err := r.parse(code, form)
 	// JavaScript reads f<T>(x) as two comparisons.
@@ -104,42 +181,47 @@ func (r *Reader) parse(code string, form Form) (Fragment, error) {
 	}
 	fragment := Fragment{Code: code}
 	wrapper := wrappers[form]
+	spelled := renameAwait(code)
 	program := make([]byte, 0, len(wrapper.before)+len(code)+len(wrapper.after)+1) // the lexer adds a NUL
-	program = append(append(append(program, wrapper.before...), code...), wrapper.after...)
+	program = append(append(append(program, wrapper.before...), spelled...), wrapper.after...)
 	ast, err := syntax.Parse(parse.NewInputBytes(program), syntax.Options{Inline: true})
 	if err != nil {
 		return fragment, syntaxError(err, code, wrapper.before)
 	}
 
-	r.uses = r.uses[:0]
-	w := walker{reader: r}
 	hasComment := mayHoldComment(code)
+	w := walker{reader: r, needsTokens: !r.SkipFree || hasComment || strings.Contains(code, "this")}
 	var top syntax.IExpr
-	if w.needsTokens = !r.SkipFree || hasComment || strings.Contains(code, "this"); !w.needsTokens {
-		top = w.program(ast, form, &fragment)
+	if !w.needsTokens {
+		top = w.program(ast, form)
 	}
 	if w.needsTokens {
-		if w.tokens, err = Scan(code, 0); err != nil {
+		w.tokens, err = Scan(spelled, 0)
+		if err != nil {
 			return fragment, err
 		}
-		top = w.program(ast, form, &fragment)
+		top = w.program(ast, form)
 	}
 	if w.err != nil {
 		return fragment, w.err
 	}
 	if w.sawRare || strings.IndexByte(code, '\\') >= 0 && hasRareEscape(code) {
 		before := "function _($event){" + wrapper.before
-		if _, err := transform(before, code, wrapper.after+"\n}", api.LoaderJS); err != nil {
+		if _, err := transform(before, spelled, wrapper.after+"\n}", api.LoaderJS); err != nil {
 			return fragment, err
 		}
 	}
-	fragment.Free, fragment.Shape = r.cutUses(), shapeOf(top, code)
+	r.finish(&fragment)
+	fragment.Shape = shapeOf(top, code)
+	fragment.IsPlace = isPlace(top)
 	if form == Statements && (fragment.Shape == Function || fragment.Shape == Path) {
-		if trimmed := strings.TrimRight(code, "; \t\n"); fragment.Shape == Path && strings.Contains(code[len(trimmed):], ";") {
+		trimmed := strings.TrimRight(code, "; \t\n")
+		switch {
+		case fragment.Shape == Path && strings.Contains(code[len(trimmed):], ";"):
 			fragment.Shape = Other // "name;" is a statement to Vue
-		} else if hasComment && w.tokens.trimmed() != code {
+		case hasComment && w.tokens.trimmed() != spelled:
 			return r.parse(w.tokens.trimmed(), form)
-		} else {
+		default:
 			fragment.Code = trimmed
 		}
 	}
@@ -149,96 +231,27 @@ func (r *Reader) parse(code string, form Form) (Fragment, error) {
 	return fragment, nil
 }
 
+// renameAwait respells each "await" that has no operand. Outside a module it is a plain name, which the parser does not know.
+func renameAwait(code string) string {
+	if !strings.Contains(code, "await") {
+		return code
+	}
+	t, _ := Scan(code, 0)
+	out := []byte(code)
+	for i, token := range t.List {
+		if token.Type != syntax.AwaitToken || t.IsMember(i) || t.Type(i-1) == syntax.ForToken {
+			continue
+		}
+		next := t.Text(i + 1)
+		if next == "" || strings.IndexByte(".,;:?)]}=<>&|*%", next[0]) >= 0 || strings.HasPrefix(next, "!=") || next == "+" {
+			out[token.Start] = '$'
+		}
+	}
+	return string(out)
+}
+
 func hasRareEscape(code string) bool {
 	return strings.Contains(code, `\u`) || strings.Contains(code, `\x`) || strings.Contains(code, "`")
-}
-
-func mayHoldComment(code string) bool {
-	return strings.IndexByte(code, '/') >= 0 && (strings.Contains(code, "//") || strings.Contains(code, "/*")) ||
-		strings.IndexByte(code, '-') >= 0 && (strings.Contains(code, "<!--") || strings.Contains(code, "-->"))
-}
-
-// trimmed returns the code without the comments around it and the semicolons that end it.
-func (t *Tokens) trimmed() string {
-	last := len(t.List) - 1
-	for t.Type(last) == syntax.SemicolonToken {
-		last--
-	}
-	return t.Source[t.List[0].Start:t.List[last].End]
-}
-
-// WithoutComments returns the bounds of code without the comments around it.
-func WithoutComments(code string) (start, end int) {
-	if !mayHoldComment(code) {
-		return 0, len(code)
-	}
-	t, err := Scan(code, 0)
-	if err != nil {
-		return 0, len(code)
-	}
-	return t.Offsets(Range{0, len(t.List)})
-}
-
-func (t *Tokens) endsInLineComment() bool {
-	tail := t.Source
-	if n := len(t.List); n > 0 {
-		tail = tail[t.List[n-1].End:]
-	}
-	tail = tail[strings.LastIndexByte(tail, '\n')+1:]
-	return strings.Contains(tail, "//") || strings.Contains(tail, "--")
-}
-
-// HasLineComment reports whether code holds a // comment, whose line break is significant.
-func HasLineComment(code string) bool {
-	if !strings.Contains(code, "//") {
-		return false
-	}
-	tokens, _ := Scan(code, 0)
-	at := 0
-	for _, token := range tokens.List {
-		if strings.Contains(code[at:token.Start], "//") {
-			return true
-		}
-		at = token.End
-	}
-	return strings.Contains(code[at:], "//")
-}
-
-func shapeOf(top syntax.IExpr, code string) Shape {
-	switch top := top.(type) {
-	case *syntax.ArrowFunc, *syntax.FuncDecl:
-		return Function
-	case *syntax.GroupExpr:
-		if shapeOf(top.X, code) == Function {
-			return Function
-		}
-	case *syntax.CommaExpr:
-		return Sequence
-	case *syntax.CallExpr:
-		if rest := code[pathEnd(code):]; rest != code && isPath(top.X) && strings.HasPrefix(strings.TrimPrefix(rest, "?."), "(") {
-			return Call
-		}
-	}
-	if isPath(top) {
-		return Path
-	}
-	return Other
-}
-
-func isPath(e syntax.IExpr) bool {
-	switch e := e.(type) {
-	case *syntax.Var:
-		return true
-	case *syntax.LiteralExpr:
-		return syntax.IsReservedWord(e.TokenType)
-	case *syntax.GroupExpr:
-		return isPath(e.X)
-	case *syntax.DotExpr:
-		return isPath(e.X)
-	case *syntax.IndexExpr:
-		return isPath(e.X)
-	}
-	return false
 }
 
 // syntaxError turns the parser's line and column in the wrapped program into an offset in code.
@@ -263,18 +276,4 @@ func syntaxError(err error, code, before string) error {
 		at += size
 	}
 	return &SyntaxError{Offset: max(at-len(before), 0), Message: cause.Message}
-}
-
-func (r *Reader) addUse(start, end int, shorthand bool) {
-	if len(r.uses) == cap(r.uses) {
-		r.uses = append(make([]Use, 0, max(16, 2*len(r.uses))), r.uses...)
-	}
-	r.uses = append(r.uses, Use{int32(start), int32(end), shorthand})
-}
-
-func (r *Reader) cutUses() []Use {
-	n := len(r.uses)
-	cut := r.uses[:n:n]
-	r.uses = r.uses[n:]
-	return cut
 }

@@ -13,6 +13,9 @@ func IsName(s string) bool {
 	return s != "" && identifierEnd(s, 0) == len(s) && !isReserved(s)
 }
 
+// IsWord reports whether s can name a member, as a keyword can too.
+func IsWord(s string) bool { return s != "" && identifierEnd(s, 0) == len(s) }
+
 // pathEnd returns the end of the plain path that code starts with: a name followed, with no
 // spaces, by members whose keys are names, digits or simple strings.
 func pathEnd(code string) int {
@@ -26,11 +29,13 @@ func pathEnd(code string) int {
 		}
 		switch start := next + 1; code[next] {
 		case '.':
-			if next = identifierEnd(code, start); next == start {
+			next = identifierEnd(code, start)
+			if next == start {
 				return at
 			}
 		case '[':
-			if next = keyEnd(code, start); next == start || next == len(code) || code[next] != ']' {
+			next = keyEnd(code, start)
+			if next == start || next == len(code) || code[next] != ']' {
 				return at
 			}
 			next++

@@ -1,38 +1,43 @@
 package js
 
 import (
+	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
 )
 
 // checkPlain reports whether the short cut accepts code, and fails if the parser then says otherwise.
-func checkPlain(t *testing.T, code string, form Form) bool {
+func checkPlain(t *testing.T, code string, form Form, typeScript bool) bool {
 	t.Helper()
-	var reader Reader
+	reader := Reader{TypeScript: typeScript, ListInner: true}
 	plain, ok := reader.readPlain(code, form)
-	if !ok || form == Params || !utf8.ValidString(code) {
+	if !ok || !utf8.ValidString(code) {
 		return false
 	}
-	full, err := reader.parse(code, form)
-	if err != nil || plain.Code != strings.TrimSuffix(full.Code, "\n") && plain.Code != full.Code || plain.Shape != full.Shape || !slices.Equal(plain.Free, full.Free) {
+	full, err := reader.readFully(code, form)
+	if err == nil && plain.Code != code && len(full.Code) != len(code) {
+		return true // esbuild has erased the types, and moved the names
+	}
+	full.Code = strings.TrimSuffix(full.Code, "\n")
+	plain.Code = strings.TrimSuffix(plain.Code, "\n")
+	if err != nil || fmt.Sprint(plain) != fmt.Sprint(full) {
 		t.Fatalf("%q\nplain  %+v\nparser %+v (%v)", code, plain, full, err)
 	}
 	return true
 }
 
 func TestPlainAgreesWithTheParser(t *testing.T) {
-	pieces := strings.Fields("a a b é $c this true class in let async 0 12 007 's' \"t\" ` ${ . . ?. ? : : , , ( ( ) ) [ ] { { } } ! = == === < > + - * / && || ; .a [a] (a) a:a")
-	pieces = append(pieces, " ", " ", "\n")
+	pieces := strings.Fields("a a b é $c this true class in let async 0 12 007 's' \"t\" ` ${ . . ?. ? : : , , ( ( ) ) [ ] { { } } ! = == === < > + - * / && || ; .a [a] (a) a:a ?? ... => => a=> (a,b)=> ++ += 1.5 :T")
+	pieces = append(pieces, " ", " ", "\n", " in ", "typeof ", " as T")
 	random, accepted := rand.New(rand.NewPCG(3, 4)), 0
 	for i := range 300_000 {
 		var code strings.Builder
 		for range 1 + random.IntN(7) {
 			code.WriteString(pieces[random.IntN(len(pieces))])
 		}
-		if checkPlain(t, code.String(), Form(i%2)) {
+		if checkPlain(t, code.String(), Form(i%3), i%2 == 0) {
 			accepted++
 		}
 	}
@@ -46,9 +51,10 @@ func FuzzPlain(f *testing.F) {
 	f.Add("this.a = b === 'c' && d", true)
 	f.Fuzz(func(t *testing.T, code string, isHandler bool) {
 		if isHandler {
-			checkPlain(t, code, Statements)
+			checkPlain(t, code, Statements, false)
 		} else {
-			checkPlain(t, code, Value)
+			checkPlain(t, code, Value, false)
+			checkPlain(t, code, Params, false)
 		}
 	})
 }

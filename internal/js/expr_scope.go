@@ -27,7 +27,7 @@ func (w *walker) definition(node syntax.INode) {
 // named walks a function or a class: it has its own "this", and can refer to itself.
 func (w *walker) named(name *syntax.Var, body func()) {
 	if name != nil {
-		w.seek(name.Name(), false)
+		w.declaration(name)
 	}
 	w.declare(1, name)
 	w.functions++
@@ -72,7 +72,7 @@ func (w *walker) bindings(list []syntax.BindingElement, rest syntax.IBinding) {
 func (w *walker) binding(b syntax.IBinding) {
 	switch b := b.(type) {
 	case *syntax.Var:
-		w.seek(b.Name(), false)
+		w.declaration(b)
 	case *syntax.BindingArray:
 		w.seek(openBracket, false)
 		w.bindings(b.List, b.Rest)
@@ -98,6 +98,14 @@ func (w *walker) block(b *syntax.BlockStmt, head ...syntax.IExpr) {
 	}
 }
 
+func (w *walker) eachLoop(target, items syntax.IExpr, body *syntax.BlockStmt) {
+	w.declare(1, body.Declared...)
+	w.loopTarget(target)
+	w.expr(items)
+	w.statements(body.List...)
+	w.declare(-1, body.Declared...)
+}
+
 func (w *walker) statements(list ...syntax.IStmt) {
 	for _, statement := range list {
 		w.statement(statement)
@@ -107,7 +115,11 @@ func (w *walker) statements(list ...syntax.IStmt) {
 func (w *walker) statement(statement syntax.IStmt) {
 	switch s := statement.(type) {
 	case *syntax.ExprStmt:
-		w.expr(s.Value)
+		if unary, ok := s.Value.(*syntax.UnaryExpr); ok {
+			w.unary(unary, true)
+		} else {
+			w.expr(s.Value)
+		}
 	case *syntax.ReturnStmt:
 		w.expr(s.Value)
 	case *syntax.ThrowStmt:
@@ -126,9 +138,9 @@ func (w *walker) statement(statement syntax.IStmt) {
 	case *syntax.ForStmt:
 		w.block(s.Body, s.Init, s.Cond, s.Post)
 	case *syntax.ForInStmt:
-		w.block(s.Body, s.Init, s.Value)
+		w.eachLoop(s.Init, s.Value, s.Body)
 	case *syntax.ForOfStmt:
-		w.block(s.Body, s.Init, s.Value)
+		w.eachLoop(s.Init, s.Value, s.Body)
 	case *syntax.SwitchStmt:
 		w.expr(s.Init)
 		w.declare(1, s.Declared...)

@@ -14,17 +14,20 @@ type walker struct {
 	reader    *Reader
 	tokens    *Tokens // nil when positions are not wanted
 	next      int     // the first token not yet matched with a node
-	bound     map[string]int
+	locals    map[string]int
 	functions int // how many enclosing functions have their own "this"
 	async     bool
 	// sawRare is set by syntax whose finer rules the parser skips. It is rare enough to ask esbuild.
 	sawRare     bool
 	needsTokens bool // something could not be checked without them
-	err         *SyntaxError
+	// These describe the update that is being walked.
+	isPrefix, standsAlone bool
+	err                   *SyntaxError
 }
 
 // program walks a wrapped fragment and returns its expression, if it is just one.
-func (w *walker) program(ast *syntax.AST, form Form, fragment *Fragment) syntax.IExpr {
+func (w *walker) program(ast *syntax.AST, form Form) syntax.IExpr {
+	w.reader.start()
 	var only syntax.IStmt
 	if len(ast.List) > 0 && !slices.ContainsFunc(ast.List[1:], isNotEmpty) {
 		only = ast.List[0]
@@ -37,14 +40,14 @@ func (w *walker) program(ast *syntax.AST, form Form, fragment *Fragment) syntax.
 		return nil
 	}
 	wrapper, ok := only.(*syntax.IfStmt)
-	if ok = ok && !isNotEmpty(wrapper.Body) && wrapper.Else == nil; ok && form != Params {
-		w.expr(wrapper.Cond)
-		return wrapper.Cond
-	} else if ok {
+	if ok && !isNotEmpty(wrapper.Body) && wrapper.Else == nil {
+		if form != Params {
+			w.expr(wrapper.Cond)
+			return wrapper.Cond
+		}
 		if function, ok := wrapper.Cond.(*syntax.FuncDecl); ok && len(function.Body.List) == 0 {
-			fragment.Declared = make([]string, len(function.Body.Declared))
-			for i, v := range function.Body.Declared {
-				fragment.Declared[i] = string(v.Name())
+			for _, v := range function.Body.Declared {
+				w.reader.declared.add(string(v.Name()))
 			}
 			w.function(function.Params, &function.Body, false)
 			return nil
@@ -69,10 +72,10 @@ func (w *walker) fail(message string) {
 func (w *walker) declare(delta int, variables ...*syntax.Var) {
 	for _, v := range variables {
 		if v != nil && w.tokens != nil {
-			if w.bound == nil {
-				w.bound = map[string]int{}
+			if w.locals == nil {
+				w.locals = map[string]int{}
 			}
-			w.bound[string(v.Name())] += delta
+			w.locals[string(v.Name())] += delta
 		}
 	}
 }
@@ -95,9 +98,23 @@ func (w *walker) seek(text []byte, isKey bool) int {
 	return -1
 }
 
-func (w *walker) name(name []byte, shorthand bool) {
-	if i := w.seek(name, false); i >= 0 && w.bound[string(name)] == 0 {
-		w.reader.addUse(w.tokens.List[i].Start, w.tokens.List[i].End, shorthand)
+func (w *walker) name(name []byte, access Access, shorthand bool) {
+	i := w.seek(name, false)
+	switch {
+	case i < 0:
+	case w.locals[string(name)] > 0:
+		w.reader.readsInner(w.tokens.Text(i))
+	default:
+		use := Use{Start: int32(w.tokens.List[i].Start), End: int32(w.tokens.List[i].End), Access: access, Shorthand: shorthand}
+		w.bound(&use, i)
+		w.reader.uses.add(use)
+	}
+}
+
+// declaration walks a name where it is declared.
+func (w *walker) declaration(v *syntax.Var) {
+	if i := w.seek(v.Name(), false); i >= 0 {
+		w.reader.addInner(w.tokens.Text(i))
 	}
 }
 
@@ -148,25 +165,22 @@ func (w *walker) expr(e syntax.IExpr) {
 	switch e := e.(type) {
 	case *syntax.Var:
 		if e.Data[0] != '#' {
-			w.name(e.Name(), false)
+			w.name(e.Name(), Read, false)
 		} else {
 			w.sawRare = true
 		}
 	case *syntax.LiteralExpr:
-		if e.TokenType == syntax.ThisToken && w.functions == 0 {
-			w.name(e.Data, false)
-		} else if e.TokenType == syntax.SuperToken || e.TokenType == syntax.PrivateIdentifierToken ||
-			e.TokenType == syntax.RegExpToken && !isPlainRegExp(e.Data) {
-			w.sawRare = true
-		} else {
-			w.seek(e.Data, false)
-		}
+		w.literal(e)
 	case *syntax.DotExpr:
-		if w.expr(e.X); isPrivate(e.Y) {
-			w.sawRare = true
+		w.expr(e.X)
+		if member, ok := e.Y.(syntax.LiteralExpr); !ok {
+			w.sawRare = true // a private name
+		} else if w.reader.ListInner {
+			w.reader.readsInner(string(member.Data))
 		}
 	case *syntax.IndexExpr:
-		if w.expr(e.X); !e.Optional {
+		w.expr(e.X)
+		if !e.Optional {
 			w.seek(openBracket, false)
 		}
 		w.expr(e.Y)
@@ -177,7 +191,7 @@ func (w *walker) expr(e syntax.IExpr) {
 		w.arguments(&e.Args)
 	case *syntax.NewExpr:
 		w.sawRare = w.sawRare || !isPath(e.X) || isOptionalChain(e.X)
-		w.expr(e.X)
+		w.constructor(e.X)
 		w.arguments(e.Args)
 	case *syntax.CondExpr:
 		w.exprs(e.Cond, e.X, e.Y)
@@ -187,10 +201,11 @@ func (w *walker) expr(e syntax.IExpr) {
 		w.sawRare = true
 		w.expr(e.X)
 	case *syntax.UnaryExpr:
-		w.unary(e)
+		w.unary(e, false)
 	case *syntax.BinaryExpr:
-		if w.sawRare = w.sawRare || e.Op == syntax.ExpToken; isAssignment(e.Op) {
-			w.target(e.X, e.Op == syntax.EqToken)
+		w.sawRare = w.sawRare || e.Op == syntax.ExpToken
+		if isAssignment(e.Op) {
+			w.target(e.X, Assign, e.Op == syntax.EqToken)
 		} else {
 			w.expr(e.X)
 		}
@@ -210,9 +225,24 @@ func (w *walker) expr(e syntax.IExpr) {
 	}
 }
 
-func isPrivate(member syntax.IExpr) bool {
-	_, ok := member.(*syntax.Var)
-	return ok
+func (w *walker) literal(e *syntax.LiteralExpr) {
+	switch kind := e.TokenType; {
+	case kind == syntax.ThisToken && w.functions == 0:
+		w.name(e.Data, Read, false)
+	case kind == syntax.SuperToken, kind == syntax.PrivateIdentifierToken, kind == syntax.RegExpToken && !isPlainRegExp(e.Data):
+		w.sawRare = true
+	default:
+		w.seek(e.Data, false)
+	}
+}
+
+// constructor walks what follows "new", and marks the name that it starts with.
+func (w *walker) constructor(e syntax.IExpr) {
+	first := len(w.reader.uses.list)
+	w.expr(e)
+	if uses := w.reader.uses.list; len(uses) > first && uses[first].Access == Read {
+		uses[first].Access = Construct
+	}
 }
 
 // isPlainRegExp reports whether a regular expression has no group, and no flags but the common ones.
@@ -235,10 +265,12 @@ func (w *walker) arguments(args *syntax.Args) {
 	}
 }
 
-func (w *walker) unary(e *syntax.UnaryExpr) {
+func (w *walker) unary(e *syntax.UnaryExpr, standsAlone bool) {
 	switch e.Op {
 	case syntax.PreIncrToken, syntax.PreDecrToken, syntax.PostIncrToken, syntax.PostDecrToken:
-		w.target(e.X, false)
+		w.isPrefix = e.Op == syntax.PreIncrToken || e.Op == syntax.PreDecrToken
+		w.standsAlone = standsAlone
+		w.target(e.X, Update, false)
 		return
 	case syntax.AwaitToken:
 		if !w.async {
@@ -272,11 +304,15 @@ func (w *walker) array(e *syntax.ArrayExpr, walk func(syntax.IExpr)) {
 func (w *walker) object(e *syntax.ObjectExpr, isPattern bool) {
 	for _, property := range e.List {
 		shorthand := w.key(property.Name)
-		if v, ok := property.Value.(*syntax.Var); ok {
-			w.name(v.Name(), shorthand)
-		} else if isPattern {
+		v, isName := property.Value.(*syntax.Var)
+		switch {
+		case isName && isPattern:
+			w.name(v.Name(), Store, shorthand)
+		case isName:
+			w.name(v.Name(), Read, shorthand)
+		case isPattern:
 			w.element(property.Value)
-		} else {
+		default:
 			w.expr(property.Value)
 		}
 		if property.Init != nil && !isPattern {
@@ -284,57 +320,4 @@ func (w *walker) object(e *syntax.ObjectExpr, isPattern bool) {
 		}
 		w.expr(property.Init)
 	}
-}
-
-func isAssignment(op syntax.TokenType) bool {
-	switch op {
-	case syntax.EqToken, syntax.AddEqToken, syntax.SubEqToken, syntax.MulEqToken, syntax.DivEqToken, syntax.ModEqToken,
-		syntax.ExpEqToken, syntax.LtLtEqToken, syntax.GtGtEqToken, syntax.GtGtGtEqToken, syntax.BitAndEqToken,
-		syntax.BitOrEqToken, syntax.BitXorEqToken, syntax.AndEqToken, syntax.OrEqToken, syntax.NullishEqToken:
-		return true
-	}
-	return false
-}
-
-// target walks what is assigned to.
-func (w *walker) target(e syntax.IExpr, mayBePattern bool) {
-	valid := false
-	switch e := e.(type) {
-	case *syntax.Var, *syntax.DotExpr, *syntax.IndexExpr:
-		valid = !isOptionalChain(e)
-		w.expr(e)
-	case *syntax.GroupExpr:
-		valid = true
-		w.target(e.X, false)
-	case *syntax.ObjectExpr:
-		valid = mayBePattern
-		w.object(e, true)
-	case *syntax.ArrayExpr:
-		valid = mayBePattern
-		w.array(e, w.element)
-	}
-	if !valid {
-		w.fail("invalid assignment target")
-	}
-}
-
-// element walks a part of an assignment pattern, which may have a default or be a hole.
-func (w *walker) element(e syntax.IExpr) {
-	if withDefault, ok := e.(*syntax.BinaryExpr); e == nil || ok && withDefault.Op == syntax.EqToken {
-		w.expr(e)
-	} else {
-		w.target(e, true)
-	}
-}
-
-func isOptionalChain(e syntax.IExpr) bool {
-	switch e := e.(type) {
-	case *syntax.DotExpr:
-		return e.Optional || isOptionalChain(e.X)
-	case *syntax.IndexExpr:
-		return e.Optional || isOptionalChain(e.X)
-	case *syntax.CallExpr:
-		return e.Optional || isOptionalChain(e.X)
-	}
-	return false
 }
