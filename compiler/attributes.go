@@ -18,18 +18,6 @@ func isBooleanAttribute(name string) bool {
 	return false
 }
 
-func attributeOfProperty(property string) string {
-	switch property {
-	case "acceptCharset", "httpEquiv":
-		return hyphenate(property)
-	case "className":
-		return "class"
-	case "htmlFor":
-		return "for"
-	}
-	return strings.ToLower(property)
-}
-
 // isRenderedProperty reports whether a DOM property appears in server HTML as this attribute.
 func isRenderedProperty(name string) bool {
 	switch name {

@@ -29,17 +29,10 @@ type Result struct {
 // If Length is 0, the code from Generated to the next mapping was generated for what is at Original.
 type Mapping struct{ Generated, Original, Length int }
 
-// A Diagnostic is a fault with its place in the template: byte offsets Start and End, a Line
-// counted from 1, a byte Column counted from 0, the LineText, a Message and sometimes a Hint.
-type Diagnostic = source.Diagnostic
-
-// Diagnostics is the type of this package's errors: up to 100 faults, sorted by position.
-type Diagnostics = source.Diagnostics
-
 // Compile parses, optimizes and generates a template. If the error is not nil it is a
 // [Diagnostics], and the result holds only the AST and the warnings.
 func Compile(template string, options Options) (Result, error) {
-	var faults Diagnostics
+	var faults source.Diagnostics
 	memory, recycles := newArena(template, &options)
 	ast, err := parse(template, &options, memory)
 	faults.Add(err)
@@ -51,8 +44,9 @@ func Compile(template string, options Options) (Result, error) {
 		ast.root, ast.recycled = nil, true
 		memory.recycle()
 	}
-	if faults.Add(err); len(faults) > 0 {
-		return Result{AST: ast, Warnings: slices.Clone(ast.Warnings)}, faults.Err()
+	faults.Add(err)
+	if len(faults) > 0 {
+		return Result{AST: ast, Warnings: slices.Clone(ast.Warnings)}, errorOf(faults)
 	}
 	return result, nil
 }

@@ -1,7 +1,5 @@
 package compiler
 
-import "strings"
-
 // What Vue's web platform knows about elements. Tags that it does not know, however
 // standard, may be components.
 
@@ -90,52 +88,4 @@ func isGlobal(name string) bool {
 		return true
 	}
 	return false
-}
-
-func isWordByte(c byte) bool {
-	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_'
-}
-
-// camelize turns "my-prop" into "myProp".
-func camelize(name string) string {
-	if !strings.Contains(name, "-") {
-		return name
-	}
-	out := make([]byte, 0, len(name))
-	for i := 0; i < len(name); i++ {
-		c := name[i]
-		if c == '-' && i+1 < len(name) && isWordByte(name[i+1]) {
-			i++
-			c = upper(name[i])
-		}
-		out = append(out, c)
-	}
-	return string(out)
-}
-
-// pascalize turns "my-box" into "MyBox".
-func pascalize(name string) string {
-	if name = camelize(name); name == "" || upper(name[0]) == name[0] {
-		return name
-	}
-	return string(rune(upper(name[0]))) + name[1:]
-}
-
-func upper(c byte) byte {
-	if c >= 'a' && c <= 'z' {
-		return c - 'a' + 'A'
-	}
-	return c
-}
-
-// hyphenate turns "myProp" into "my-prop".
-func hyphenate(name string) string {
-	out := make([]byte, 0, len(name)+4)
-	for i := range len(name) {
-		if c := name[i]; c >= 'A' && c <= 'Z' && i > 0 && isWordByte(name[i-1]) {
-			out = append(out, '-')
-		}
-		out = append(out, name[i])
-	}
-	return strings.ToLower(string(out))
 }

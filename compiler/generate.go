@@ -3,6 +3,9 @@ package compiler
 import (
 	"strings"
 	"sync"
+
+	"github.com/esvue/esvue/compiler/internal/names"
+	"github.com/esvue/esvue/internal/source"
 )
 
 // Generate writes the render functions of a tree. If the error is not nil it is a [Diagnostics].
@@ -31,8 +34,7 @@ type generator struct {
 	names     map[string]bool
 	locals    map[string]int
 	hidden    map[string]int // the locals around the hoisted tree being written
-	warnings  Diagnostics
-	callbacks int // how many functions of v-for and slots enclose the code, within this render function
+	callbacks int            // how many functions of v-for and slots enclose the code, within this render function
 
 	// escapeSeparators is set where Vue escapes U+2028 and U+2029: in static text and attributes.
 	escapeSeparators bool
@@ -67,7 +69,7 @@ func (g *generator) result() (Result, error) {
 	render := g.cut(0)
 	result := Result{Render: render.code, AST: g.template, Warnings: g.template.Warnings, Names: g.names}
 	if len(g.warnings) > 0 {
-		result.Warnings = append(g.warnings, result.Warnings...).Sorted()
+		result.Warnings = published(append(g.warnings, source.Convert[source.Diagnostic](result.Warnings)...))
 	}
 	if g.options.Module {
 		result.Mappings = append(result.Mappings, render.mappings)
@@ -78,7 +80,7 @@ func (g *generator) result() (Result, error) {
 			result.Mappings = append(result.Mappings, p.mappings)
 		}
 	}
-	return result, g.faults.Err()
+	return result, errorOf(g.faults)
 }
 
 // wrappers is a set of the things that can surround an element's code. Each function
@@ -290,7 +292,7 @@ func (g *generator) setupComponent(tag string) bool {
 	}
 	head, members, dotted := strings.Cut(tag, ".")
 	for _, wanted := range []SetupBinding{SetupImport, SetupLocal} {
-		for _, name := range []string{head, pascalize(head), camelize(head)} {
+		for _, name := range []string{head, names.Pascalize(head), names.Camelize(head)} {
 			// A variable called "transition" is not meant as a component.
 			isBuiltin := name == "transition" || name == "transitionGroup" || name == "keepAlive"
 			if g.setupBinding(name) != wanted || isBuiltin && wanted == SetupLocal {

@@ -1,6 +1,10 @@
 package compiler
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/esvue/esvue/compiler/internal/names"
+)
 
 func (el *Element) needsData() bool {
 	return el.hasData || el.Is != nil || el.Key != nil || el.Ref != nil || el.StaticClass != nil || el.Class != nil ||
@@ -136,7 +140,7 @@ func (g *generator) staticPairs(bindings []Binding, camelCase bool) {
 	for i := range bindings {
 		if b := &bindings[i]; b.Dynamic == nil {
 			if camelCase {
-				g.quote(camelize(b.Name))
+				g.quote(names.Camelize(b.Name))
 			} else {
 				g.quote(b.Name)
 			}
@@ -241,7 +245,7 @@ func (g *generator) directives(el *Element) {
 func (g *generator) directive(d *Directive) {
 	// The runtime looks the directive up among the setup bindings, which must therefore hold it.
 	if g.hasSetup {
-		for _, name := range []string{camelize("v-" + d.Name), pascalize("v-" + d.Name)} {
+		for _, name := range []string{names.Camelize("v-" + d.Name), names.Pascalize("v-" + d.Name)} {
 			if g.setupBinding(name) != SetupNone {
 				g.useName(name)
 			}

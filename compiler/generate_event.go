@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/esvue/esvue/compiler/internal/names"
 	"github.com/esvue/esvue/internal/js"
 )
 
@@ -284,15 +285,15 @@ func (g *generator) keyTest(key string) {
 		g.write("&&$event.keyCode!==" + code)
 		return
 	}
-	codes, names := keyAliases(key)
+	codes, keyNames := keyAliases(key)
 	g.write("&&")
 	g.helper("_k($event.keyCode,")
 	g.quote(key)
-	g.write("," + codes + ",$event.key," + names + ")")
+	g.write("," + codes + ",$event.key," + keyNames + ")")
 }
 
 // keyAliases returns the key codes and the key names, old browsers' too, that a modifier stands for.
-func keyAliases(key string) (codes, names string) {
+func keyAliases(key string) (codes, keyNames string) {
 	switch key {
 	case "delete":
 		return "[8,46]", `["Backspace","Delete","Del"]`
@@ -306,7 +307,7 @@ func keyAliases(key string) (codes, names string) {
 		return "32", `[" ","Spacebar"]`
 	}
 	if arrow := slices.Index([]string{"left", "up", "right", "down"}, key); arrow >= 0 {
-		name := pascalize(key)
+		name := names.Pascalize(key)
 		return strconv.Itoa(37 + arrow), `["` + name + `","Arrow` + name + `"]`
 	}
 	return "undefined", "undefined"

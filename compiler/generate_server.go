@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/esvue/esvue/compiler/internal/names"
 	"github.com/esvue/esvue/internal/html"
 )
 
@@ -191,7 +192,7 @@ func (s *concatenation) startTag(el *Element) {
 		return isRenderedProperty(name) && !slices.ContainsFunc(el.Bindings, func(b Binding) bool { return b.Name == name })
 	}
 	for _, b := range el.Props {
-		if name := attributeOfProperty(b.Name); rendered(name) {
+		if name := names.Attribute(b.Name); rendered(name) {
 			s.attribute(name, b.Value)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/esvue/esvue/compiler/internal/markup"
 	"github.com/esvue/esvue/internal/html"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
@@ -26,15 +27,15 @@ func parse(template string, options *Options, memory *arena) (*Template, error) 
 	}
 	if len(template) > source.MaxFileSize {
 		p.fail(Range{}, "the template is larger than the limit of %d MiB", source.MaxFileSize>>20)
-		return p.template, p.faults.Err()
+		return p.template, errorOf(p.faults)
 	}
 	p.hasCR = strings.IndexByte(template, '\r') >= 0
 	p.hasEntities = strings.IndexByte(template, ';') >= 0 && strings.IndexByte(template, '&') >= 0
 	p.tokenizer.Reset(template)
 	p.tokenizer.Open, p.tokenizer.Close = options.delimiters()
 	p.run()
-	p.template.Warnings = p.template.Warnings.Sorted()
-	return p.template, p.faults.Err()
+	p.template.Warnings = published(p.warnings)
+	return p.template, errorOf(p.faults)
 }
 
 type parser struct {
@@ -62,7 +63,7 @@ type openElement struct {
 }
 
 func (p *parser) warn(at Range, format string, args ...any) {
-	p.template.Warnings.Add(p.file.Errorf(at.Start, at.End, format, args...))
+	p.warnings.Add(p.file.Errorf(at.Start, at.End, format, args...))
 }
 
 func (p *parser) current() *openElement {
@@ -76,7 +77,7 @@ func (p *parser) isExpression(code string) bool {
 	if parent := p.current(); parent != nil && parent.verbatim {
 		return false
 	}
-	_, err := p.reader.Read(decodeText(code), js.Value)
+	_, err := p.reader.Read(markup.DecodeText(code), js.Value)
 	return err == nil
 }
 

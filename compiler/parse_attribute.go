@@ -3,6 +3,7 @@ package compiler
 import (
 	"strings"
 
+	"github.com/esvue/esvue/compiler/internal/markup"
 	"github.com/esvue/esvue/internal/html"
 )
 
@@ -10,7 +11,7 @@ func (p *parser) attributes(written []html.Attr) []Attribute {
 	if len(written) == 0 {
 		return nil
 	}
-	attrs := p.attrs.take(len(written))
+	attrs := p.attrs.Take(len(written))
 	var seen map[string]bool
 	if len(written) > 32 {
 		seen = make(map[string]bool, len(written))
@@ -116,7 +117,7 @@ func (p *parser) class(el *Element) {
 	if attr := el.takeFilled(attrClass); attr != nil {
 		p.refuseInterpolation(attr)
 		trimmed, _ := html.Trim(attr.Value)
-		el.StaticClass = p.literalAt(condense(trimmed, html.IsSpace), attr.valueRange())
+		el.StaticClass = p.literalAt(markup.Condense(trimmed, html.IsSpace), attr.valueRange())
 	}
 	el.Class = p.binding(el, attrClass)
 }

@@ -2,10 +2,8 @@ package compiler
 
 import (
 	"strings"
-	"unicode/utf8"
 
-	syntax "github.com/tdewolff/parse/v2/js"
-
+	"github.com/esvue/esvue/compiler/internal/markup"
 	"github.com/esvue/esvue/internal/html"
 	"github.com/esvue/esvue/internal/js"
 )
@@ -27,7 +25,7 @@ func (p *parser) alternative(open *openElement) {
 }
 
 func (p *parser) addBranch(first *Element, condition *Expression, el *Element) {
-	first.Branches = append(p.branches.grow(first.Branches), Branch{Condition: condition, Element: el})
+	first.Branches = append(p.branches.Grow(first.Branches), Branch{Condition: condition, Element: el})
 }
 
 // maxBranches bounds a chain, as each branch nests the generated code one level deeper.
@@ -65,7 +63,7 @@ func (p *parser) loop(el *Element) {
 	if attr == nil {
 		return
 	}
-	keyword := loopKeyword(attr.Value)
+	keyword := markup.LoopKeyword(attr.Value)
 	head := ""
 	if keyword >= 0 {
 		head, _ = html.Trim(attr.Value[:keyword])
@@ -88,33 +86,6 @@ func (p *parser) loop(el *Element) {
 	if len(names) > 1 {
 		el.For.index = names[len(names)-1]
 	}
-}
-
-// loopKeyword returns the offset of the "in" or "of" that splits a v-for, or -1.
-func loopKeyword(code string) int {
-	for at := 1; at+2 < len(code); at++ {
-		switch code[at] {
-		case '=', '\'', '"', '`', '/':
-			return scannedLoopKeyword(code) // a default value can hold the keyword
-		case 'i', 'o':
-			before, _ := utf8.DecodeLastRuneInString(code[:at])
-			after, _ := utf8.DecodeRuneInString(code[at+2:])
-			if word := code[at : at+2]; (word == "in" || word == "of") && html.IsSpace(before) && html.IsSpace(after) {
-				return at
-			}
-		}
-	}
-	return -1
-}
-
-func scannedLoopKeyword(code string) int {
-	tokens, _ := js.Scan(code, 0)
-	for i := 0; i < len(tokens.List); i = max(i, tokens.List[i].Match) + 1 {
-		if token := tokens.List[i]; i > 0 && (token.Type == syntax.InToken || token.Type == syntax.OfToken) && !tokens.IsMember(i) {
-			return token.Start
-		}
-	}
-	return -1
 }
 
 // splitIterators peels up to two plain names off the end of a v-for's parameters.

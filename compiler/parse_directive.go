@@ -8,6 +8,7 @@ import (
 
 	syntax "github.com/tdewolff/parse/v2/js"
 
+	"github.com/esvue/esvue/compiler/internal/names"
 	"github.com/esvue/esvue/internal/html"
 	"github.com/esvue/esvue/internal/js"
 )
@@ -118,7 +119,7 @@ func (p *parser) plainAttribute(el *Element, attr *Attribute) {
 
 func (p *parser) addBinding(el *Element, binding Binding) {
 	if el.Bindings == nil {
-		el.Bindings = p.bindings.take(len(el.Attrs))[:0]
+		el.Bindings = p.bindings.Take(len(el.Attrs))[:0]
 	}
 	el.Bindings = append(el.Bindings, binding)
 }
@@ -131,15 +132,15 @@ func (p *parser) bind(el *Element, attr *Attribute, d *Directive) {
 	binding := Binding{Argument: d.Argument, Value: p.filtered(attr.Value, attr.valueRange())}
 	isProperty := d.has("prop")
 	if binding.Dynamic == nil && (isProperty || d.has("camel")) {
-		if binding.Name = camelize(binding.Name); isProperty && binding.Name == "innerHtml" {
+		if binding.Name = names.Camelize(binding.Name); isProperty && binding.Name == "innerHtml" {
 			binding.Name = "innerHTML"
 		}
 	}
 	if d.has("sync") {
 		update := Listener{Argument: binding.Argument, Handler: binding.Value, sync: p.target(binding.Value, ".sync")}
-		update.Name = "update:" + camelize(binding.Name)
+		update.Name = "update:" + names.Camelize(binding.Name)
 		el.Listeners = append(el.Listeners, update)
-		if other := "update:" + hyphenate(binding.Name); other != update.Name && binding.Dynamic == nil {
+		if other := "update:" + names.Hyphenate(binding.Name); other != update.Name && binding.Dynamic == nil {
 			update.Name = other
 			el.Listeners = append(el.Listeners, update)
 		}
@@ -160,7 +161,7 @@ func (p *parser) listener(el *Element, attr *Attribute, d *Directive) {
 	if handler.shape != js.Path && (strings.Contains(code, "delete") || strings.Contains(code, "typeof") || strings.Contains(code, "void")) {
 		p.refuseOperatorCall(handler)
 	}
-	el.Listeners = append(p.listeners.grow(el.Listeners), Listener{Argument: d.Argument, Modifiers: d.Modifiers, Handler: handler})
+	el.Listeners = append(p.listeners.Grow(el.Listeners), Listener{Argument: d.Argument, Modifiers: d.Modifiers, Handler: handler})
 }
 
 // refuseOperatorCall catches a method named like an operator, which the handler would never call.
@@ -195,7 +196,7 @@ func (p *parser) directive(el *Element, attr *Attribute, d Directive) {
 	case d.Name == "on" && len(d.Modifiers) > 0:
 		p.warn(attr.Range, "v-on with no event name ignores its modifiers")
 	}
-	el.Directives = append(p.directives.grow(el.Directives), d)
+	el.Directives = append(p.directives.Grow(el.Directives), d)
 }
 
 func (p *parser) runDirectiveHooks(el *Element) {

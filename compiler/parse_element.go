@@ -8,7 +8,7 @@ import (
 
 // openElement starts an element and reads the directives that its children depend on.
 func (p *parser) openElement(token *html.Token) {
-	el := p.elements.one()
+	el := p.elements.One()
 	el.Range, el.Tag, el.Attrs = Range{token.Start, token.End}, token.Name, p.attributes(token.Attrs)
 	if parent := p.current(); parent != nil {
 		el.Parent, el.foreign, el.verbatim, el.inLoop = parent.Element, parent.foreign, parent.verbatim, parent.inLoop
@@ -67,7 +67,7 @@ func (p *parser) close(end int) {
 	p.nodes = p.nodes[:open.firstChild]
 	children = separateScopedSlots(el, children)
 	if len(children) > 0 {
-		el.Children = p.children.take(len(children))
+		el.Children = p.children.Take(len(children))
 		copy(el.Children, children)
 	}
 	if !open.complete {

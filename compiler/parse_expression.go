@@ -10,13 +10,13 @@ import (
 )
 
 func (p *parser) expression(code string, at Range, form js.Form) *Expression {
-	e := p.expressions.one()
+	e := p.expressions.One()
 	e.Range, e.Code = at, code
 	return p.read(e, form)
 }
 
 func (p *parser) literalAt(text string, at Range) *Expression {
-	e := p.expressions.one()
+	e := p.expressions.One()
 	e.Range, e.Code, e.Literal = at, text, true
 	return e
 }

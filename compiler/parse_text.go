@@ -1,22 +1,11 @@
 package compiler
 
 import (
-	stdhtml "html"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/esvue/esvue/compiler/internal/markup"
 	"github.com/esvue/esvue/internal/js"
 )
-
-func decodeText(text string) string {
-	if strings.IndexByte(text, '&') < 0 {
-		return text
-	}
-	return stdhtml.UnescapeString(emptyReferences.Replace(text))
-}
-
-// emptyReferences shields what the library would turn into U+FFFD, and browsers leave alone.
-var emptyReferences = strings.NewReplacer("&#x;", "&amp;#x;", "&#X;", "&amp;#X;")
 
 func (p *parser) text(at Range, blank bool) {
 	parent := p.current()
@@ -33,7 +22,7 @@ func (p *parser) text(at Range, blank bool) {
 	switch {
 	case p.inPre || !blank:
 		if value = p.slice(at); parent.Tag != "script" && parent.Tag != "style" {
-			value = decodeText(value)
+			value = markup.DecodeText(value)
 		}
 	case len(siblings) == 0, p.options.Whitespace == WhitespaceRemove,
 		condenses && strings.ContainsAny(p.template.Source[at.Start:at.End], "\r\n"):
@@ -44,10 +33,10 @@ func (p *parser) text(at Range, blank bool) {
 		return
 	}
 	if condenses {
-		value = condense(value, isHTMLSpace)
+		value = markup.Condense(value, markup.IsSpace)
 	}
 	if value != "" && (value != " " || len(siblings) == 0 || !isSpace(siblings[len(siblings)-1])) {
-		text := p.texts.one()
+		text := p.texts.One()
 		text.Range, text.Value = at, value
 		p.nodes = append(p.nodes, text)
 	}
@@ -81,11 +70,11 @@ func (p *parser) findInterpolation(text string) (start, end int) {
 const maxParts = 400_000
 
 func (p *parser) interpolation(text string, at Range, condenses bool) *Interpolation {
-	node := p.interpolations.one()
-	node.Range, node.Parts = at, p.parts.take(3)[:0]
+	node := p.interpolations.One()
+	node.Range, node.Parts = at, p.parts.Take(3)[:0]
 	literal := func(value string, end int) {
 		if condenses {
-			value = condense(value, isHTMLSpace)
+			value = markup.Condense(value, markup.IsSpace)
 		}
 		if value != "" {
 			node.Parts = append(node.Parts, p.literalAt(value, Range{at.Start, max(end, at.Start)}))
@@ -125,7 +114,7 @@ func (p *parser) interpolated(code string, at Range, condenses bool) *Expression
 		return &Expression{Range: at, read: true}
 	}
 	if condenses && !js.HasLineComment(code) {
-		code = condense(code, isHTMLSpace)
+		code = markup.Condense(code, markup.IsSpace)
 	}
 	return p.filtered(code, at)
 }
@@ -151,40 +140,4 @@ func (p *parser) laterEnd(text string, length, writtenEnd, limit int) (int, int)
 		}
 	}
 	return 0, 0
-}
-
-func isHTMLSpace(r rune) bool { return r == ' ' || r == '\n' || r == '\t' || r == '\r' || r == '\f' }
-
-// mayCondense is false for printable ASCII with single spaces, such as most class lists.
-func mayCondense(text string) bool {
-	for i := range len(text) {
-		if c := int8(text[i]); c <= ' ' && (c != ' ' || i > 0 && text[i-1] == ' ') {
-			return true
-		}
-	}
-	return false
-}
-
-// condense turns each run of white space into one space.
-func condense(text string, isSpace func(rune) bool) string {
-	if !mayCondense(text) {
-		return text
-	}
-	var out []byte
-	copied, inRun := 0, false // text[copied:] has not been written yet
-	for i, r := range text {
-		space := (r <= ' ' || r >= utf8.RuneSelf) && isSpace(r)
-		if space && (inRun || r != ' ') {
-			out = append(out, text[copied:i]...)
-			if !inRun {
-				out = append(out, ' ')
-			}
-			copied = i + utf8.RuneLen(r)
-		}
-		inRun = space
-	}
-	if copied == 0 {
-		return text
-	}
-	return string(append(out, text[copied:]...))
 }
