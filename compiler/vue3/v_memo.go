@@ -1,0 +1,27 @@
+package vue3
+
+// memoOf returns the v-memo of a tag, if it has one that counts.
+func (t *transformer) memoOf(el *node) *attribute {
+	if t.options.Server {
+		return nil
+	}
+	return el.find(vMemo)
+}
+
+// memo returns code that runs c only when the values in the tag's v-memo have changed.
+func (t *transformer) memo(el *node, c *code) *code {
+	a := t.memoOf(el)
+	if a == nil || c.kind != codeVNode {
+		return c
+	}
+	if el.kind != nodeComponent {
+		c.vnode.isBlock = true
+	}
+	return t.memoized(t.valueOf(a.expr), c, t.raw("_cache"))
+}
+
+func (t *transformer) memoized(values, c, cache *code) *code {
+	call := t.call(withMemo, values, t.format("() => %", c), cache, t.number(t.reserveCache()))
+	call.value = c
+	return call
+}

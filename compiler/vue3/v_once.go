@@ -1,0 +1,51 @@
+package vue3
+
+import "slices"
+
+// enterOnce reports whether v-once starts at a node. If so, the caller must leave it.
+func (t *transformer) enterOnce(n *node) bool {
+	if !n.isOnce || t.inOnce || t.options.Server {
+		return false
+	}
+	t.inOnce = true
+	return true
+}
+
+// leaveOnce returns code that runs c in the first render only.
+func (t *transformer) leaveOnce(n *node, c *code) *code {
+	if n.usesScope && len(t.loops) > 0 {
+		return t.leaveOnceInBlock(n, c)
+	}
+	t.inOnce = false
+	once := t.cached(c)
+	once.kind = codeOnce
+	return once
+}
+
+// leaveOnceInBlock is leaveOnce for a vnode that another can replace: one in a v-else, or in an item of a loop.
+// The block around it must then keep track of it, as it does for v-memo.
+func (t *transformer) leaveOnceInBlock(n *node, c *code) *code {
+	t.inOnce = false
+	depth := 0
+	if n.usesScope {
+		depth = len(t.loops)
+	}
+	if slices.ContainsFunc(t.loops[:depth], func(l *loop) bool { return l.isOfSlots }) {
+		return c // nothing remembers the items of such a loop
+	}
+	for _, l := range t.loops[:depth] {
+		l.needsCache = true
+	}
+	if c.kind == codeVNode {
+		c.vnode.isBlock = true
+	}
+	return t.memoized(t.array(), c, t.itemCache(depth))
+}
+
+// itemCache returns the cache of the item of the loop at a depth. At depth 0 it is the instance's.
+func (t *transformer) itemCache(depth int) *code {
+	if depth == 0 {
+		return t.raw("_cache")
+	}
+	return t.format("_cacheOfItem%", t.number(int32(depth)))
+}
