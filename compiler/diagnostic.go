@@ -22,6 +22,9 @@ type Diagnostics []Diagnostic
 // Error returns one line for each diagnostic.
 func (list Diagnostics) Error() string { return source.Join(list) }
 
+// Err returns the list as an error, or nil if it is empty.
+func (list Diagnostics) Err() error { return errorOf(source.Convert[source.Diagnostic](list)) }
+
 // As lets the packages that build on this one read the list as their own.
 func (list Diagnostics) As(target any) bool {
 	own, ok := target.(*source.Diagnostics)

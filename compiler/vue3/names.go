@@ -15,6 +15,14 @@ func isGlobal(name string) bool {
 	return false
 }
 
+func isOnEveryObject(name string) bool {
+	switch name {
+	case "constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString", "toString", "valueOf":
+		return true
+	}
+	return false
+}
+
 func isBooleanAttribute(name string) bool {
 	switch name {
 	case "allowfullscreen", "async", "autofocus", "autoplay", "checked", "controls", "default", "defer", "disabled",

@@ -147,6 +147,9 @@ func (s *session) resolveWith(e *expression, takesEvent bool) int {
 	// Vue takes any name for a use, even the "item" of "a.item". That costs only some caching.
 	for _, name := range e.Inner {
 		reach = min(reach, s.scope.place(name))
+		if s.options.Server && isOnEveryObject(name) { // there it keeps its scope in a plain object
+			reach = -1
+		}
 	}
 	e.usesScope = reach != nowhere
 	e.constant = constancyOf(e)

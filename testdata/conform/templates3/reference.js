@@ -56,6 +56,7 @@ export function syntaxOf(sfc, code) {
     if (Array.isArray(node)) return `[${node.map(print).join(', ')}]`
     if (!node?.type) return JSON.stringify(node)
     if (node.type.startsWith('TS')) return print(node.expression)
+    if (node.operator === 'void') return 'undefined' // as esbuild writes it, where it erases types
     if (node.type === 'Identifier') return hoisted.has(node.name) ? `hoisted ${print(hoisted.get(node.name))}` : node.name
     if (node.type === 'TemplateElement') return JSON.stringify(node.value.cooked)
     if (node.type === 'ObjectProperty' && !node.computed) return `${node.key.name ?? node.key.value}: ${print(node.value)}`
