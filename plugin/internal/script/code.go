@@ -18,6 +18,8 @@ type Code struct {
 	*js.Tokens
 	Mapped source.Text
 	IsTS   bool
+
+	scopes *Scopes
 }
 
 // Scan returns the tokens before any fault along with its diagnostic.
@@ -32,6 +34,7 @@ func Scan(text source.Text, dialect js.Dialect) (*Code, error) {
 // At returns the range of token i alone.
 func At(i int) js.Range { return js.Range{From: i, To: i + 1} }
 
+// Errorf returns a diagnostic for a range.
 func (c *Code) Errorf(r js.Range, format string, args ...any) source.Diagnostic {
 	start, end := c.Offsets(r)
 	return c.Mapped.Errorf(start, end, format, args...)
@@ -52,8 +55,11 @@ func (c *Code) Replace(r js.Range, text string) source.Edit {
 // impliesSemicolon reports whether the line break before token i ends a statement.
 func (c *Code) impliesSemicolon(i int) bool {
 	// A line ends in "void" only as a type.
-	if c.SameLine(i) || !c.EndsOperand(i-1) && c.Type(i-1) != syntax.VoidToken {
+	if c.SameLine(i) || !c.EndsOperand(i-1) && c.Type(i-1) != syntax.VoidToken && c.Type(i-1) != syntax.DebuggerToken {
 		return false
+	}
+	if before := c.List[i-1]; before.Type == syntax.CloseParenToken && c.IsCondition(before.Match) && !c.endsDoWhile(before.Match) {
+		return false // the body of an if or a loop follows
 	}
 	switch kind := c.Type(i); kind {
 	case syntax.InToken, syntax.InstanceofToken, syntax.ExtendsToken, syntax.ImplementsToken:
@@ -64,6 +70,11 @@ func (c *Code) impliesSemicolon(i int) bool {
 	default:
 		return syntax.IsIdentifierName(kind) || syntax.IsNumeric(kind)
 	}
+}
+
+// endsDoWhile reports whether the parenthesis at token open is the condition of do { } while ().
+func (c *Code) endsDoWhile(open int) bool {
+	return c.Type(open-1) == syntax.WhileToken && c.Type(open-2) == syntax.CloseBraceToken && c.Type(c.List[open-2].Match-1) == syntax.DoToken
 }
 
 // DeclaresVariables reports whether token i is the keyword of a variable declaration.
@@ -97,15 +108,26 @@ func (c *Code) IsCast(i int) bool {
 	return c.IsTS && (c.Type(i) == syntax.AsToken || c.Text(i) == "satisfies") && c.SameLine(i) && c.EndsOperand(i-1)
 }
 
+// declaresResources reports whether token i is the keyword of "using a = b".
+func (c *Code) declaresResources(i int) bool {
+	after := c.Type(i + 2)
+	return c.Text(i) == "using" && c.IsName(i+1) && c.SameLine(i+1) && (after == syntax.EqToken || after == syntax.ColonToken || after == syntax.OfToken)
+}
+
 // DecoratorsEnd passes over any decorators at token i.
 func (c *Code) DecoratorsEnd(i int) int {
 	for c.Type(i) == js.AtToken {
-		for i = c.Next(i + 1); c.Type(i) == syntax.DotToken; {
-			i += 2
-		}
-		i = c.Skip(c.Skip(i, syntax.LtToken), syntax.OpenParenToken)
+		i = c.decoratorEnd(i)
 	}
 	return i
+}
+
+func (c *Code) decoratorEnd(at int) int {
+	i := c.Next(at + 1)
+	for c.Type(i) == syntax.DotToken {
+		i += 2
+	}
+	return c.Skip(c.Skip(i, syntax.LtToken), syntax.OpenParenToken)
 }
 
 // BodyAfter returns the brace that opens the class, interface, enum or namespace whose keyword is token i.
@@ -126,16 +148,17 @@ type Declarator struct {
 
 // Declarators reads the variable declaration whose keyword is token i.
 func (c *Code) Declarators(i int) (list []Declarator, end int) {
-	for more := true; more && !c.Closes(i+1); more = c.Type(i) == syntax.CommaToken {
+	for !c.Closes(i + 1) {
 		d := Declarator{Target: i + 1}
-		if i = c.Next(d.Target); c.SameLine(i) {
-			i = c.Skip(i, syntax.NotToken)
-		}
-		if i = c.AnnotationEnd(i); c.Type(i) == syntax.EqToken {
+		i = c.AnnotationEnd(c.modifierEnd(c.Next(d.Target)))
+		if c.Type(i) == syntax.EqToken {
 			d.Value = js.Range{From: i + 1, To: c.ExpressionEnd(i + 1)}
 			i = d.Value.To
 		}
 		list = append(list, d)
+		if c.Type(i) != syntax.CommaToken {
+			break
+		}
 	}
 	return list, i
 }

@@ -172,3 +172,15 @@ func hasForeignPragma(tokens *js.Tokens) bool {
 	}
 	return false
 }
+
+func (c *Code) usesCommonJSExports() bool {
+	for i := range c.List {
+		if c.Text(i) != "exports" {
+			continue
+		}
+		if c.IsMember(i) && c.Text(i-2) == "module" && !c.IsMember(i-2) || !c.IsMember(i) && c.Type(i+1) == syntax.DotToken {
+			return true
+		}
+	}
+	return false
+}

@@ -18,7 +18,8 @@ func (c *Code) TypeEnd(i int) int {
 		case kind == syntax.QuestionToken && conditions > branches:
 			branches++
 		case kind == syntax.ColonToken && branches > 0:
-			conditions, branches = conditions-1, branches-1
+			conditions--
+			branches--
 		default:
 			return min(i, len(c.List))
 		}

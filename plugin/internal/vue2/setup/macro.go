@@ -7,14 +7,6 @@ import (
 	"github.com/esvue/esvue/plugin/internal/script"
 )
 
-func isMacro(name string) bool {
-	switch name {
-	case "defineProps", "withDefaults", "defineEmits", "defineExpose", "defineOptions", "defineSlots", "defineModel":
-		return true
-	}
-	return false
-}
-
 // A call is a call of a macro.
 type call struct {
 	js.Range
@@ -33,7 +25,7 @@ type emitsDeclaration struct {
 func (s *Setup) macroAt(i int) (call, bool) {
 	b := s.setup
 	found := call{name: b.Text(i)}
-	if !isMacro(found.name) || !b.IsReference(i) {
+	if !script.IsMacro(found.name) || !b.MayBeUse(i) {
 		return found, false
 	}
 	if own := s.binding(found.name); own != nil && (own.imported == "" || found.name == "defineModel") {
@@ -49,6 +41,9 @@ func (s *Setup) macroAt(i int) (call, bool) {
 		}
 		return found, false
 	}
+	if b.Type(b.AnnotationEnd(b.Next(open))) == syntax.OpenBraceToken && b.SameLine(b.Next(open)) {
+		return found, false // a method of that name
+	}
 	found.Range, found.arguments = js.Range{From: i, To: b.Next(open)}, b.Split(open)
 	return found, true
 }
@@ -57,8 +52,8 @@ func (s *Setup) macroAt(i int) (call, bool) {
 func (s *Setup) expand(c call, st *script.Statement) int {
 	b := s.setup
 	owner := declaratorOf(st, c.Range)
-	if c.From != st.From && owner == nil && !s.runsInSetup(c.From) {
-		if s.scopes().LookUp(c.name, c.From) == nil {
+	if c.From != st.From && owner == nil && b.Scopes().InFunction(c.From) {
+		if b.Scopes().LookUp(c.name, c.From) == nil {
 			s.errors.Add(b.Errorf(script.At(c.From), "%s() works only at the top level of <script setup>, not inside a function", c.name))
 		}
 		return c.From + 1
@@ -155,36 +150,12 @@ func (s *Setup) checkHoistable(macro string, argument js.Range) {
 
 // localReference returns the first token of an expression that refers to a variable of setup(), or -1.
 func (s *Setup) localReference(r js.Range) int {
-	b := s.setup
-	mentioned := false // seldom, and only then are scopes worth working out
-	for i := r.From; i < r.To && !mentioned; i++ {
-		mentioned = s.mentionsLocal(i)
+	isLocal := func(name string) bool {
+		own := s.binding(name)
+		return own != nil && own.local
 	}
-	for i := r.From; i < r.To && mentioned; i++ {
-		switch {
-		case b.IsAngle(i):
-			i = b.List[i].Match
-		case b.IsCast(i):
-			i = b.TypeEnd(i+1) - 1
-		case b.IsTS && b.Type(i) == syntax.ColonToken && s.annotates(i):
-			i = b.TypeEnd(i+1) - 1
-		case s.mentionsLocal(i) && s.scopes().LookUp(b.Text(i), i) == s.scopes().Root:
-			return i
-		}
+	if uses := s.setup.TopLevelUses(r, isLocal); len(uses) > 0 {
+		return uses[0].Token
 	}
 	return -1
-}
-
-func (s *Setup) mentionsLocal(i int) bool {
-	if !s.setup.IsReference(i) {
-		return false
-	}
-	own := s.binding(s.setup.Text(i))
-	return own != nil && own.local
-}
-
-// annotates reports whether the colon at token i gives the type of a variable, a parameter or a result.
-func (s *Setup) annotates(i int) bool {
-	inner := s.scopes().Around[i]
-	return s.setup.DeclaresVariables(i-2) || inner.Kind != script.BlockScope && i < max(inner.Body, inner.Name)
 }

@@ -34,7 +34,6 @@ type Setup struct {
 	bindings     []binding // in order of declaration
 	byName       map[string]int
 	errors       source.Diagnostics
-	scopeTree    *script.Scopes // of the setup block; built only if a check needs it
 
 	called   map[string]bool // macros
 	prologue string          // declarations that macros move to the top of setup()
@@ -128,8 +127,6 @@ func (s *Setup) bind(b *block, st *script.Statement) {
 				name:    b.Text(name),
 				mutable: st.Kind == script.Variables && b.Type(st.Keyword) != syntax.ConstToken,
 				local:   b == s.setup && !staysInModule(st),
-				// One that holds only types has no value, and esbuild drops it.
-				typeOnly: st.Kind == script.NamespaceDeclaration && !holdsValues(b.Code, st),
 			})
 		})
 		return
@@ -141,22 +138,13 @@ func (s *Setup) bind(b *block, st *script.Statement) {
 	}
 }
 
-func holdsValues(c *script.Code, namespace *script.Statement) bool {
-	for _, st := range c.Statements(c.Inside(namespace.Body)) {
-		if !st.IsType() && (st.Kind != script.NamespaceDeclaration || holdsValues(c, &st)) {
-			return true
-		}
-	}
-	return false
-}
-
 func (s *Setup) bindImport(b *block, st *script.Statement, one js.Specifier) {
 	next := binding{
 		name: one.Alias, from: st.Module, imported: one.Name, typeOnly: st.TypeOnly || one.TypeOnly,
 		mutable: one.Name != "*" && st.Module != "vue" && (one.Name != "default" || !strings.HasSuffix(st.Module, ".vue")),
 	}
 	switch earlier := s.binding(one.Alias); {
-	case one.InBraces && one.Name == one.Alias && isMacro(one.Name) && (st.Module == "vue" || strings.HasPrefix(st.Module, "@vue/")):
+	case one.InBraces && one.Name == one.Alias && script.IsMacro(one.Name) && (st.Module == "vue" || strings.HasPrefix(st.Module, "@vue/")):
 		b.drop(one) // Vue exports only their types
 	case earlier == nil || earlier.imported == "":
 		if earlier == nil || !earlier.local {
@@ -220,7 +208,7 @@ func (s *Setup) captureDefaultExport(st *script.Statement) {
 // compileStatement checks a statement of the setup block and expands the macros in it.
 func (s *Setup) compileStatement(st *script.Statement) {
 	b := s.setup
-	if st.Export >= 0 && !st.IsType() && !exportsOnlyTypes(st) {
+	if st.ExportsValue() {
 		s.errors.Add(b.Errorf(script.At(st.Export), "<script setup> cannot export values").
 			WithHint("Move the export to a plain <script> beside this block. Use defineExpose() for what a parent may read."))
 		return
@@ -234,7 +222,7 @@ func (s *Setup) compileStatement(st *script.Statement) {
 		case syntax.AsyncToken:
 			async = true
 		case syntax.AwaitToken:
-			if !async && !b.IsMember(i) && b.Type(i+1) != syntax.ColonToken && s.runsInSetup(i) {
+			if !async && !b.IsMember(i) && b.Type(i+1) != syntax.ColonToken && !b.Scopes().InFunction(i) {
 				s.errors.Add(b.Errorf(script.At(i), "Vue 2 does not support await at the top level of <script setup>").
 					WithHint("Move it into an async function, such as the callback of onMounted()."))
 			}
@@ -244,30 +232,4 @@ func (s *Setup) compileStatement(st *script.Statement) {
 			}
 		}
 	}
-}
-
-func exportsOnlyTypes(s *script.Statement) bool {
-	for _, one := range s.Specifiers {
-		if !one.TypeOnly {
-			return false
-		}
-	}
-	return s.Kind == script.ExportList
-}
-
-func (s *Setup) scopes() *script.Scopes {
-	if s.scopeTree == nil {
-		s.scopeTree = s.setup.Scopes(s.setup.Body)
-	}
-	return s.scopeTree
-}
-
-// runsInSetup reports whether token i of the setup block lies outside any function.
-func (s *Setup) runsInSetup(i int) bool {
-	for inner := s.scopes().Around[i]; inner != nil; inner = inner.Parent {
-		if inner.Kind != script.BlockScope {
-			return false
-		}
-	}
-	return true
 }

@@ -1,0 +1,335 @@
+package script
+
+import (
+	syntax "github.com/tdewolff/parse/v2/js"
+
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/source"
+)
+
+// A walker follows the grammar over the tokens, and builds no tree: it only notes scopes, uses and
+// awaits. Each of its methods takes the index of a construct's first token and returns the index
+// after its last.
+type walker struct {
+	*Scopes
+	scope      *Scope
+	unresolved []int // indexes into Uses
+	functions  int   // how many are open
+	depth      int   // of recursion
+
+	statementStart int // the first token of the last expression statement that needs a semicolon before it
+}
+
+// maxWalkDepth bounds what nests without brackets, such as a => b => c. Deeper code is passed over.
+const maxWalkDepth = 8 * source.MaxDepth
+
+// open starts a scope at token i.
+func (w *walker) open(kind ScopeKind, i int) *Scope {
+	w.cover(i)
+	w.scope = &Scope{Range: js.Range{From: i}, Kind: kind, Parent: w.scope, Body: -1, firstUse: len(w.unresolved)}
+	return w.scope
+}
+
+// close ends the current scope before token end, which it returns.
+func (w *walker) close(end int) int {
+	w.cover(end)
+	w.resolve()
+	w.scope.To = min(end, len(w.List))
+	w.scope = w.scope.Parent
+	return end
+}
+
+// cover gives the current scope to the tokens before end that have none yet.
+func (w *walker) cover(end int) {
+	for len(w.Around) < min(end, len(w.List)) {
+		w.Around = append(w.Around, w.scope)
+	}
+}
+
+// resolve binds the uses in the current scope to the names that it has declared so far, and leaves
+// the others to the scopes around it.
+func (w *walker) resolve() {
+	s := w.scope
+	if s.Names != nil {
+		kept := w.unresolved[:s.firstUse]
+		for _, index := range w.unresolved[s.firstUse:] {
+			if use := &w.Uses[index]; s.Names[use.Name] {
+				use.Scope = s
+			} else {
+				kept = append(kept, index)
+			}
+		}
+		w.unresolved = kept
+	}
+	s.firstUse = len(w.unresolved)
+}
+
+func (w *walker) use(use Use) {
+	w.unresolved = append(w.unresolved, len(w.Uses))
+	w.Uses = append(w.Uses, use)
+}
+
+func (w *walker) noteAwait(i int) {
+	if w.functions == 0 && w.FirstAwait < 0 {
+		w.FirstAwait = i
+	}
+}
+
+func (w *walker) statements(r js.Range) {
+	for i := r.From; i < r.To; {
+		if i > r.From || w.scope == w.Root {
+			w.statementStart = i
+		}
+		i = max(w.statement(i), i+1)
+	}
+}
+
+func (w *walker) block(i int) int {
+	if w.Type(i) != syntax.OpenBraceToken {
+		return i
+	}
+	w.open(BlockScope, i)
+	w.statements(w.Inside(i))
+	return w.close(w.Next(i))
+}
+
+func (w *walker) statement(i int) int {
+	if w.depth >= maxWalkDepth {
+		return w.statementEnd(i)
+	}
+	w.depth++
+	i = w.bareStatement(i)
+	w.depth--
+	return w.Skip(i, syntax.SemicolonToken)
+}
+
+// bareStatement reads a statement up to its semicolon.
+func (w *walker) bareStatement(i int) int {
+	switch w.Type(i) {
+	case syntax.SemicolonToken:
+		return i
+	case syntax.OpenBraceToken:
+		return w.block(i)
+	case syntax.IfToken:
+		return w.ifStatement(i)
+	case syntax.WhileToken, syntax.WithToken:
+		return w.statement(w.list(i + 1))
+	case syntax.DoToken:
+		return w.list(w.Skip(w.statement(i+1), syntax.WhileToken))
+	case syntax.SwitchToken:
+		return w.block(w.list(i + 1))
+	case syntax.CaseToken:
+		return w.Skip(w.expression(i+1, beforeColon), syntax.ColonToken)
+	case syntax.DefaultToken:
+		return w.Skip(i+1, syntax.ColonToken)
+	case syntax.ForToken:
+		return w.forStatement(i + 1)
+	case syntax.TryToken:
+		return w.tryStatement(i)
+	case syntax.ReturnToken, syntax.ThrowToken:
+		if !w.SameLine(i + 1) {
+			return i + 1
+		}
+		return w.expression(i+1, anywhere)
+	case syntax.BreakToken, syntax.ContinueToken:
+		if w.IsName(i+1) && w.SameLine(i+1) {
+			return i + 2
+		}
+		return i + 1
+	}
+	if w.IsName(i) && w.Type(i+1) == syntax.ColonToken { // a label
+		return w.statement(i + 2)
+	}
+	if end, ok := w.declaration(i); ok {
+		return end
+	}
+	end := w.expression(i, anywhere)
+	if n := len(w.Awaits); n > 0 && w.Awaits[n-1].From >= i && w.Awaits[n-1].Range == w.withoutParentheses(js.Range{From: i, To: end}) {
+		w.Awaits[n-1].IsStatement = true
+	}
+	return end
+}
+
+// ifStatement reads a chain of else-ifs in a loop, as it can be very long.
+func (w *walker) ifStatement(i int) int {
+	for w.Type(i) == syntax.IfToken {
+		i = w.statement(w.list(i + 1))
+		if w.Type(i) != syntax.ElseToken {
+			return i
+		}
+		i++
+	}
+	return w.statement(i)
+}
+
+func (w *walker) tryStatement(i int) int {
+	i = w.block(i + 1)
+	if w.Type(i) == syntax.CatchToken {
+		w.open(BlockScope, i)
+		i = w.close(w.block(w.parameters(i + 1)))
+	}
+	if w.Type(i) == syntax.FinallyToken {
+		i = w.block(i + 1)
+	}
+	return i
+}
+
+// forStatement reads what follows "for".
+func (w *walker) forStatement(i int) int {
+	if w.Type(i) == syntax.AwaitToken {
+		w.noteAwait(i)
+		i++
+	}
+	if w.Type(i) != syntax.OpenParenToken {
+		return i
+	}
+	w.open(BlockScope, i)
+	head := w.Inside(i)
+	if end, ok := w.variables(head.From); ok {
+		head.From = end
+	} else if w.Find(head, syntax.SemicolonToken) == head.To {
+		head.From = w.target(head.From, Write)
+	}
+	w.expressions(js.Range{From: w.Skip(w.Skip(head.From, syntax.OfToken), syntax.InToken), To: head.To})
+	return w.close(w.statement(w.Next(i)))
+}
+
+// declaration reads a declaration, an import or an export, if token i starts one.
+func (w *walker) declaration(i int) (end int, ok bool) {
+	if clause, ok := w.ImportAt(i); ok {
+		w.importStatement(clause)
+		return clause.To, true
+	}
+	start := i
+	i = w.decorators(i)
+	if w.Type(i) == syntax.ExportToken {
+		i = w.decorators(w.Skip(i+1, syntax.DefaultToken))
+	}
+	if end, ok := w.variables(i); ok {
+		return end, true
+	}
+	s := w.declarationAt(i)
+	if s.IsType() {
+		return s.To, true
+	}
+	if s.Name >= 0 {
+		w.scope.Declare(w.Text(s.Name))
+	}
+	switch s.Kind {
+	case FunctionDeclaration:
+		return w.function(FunctionScope, max(s.Name, w.Skip(s.Keyword+1, syntax.MulToken)-1)), true
+	case ClassDeclaration:
+		return w.class(s.Keyword), true
+	case EnumDeclaration:
+		return w.enum(s.Body), true
+	case NamespaceDeclaration:
+		return w.ownBlock(s.Body), true
+	}
+	if i > start { // export default a, export = a
+		return w.expression(w.Skip(i, syntax.EqToken), anywhere), true
+	}
+	return start, false
+}
+
+func (w *walker) importStatement(clause js.Import) {
+	for _, one := range clause.Specifiers {
+		switch {
+		case clause.TypeOnly || one.TypeOnly:
+		case !clause.IsExport:
+			w.scope.Declare(one.Alias)
+		case clause.ModuleToken < 0:
+			w.use(Use{Name: one.Name, Token: one.From})
+		}
+	}
+}
+
+// variables reads a variable declaration, if token i starts one.
+func (w *walker) variables(i int) (end int, ok bool) {
+	keyword := w.Skip(i, syntax.AwaitToken)
+	if !w.DeclaresVariables(i) && !w.declaresResources(keyword) {
+		return i, false
+	}
+	if keyword > i {
+		w.noteAwait(i)
+	}
+	owner := w.scope
+	for w.Type(keyword) == syntax.VarToken && !owner.holdsVars {
+		owner = owner.Parent
+	}
+	i = w.binding(keyword+1, owner)
+	for w.Type(i) == syntax.CommaToken {
+		i = w.binding(i+1, owner)
+	}
+	return i, true
+}
+
+// binding reads a variable, a parameter or an item of their patterns, with its type and its value.
+func (w *walker) binding(i int, owner *Scope) int {
+	switch {
+	case w.IsName(i):
+		owner.Declare(w.Text(i))
+	case w.Type(i) == syntax.OpenBraceToken || w.Type(i) == syntax.OpenBracketToken:
+		w.pattern(i, func(item int, _ bool) int { return w.binding(item, owner) })
+	case w.Type(i) != syntax.ThisToken:
+		return i
+	}
+	i = w.AnnotationEnd(w.modifierEnd(w.Next(i)))
+	if w.Type(i) == syntax.EqToken {
+		return w.assignment(i+1, anywhere)
+	}
+	return i
+}
+
+// modifierEnd passes over TypeScript's ? or ! after the name of a variable or a member.
+func (c *Code) modifierEnd(i int) int {
+	if kind := c.Type(i); c.IsTS && c.SameLine(i) && (kind == syntax.QuestionToken || kind == syntax.NotToken) {
+		return i + 1
+	}
+	return i
+}
+
+// pattern reads the keys of the destructuring pattern at token open, and calls item for each of its targets.
+func (w *walker) pattern(open int, item func(i int, isShorthand bool) int) {
+	isObject := w.Type(open) == syntax.OpenBraceToken
+	w.items(w.Inside(open), func(i int) int {
+		switch {
+		case w.Type(i) == syntax.EllipsisToken:
+			return item(i+1, false)
+		case isObject && w.Type(w.Next(i)) == syntax.ColonToken:
+			return item(w.key(i)+1, false)
+		}
+		return item(i, isObject)
+	})
+}
+
+// items calls read for each item of a list. Unlike [js.Tokens.Items] it follows the grammar, so it
+// also finds the comma in f(a < b, c > -d).
+func (w *walker) items(r js.Range, read func(i int) int) {
+	for i := r.From; i < r.To; {
+		if kind := w.Type(i); kind == syntax.CommaToken || kind == syntax.SemicolonToken {
+			i++
+			continue
+		}
+		i = max(read(i), i+1)
+	}
+}
+
+func (w *walker) enum(open int) int {
+	members := w.open(BlockScope, open)
+	w.items(w.Inside(open), func(i int) int {
+		name, _ := w.Key(i)
+		members.Declare(name)
+		if w.Type(i+1) == syntax.EqToken {
+			return w.assignment(i+2, anywhere)
+		}
+		return i + 1
+	})
+	return w.close(w.Next(open))
+}
+
+// ownBlock reads the block of a namespace or of "static", which "var" does not leave.
+func (w *walker) ownBlock(open int) int {
+	w.open(BlockScope, open).holdsVars = true
+	w.statements(w.Inside(open))
+	return w.close(w.Next(open))
+}
