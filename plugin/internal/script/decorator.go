@@ -71,7 +71,7 @@ func mayHoldDecorator(script string) bool {
 
 // mayDeclareClass passes over className and over the "class": of a render function.
 func mayDeclareClass(script string) bool {
-	for at := source.Index(script, "class"); at >= 0; at = source.Index(script, "class") {
+	for at := strings.Index(script, "class"); at >= 0; at = strings.Index(script, "class") {
 		if script = script[at+len("class"):]; script != "" && (script[0] <= ' ' || script[0] >= 0x80 || script[0] == '{' || script[0] == '/') {
 			return true
 		}

@@ -2,13 +2,11 @@ package script
 
 import (
 	"strings"
-
-	"github.com/esvue/esvue/internal/source"
 )
 
 // MayHoldJSX is a test far cheaper than scanning. It is never false for code that uses an element.
 func MayHoldJSX(script string) bool {
-	return (strings.Contains(script, "</") || source.Contains(script, "/>")) && mayOpenElement(script)
+	return (strings.Contains(script, "</") || strings.Contains(script, "/>")) && mayOpenElement(script)
 }
 
 // mayOpenElement reports whether some < stands where an expression could start.

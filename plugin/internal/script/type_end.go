@@ -69,6 +69,9 @@ func (c *Code) isTypePrefix(i int) bool {
 
 // startsFunctionType tells (a: A) => B from the parenthesized return type in (): (A | B) => value.
 func (c *Code) startsFunctionType(i int) bool {
+	if before := c.Type(i - 1); before == syntax.BitOrToken || before == syntax.BitAndToken {
+		return false // a function type in a union has parentheses of its own
+	}
 	if c.Type(i) != syntax.OpenParenToken || c.Type(c.Next(i)) != syntax.ArrowToken {
 		return false
 	}
