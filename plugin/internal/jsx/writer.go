@@ -47,7 +47,7 @@ func Compile(text source.Text, dialect js.Dialect, start func(*Writer) func(Elem
 		return text, false, err
 	}
 	whole := js.Range{To: len(code.List)}
-	w := &Writer{Scopes: code.Scopes(code.Statements(whole))}
+	w := &Writer{Scopes: code.Scopes()}
 	w.writeElement = start(w)
 	slices.SortStableFunc(w.insertions, func(a, b source.Edit) int { return cmp.Compare(a.Start, b.Start) })
 	w.Out.Grow(len(text.Code) + len(text.Code)/2)
