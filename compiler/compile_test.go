@@ -26,6 +26,8 @@ func TestWhereVueFails(t *testing.T) {
 		`<p>{{ f({a: {b}}) }}&lt;{{ '{{ c }}' }}{{ d }}</p>`:       {`_s(f({a: {b}}))+"<"+_s('{{ c }}')+_s(d)`, `_vm.f({a: {b: _vm.b}})`},
 		`<p :a="b | /* c */ d(e) | f // g"/>`:                      {`_f("f")(_f("d")(b,e))`, `_vm._f("f")(_vm._f("d")(_vm.b,_vm.e))`},
 		`<p style="content: 'a\';b'; top: 0"/>`:                    {`{"content":"'a\\';b'","top":"0"}`, `"top":"0"`},
+		`<p style="/* a: b; */ top: 0 /* c */; d: '/*'"/>`:         {`{"top":"0","d":"'/*'"}`, `{"top":"0","d":"'/*'"}`},
+		`<p :a="{ await }">{{ await }}{{ await.b + 1 }}</p>`:       {`_s(await)+_s(await.b + 1)`, `{ await: _vm.await }}},[_vm._v(_vm._s(_vm.await)+_vm._s(_vm.await.b + 1))`},
 		`<p @a="api.delete(b)"/>`:                                  {`return api.delete(b)`, `return _vm.api.delete(_vm.b)`},
 		`<p @a.ctrl.shift.alt.meta.exact="b"/>`:                    {`metaKey)return null;return b.apply`, `return _vm.b.apply`},
 		`<p @[a]="b" @[a].stop="c"/>`:                              {`_d({},[a,[b,function`, `_vm._d({},[_vm.a,[_vm.b,function`},
@@ -67,6 +69,23 @@ func TestOnceInASlotWarnsOfLostLocals(t *testing.T) {
 	result, err := compiler.Compile(`<x v-slot="{ a }"><b v-once>{{ a }}{{ c }}</b>{{ a }}</x>`, compiler.Options{Module: true})
 	if err != nil || len(result.Warnings) != 1 || result.Warnings[0].Column != 31 {
 		t.Errorf("got %v (%v)", result.Warnings, err)
+	}
+}
+
+func TestModelOnWhatCannotBeAssignedShowsItsValue(t *testing.T) {
+	result, err := compiler.Compile(`<input v-model="a.b.toFixed(2)">`, compiler.Options{Module: true})
+	if err != nil || len(result.Warnings) != 1 || !strings.Contains(result.Render, `_vm.$set(_vm.a.b, "toFixed(2)", `) {
+		t.Errorf("got %s, %v (%v)", result.Render, result.Warnings, err)
+	}
+}
+
+func TestUniqueKeysKeepsTheBindingThatWins(t *testing.T) {
+	const template = `<p id="a" :id="b"><input type="radio" :checked="c" v-model="d"><slot a-b="e" :aB="f"/></p>`
+	result, err := compiler.Compile(template, compiler.Options{UniqueKeys: true})
+	for _, want := range []string{`attrs:{"id":b}`, `domProps:{"checked":_q(d,null)}`, `{"aB":f}`} {
+		if err != nil || !strings.Contains(result.Render, want) {
+			t.Errorf("got %s (%v), want %s", result.Render, err, want)
+		}
 	}
 }
 

@@ -136,6 +136,9 @@ func (g *generator) staticStyle(declarations []Declaration) {
 }
 
 func (g *generator) staticPairs(bindings []Binding, camelCase bool) {
+	if g.options.UniqueKeys {
+		bindings = withoutOverridden(bindings, camelCase)
+	}
 	g.escapeSeparators = true
 	for i := range bindings {
 		if b := &bindings[i]; b.Dynamic == nil {
@@ -148,6 +151,24 @@ func (g *generator) staticPairs(bindings []Binding, camelCase bool) {
 		}
 	}
 	g.escapeSeparators = false
+}
+
+// withoutOverridden keeps the last binding of each static name.
+func withoutOverridden(bindings []Binding, camelCase bool) []Binding {
+	var kept []Binding
+	seen := map[string]bool{}
+	for _, b := range slices.Backward(bindings) {
+		name := b.Name
+		if camelCase {
+			name = names.Camelize(name)
+		}
+		if b.Dynamic == nil && !seen[name] {
+			seen[name] = true
+			kept = append(kept, b)
+		}
+	}
+	slices.Reverse(kept)
+	return kept
 }
 
 func (g *generator) dynamicPairs(bindings []Binding) {
@@ -196,29 +217,39 @@ func propertyOf(el *Element, d *Directive) string {
 }
 
 func (g *generator) domProps(el *Element) {
-	needed := len(el.Props) > 0
+	props := el.Props
+	needed := len(props) > 0
 	for i := range el.Directives {
-		needed = needed || propertyOf(el, &el.Directives[i]) != ""
-	}
-	if !needed {
-		return
-	}
-	g.write("domProps:")
-	g.object(el.Props, false, func() {
-		for i := range el.Directives {
-			d := &el.Directives[i]
-			if name := propertyOf(el, d); name != "" {
-				g.quote(name)
-				if g.write(":"); d.model != nil {
-					g.modelProperty(el, d)
-				} else {
-					g.stringOf(d.Value)
-				}
-				g.write(",")
-			}
+		name := propertyOf(el, &el.Directives[i])
+		needed = needed || name != ""
+		if name != "" && g.options.UniqueKeys {
+			props = slices.DeleteFunc(slices.Clone(props), func(b Binding) bool { return b.Dynamic == nil && b.Name == name })
 		}
-	})
-	g.write(",")
+	}
+	if needed {
+		g.write("domProps:")
+		g.object(props, false, func() { g.directiveProps(el) })
+		g.write(",")
+	}
+}
+
+// directiveProps writes the DOM properties that v-text, v-html and v-model set.
+func (g *generator) directiveProps(el *Element) {
+	for i := range el.Directives {
+		d := &el.Directives[i]
+		name := propertyOf(el, d)
+		if name == "" {
+			continue
+		}
+		g.quote(name)
+		g.write(":")
+		if d.model != nil {
+			g.modelProperty(el, d)
+		} else {
+			g.stringOf(d.Value)
+		}
+		g.write(",")
+	}
 }
 
 // directives writes the directives that have a part at run time.

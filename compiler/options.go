@@ -24,6 +24,9 @@ type Options struct {
 	Functional bool `json:"-"`
 	// TypeScript allows type syntax in expressions, and erases it.
 	TypeScript bool `json:"-"`
+	// UniqueKeys leaves out a binding that a later one of the same name overrides, as v-model does :checked.
+	// Vue writes both, and bundlers warn of the duplicate key.
+	UniqueKeys bool `json:"-"`
 	// Setup tells which names a <script setup> block declares. It needs Module.
 	Setup func(name string) SetupBinding `json:"-"`
 

@@ -6,7 +6,6 @@ import (
 
 	"github.com/esvue/esvue/compiler/internal/markup"
 	"github.com/esvue/esvue/internal/html"
-	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 )
 
@@ -77,8 +76,7 @@ func (p *parser) isExpression(code string) bool {
 	if parent := p.current(); parent != nil && parent.verbatim {
 		return false
 	}
-	_, err := p.reader.Read(markup.DecodeText(code), js.Value)
-	return err == nil
+	return p.isValid(markup.DecodeText(code))
 }
 
 func (p *parser) run() {

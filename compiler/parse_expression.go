@@ -129,33 +129,53 @@ type target struct {
 func (p *parser) target(e *Expression, directive string) *target {
 	t := &target{Expression: e}
 	code := e.script()
-	if dot := strings.LastIndexByte(code, '.'); len(e.Filters) == 0 && js.IsName(code[dot+1:]) && e.shape == js.Path && !strings.ContainsAny(code, "?/") {
-		t.isMember, t.objectEnd, t.keyStart, t.keyEnd = dot >= 0, dot, dot+1, len(code)
+	dot := strings.LastIndexByte(code, '.')
+	afterDot := target{Expression: e, isMember: dot >= 0, objectEnd: dot, keyStart: dot + 1, keyEnd: len(code)}
+	if len(e.Filters) == 0 && js.IsName(code[dot+1:]) && e.shape == js.Path && !strings.ContainsAny(code, "?/") {
+		*t = afterDot
 		return t
 	}
 	tokens, err := js.Scan(code, 0)
-	last := len(tokens.List) - 1
-	if err != nil || last < 0 {
+	if err != nil || len(tokens.List) == 0 {
 		return t // already reported
 	}
-	switch open := tokens.List[last].Match; {
-	case len(e.Filters) > 0:
-	case tokens.IsMember(last) && syntax.IsIdentifierName(tokens.Type(last)):
-		t.isMember, t.objectEnd = true, tokens.List[last-1].Start
-		t.keyStart, t.keyEnd = tokens.List[last].Start, tokens.List[last].End
-	case tokens.Type(last) == syntax.CloseBracketToken && open > 0:
-		t.isMember, t.computed = true, true
-		t.objectEnd, t.keyStart, t.keyEnd = tokens.List[open].Start, tokens.List[open].End, tokens.List[last].Start
-		if tokens.IsMember(open) {
-			t.objectEnd = tokens.List[open-1].Start
-		}
-	}
+	t.findMember(tokens)
 	probe := code + "=0"
 	if t.isMember {
 		probe = code[:t.objectEnd]
 	}
-	if _, err := p.reader.Read(probe, js.Value); err != nil || len(e.Filters) > 0 || t.isMember && t.keyStart == t.keyEnd {
+	switch {
+	case len(e.Filters) == 0 && p.isValid(probe) && (!t.isMember || t.keyStart < t.keyEnd):
+	case dot > 0 && p.isValid(code[:dot]):
+		// Vue takes all after the last dot for a key, so a disabled field can show "price.toFixed(2)".
+		*t = afterDot
+		p.warn(e.Range, "%s cannot assign to this expression, so it only shows its value", directive)
+	default:
 		p.fail(e.Range, "%s needs a name or a member that it can assign to", directive)
 	}
 	return t
+}
+
+func (p *parser) isValid(code string) bool {
+	_, err := p.reader.Read(code, js.Value)
+	return err == nil
+}
+
+// findMember notes the ".key" or "[key]" that the tokens end in, if they do.
+func (t *target) findMember(tokens *js.Tokens) {
+	last := len(tokens.List) - 1
+	switch open := tokens.List[last].Match; {
+	case tokens.IsMember(last) && syntax.IsIdentifierName(tokens.Type(last)):
+		t.isMember = true
+		t.objectEnd = tokens.List[last-1].Start
+		t.keyStart, t.keyEnd = tokens.List[last].Start, tokens.List[last].End
+	case tokens.Type(last) == syntax.CloseBracketToken && open > 0:
+		t.isMember = true
+		t.computed = true
+		t.objectEnd = tokens.List[open].Start
+		t.keyStart, t.keyEnd = tokens.List[open].End, tokens.List[last].Start
+		if tokens.IsMember(open) {
+			t.objectEnd = tokens.List[open-1].Start
+		}
+	}
 }

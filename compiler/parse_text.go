@@ -135,7 +135,7 @@ func (p *parser) laterEnd(text string, length, writtenEnd, limit int) (int, int)
 		}
 		length += 1 + next
 		writtenEnd += 1 + strings.Index(p.template.Source[writtenEnd+1:limit], p.tokenizer.Close)
-		if _, err := p.reader.Read(text[:length], js.Value); err == nil {
+		if p.isValid(text[:length]) {
 			return length, writtenEnd
 		}
 	}

@@ -1,6 +1,9 @@
 package vue3
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Options configures the compiler. The zero value gives a production render function that reads every name from the instance.
 type Options struct {
@@ -42,6 +45,16 @@ type Options struct {
 
 	// Assets says which URLs in attributes become imports.
 	Assets AssetOptions
+}
+
+// IsCustomElement reports whether a tag matches [Options.CustomElements].
+func (o *Options) IsCustomElement(tag string) bool {
+	for _, pattern := range o.CustomElements {
+		if prefix, isPrefix := strings.CutSuffix(pattern, "*"); tag == pattern || isPrefix && strings.HasPrefix(tag, prefix) {
+			return true
+		}
+	}
+	return false
 }
 
 // AssetOptions is Vue's transformAssetUrls. The zero value imports relative URLs in the usual attributes.

@@ -255,7 +255,7 @@ func (p *parser) classify(el *node) {
 		el.kind = nodeOutlet
 	case tag == "template" && el.directives&structural != 0:
 		el.kind = nodeTemplate
-	case p.isCustomElement(tag):
+	case p.options.IsCustomElement(tag):
 	case tag[0] < 'a', !html.IsTag(tag) && !html.IsSVGTag(tag) && !html.IsMathTag(tag), el.componentName() != tag:
 		el.kind = nodeComponent
 	}

@@ -108,7 +108,7 @@ func (w *tagWriter) mergedAttributes(attrs []attribute) {
 			keep()
 			w.content = w.embed(w.call(ssrInterpolate, w.format(`("value" in %) ? %.value : %`, kept, kept, w.quoted(text))))
 		}
-	case model != nil && (el.tag == "input" || w.isCustomElement(el.tag)):
+	case model != nil && (el.tag == "input" || w.options.IsCustomElement(el.tag)):
 		keep()
 		props = w.format("(%, %)", props, w.call(mergeProps, kept, w.call(ssrGetDynamicModelProps, kept, w.valueOf(model.expr))))
 	}
@@ -196,7 +196,7 @@ func (w *tagWriter) plainName(name string) string {
 	case "httpEquiv":
 		isProperty = el.tag == "meta"
 	}
-	if isProperty && !w.isCustomElement(el.tag) && el.attr(names.Attribute(name)) == nil {
+	if isProperty && !w.options.IsCustomElement(el.tag) && el.attr(names.Attribute(name)) == nil {
 		return names.Attribute(name)
 	}
 	return name

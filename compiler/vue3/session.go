@@ -2,7 +2,6 @@ package vue3
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/esvue/esvue/compiler/internal/slab"
@@ -92,12 +91,3 @@ func (s *session) failWith(hint string, at span, format string, args ...any) {
 
 // written returns a part of the template.
 func (s *session) written(at span) string { return s.file.Content[at.start:at.end] }
-
-func (s *session) isCustomElement(tag string) bool {
-	for _, pattern := range s.options.CustomElements {
-		if prefix, isPrefix := strings.CutSuffix(pattern, "*"); tag == pattern || isPrefix && strings.HasPrefix(tag, prefix) {
-			return true
-		}
-	}
-	return false
-}

@@ -75,7 +75,7 @@ func (t *transformer) fitsMarkup(el *node, a *attribute) bool {
 	case vBind:
 		name, _ := t.boundName(a)
 		// An option's value keeps its type, and a custom element decides what true means.
-		keepsType := el.tag == "option" && el.space == inHTML && name == "value" || isSwitch(name) && t.isCustomElement(el.tag)
+		keepsType := el.tag == "option" && el.space == inHTML && name == "value" || isSwitch(name) && t.options.IsCustomElement(el.tag)
 		return isKnownAttribute(name, el.space) && a.expr.isAtom() && a.expr.constant == literal && !keepsType
 	}
 	return a.directive != vOn

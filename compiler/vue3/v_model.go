@@ -118,7 +118,7 @@ func (t *transformer) controlOf(el *node, model *attribute) helper {
 		return vModelText
 	case el.tag == "select":
 		return vModelSelect
-	case el.tag != "input" && !t.isCustomElement(el.tag):
+	case el.tag != "input" && !t.options.IsCustomElement(el.tag):
 		t.fail(model.span, "v-model can only be used on <input>, <textarea>, <select> and components")
 		return vModelDynamic
 	}
