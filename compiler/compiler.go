@@ -41,7 +41,8 @@ func Compile(template string, options Options) (Result, error) {
 	}
 	result, err := Generate(ast, options)
 	if recycles {
-		ast.root, ast.recycled = nil, true
+		ast.root = nil
+		ast.recycled = true
 		memory.recycle()
 	}
 	faults.Add(err)

@@ -1,5 +1,7 @@
 package compiler
 
+import "strings"
+
 // What Vue's web platform knows about elements. Tags that it does not know, however
 // standard, may be components.
 
@@ -22,16 +24,7 @@ func isHTMLTag(tag string) bool {
 }
 
 func isSVGTag(tag string) bool {
-	var lower [len("foreignobject")]byte
-	if len(tag) > len(lower) {
-		return false
-	}
-	for i := range len(tag) {
-		if lower[i] = tag[i]; tag[i] >= 'A' && tag[i] <= 'Z' {
-			lower[i] += 'a' - 'A'
-		}
-	}
-	switch string(lower[:len(tag)]) {
+	switch strings.ToLower(tag) {
 	case "animate", "circle", "clippath", "cursor", "defs", "desc", "ellipse", "filter", "font-face", "foreignobject",
 		"g", "glyph", "image", "line", "marker", "mask", "missing-glyph", "path", "pattern", "polygon", "polyline",
 		"rect", "svg", "switch", "symbol", "text", "textpath", "tspan", "use", "view":

@@ -55,8 +55,11 @@ var generators = sync.Pool{New: func() any { return new(generator) }}
 func newGenerator(template *Template, options *Options) *generator {
 	g := generators.Get().(*generator)
 	g.init(template.Source, options)
-	g.options, g.template = *options, template
-	g.functional, g.hasSetup, g.noHoisting = options.Functional, options.Module && options.Setup != nil, options.Server
+	g.options = *options
+	g.template = template
+	g.functional = options.Functional
+	g.hasSetup = options.Module && options.Setup != nil
+	g.noHoisting = options.Server
 	return g
 }
 
@@ -115,7 +118,8 @@ func (g *generator) function(el *Element, emit emitter, wrote wrappers) {
 	outer := g.callbacks
 	g.callbacks = 0
 	emit(g, el, wrote)
-	if g.callbacks = outer; !g.options.Module {
+	g.callbacks = outer
+	if !g.options.Module {
 		g.write("}")
 	}
 }
@@ -153,8 +157,11 @@ func (g *generator) element(el *Element, wrote wrappers) {
 
 // hoist moves an element to a static render function, where no local is in scope.
 func (g *generator) hoist(el *Element, wrote wrappers) {
-	locals, hidden, verbatim, start := g.locals, g.hidden, g.verbatim, len(g.out)
-	g.locals, g.hidden, g.verbatim = nil, locals, verbatim || el.verbatim
+	locals, hidden, verbatim := g.locals, g.hidden, g.verbatim
+	start := len(g.out)
+	g.locals = nil
+	g.hidden = locals
+	g.verbatim = verbatim || el.verbatim
 	g.function(el, (*generator).element, wrote|wroteHoist)
 	g.locals, g.hidden, g.verbatim = locals, hidden, verbatim
 	g.hoisted = append(g.hoisted, g.cut(start))
@@ -234,9 +241,10 @@ func (g *generator) chain(el *Element, wrote wrappers, emit emitter, otherwise s
 		g.write("?")
 		emit(g, branch.Element, wrote)
 		g.write(":")
-		wrote = 0 // the callers' wrappers were the first branch's
+		wrote = 0 // what the callers wrote surrounds only the first branch
 	}
-	if g.write(otherwise); otherwise == "" {
+	g.write(otherwise)
+	if otherwise == "" {
 		g.helper("_e()")
 	}
 }
@@ -252,7 +260,8 @@ func (g *generator) create(el *Element) {
 	if el.Is != nil && len(el.ScopedSlots) > 0 {
 		start := len(g.out)
 		g.childArguments(children, (*generator).element)
-		early, children = g.cut(start), nil
+		early = g.cut(start)
+		children = nil
 	}
 	g.openCreate(el)
 	g.childArguments(children, (*generator).element)

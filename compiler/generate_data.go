@@ -191,7 +191,8 @@ func (g *generator) object(bindings []Binding, camelCase bool, more func()) {
 		g.helper("_d(")
 	}
 	g.write("{")
-	if g.staticPairs(bindings, camelCase); more != nil {
+	g.staticPairs(bindings, camelCase)
+	if more != nil {
 		more()
 	}
 	g.closeList("}")

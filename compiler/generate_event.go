@@ -71,7 +71,9 @@ func eventsOf(el *Element) []event {
 			ok = i >= 0
 		}
 		if !ok {
-			if i, events = len(events), append(events, event{eventKey: key}); positions != nil {
+			i = len(events)
+			events = append(events, event{eventKey: key})
+			if positions != nil {
 				positions[key] = i
 			}
 		}
@@ -115,13 +117,15 @@ func (g *generator) events(field string, el *Element, events []event, native boo
 	var hasStatic, hasDynamic bool
 	for _, e := range events {
 		if e.native == native {
-			hasStatic, hasDynamic = hasStatic || !e.dynamic, hasDynamic || e.dynamic
+			hasStatic = hasStatic || !e.dynamic
+			hasDynamic = hasDynamic || e.dynamic
 		}
 	}
 	if !hasStatic && !hasDynamic {
 		return
 	}
-	if g.write(field); hasDynamic {
+	g.write(field)
+	if hasDynamic {
 		g.helper("_d(")
 	}
 	g.write("{")
@@ -132,7 +136,8 @@ func (g *generator) events(field string, el *Element, events []event, native boo
 			g.handlers(el, e.handlers)
 		}
 	}
-	if g.closeList("},"); !hasDynamic {
+	g.closeList("},")
+	if !hasDynamic {
 		return
 	}
 	g.write("[")

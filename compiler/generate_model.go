@@ -18,7 +18,8 @@ func (g *generator) assign(t *target, value func()) {
 	g.method("$set(")
 	_, indent := html.Trim(t.script())
 	g.code(t.Expression, indent, t.objectEnd)
-	if g.write(", "); t.computed {
+	g.write(", ")
+	if t.computed {
 		g.code(t.Expression, t.keyStart, t.keyEnd)
 	} else {
 		g.quote(t.script()[t.keyStart:t.keyEnd])
@@ -84,7 +85,8 @@ func (g *generator) inputValue(el *Element, asNumber bool) {
 	if asNumber {
 		g.helper("_n(")
 	}
-	if g.optionalItem(boundValue(el, "value"), "null"); asNumber {
+	g.optionalItem(boundValue(el, "value"), "null")
+	if asNumber {
 		g.write(")")
 	}
 }

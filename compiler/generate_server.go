@@ -38,7 +38,8 @@ func (g *generator) serverElement(el *Element, wrote wrappers) {
 		g.write(")")
 	case el.server == serverStringInside:
 		g.openCreate(el)
-		if g.write(",["); len(el.Children) > 0 {
+		g.write(",[")
+		if len(el.Children) > 0 {
 			g.contentNode(el)
 		}
 		g.write("])")
@@ -58,7 +59,8 @@ func groupStrings(el *Element) []Node {
 	var run *Element
 	for _, child := range el.Children {
 		if element, ok := child.(*Element); ok && element.server != serverString {
-			grouped, run = append(grouped, child), nil
+			grouped = append(grouped, child)
+			run = nil
 			continue
 		}
 		if run == nil {
@@ -118,16 +120,19 @@ func (s *concatenation) end() {
 		s.g.write("+")
 	}
 	s.g.quote(string(s.pending))
-	s.pending, s.started = s.pending[:0], true
+	s.pending = s.pending[:0]
+	s.started = true
 }
 
 // code adds an operand that yields HTML: a helper's call, or whatever write writes if helper is empty.
 func (s *concatenation) code(helper string, write func()) {
 	s.operand()
-	if s.g.write("("); helper != "" {
+	s.g.write("(")
+	if helper != "" {
 		s.g.helper(helper)
 	}
-	if write(); helper != "" {
+	write()
+	if helper != "" {
 		s.g.write(")")
 	}
 	s.g.write(")")
@@ -153,7 +158,8 @@ func (s *concatenation) element(el *Element, wrote wrappers) {
 		s.content(el)
 	default:
 		s.startTag(el)
-		if s.content(el); !html.IsVoid(el.Tag) {
+		s.content(el)
+		if !html.IsVoid(el.Tag) {
 			s.html("</", el.Tag, ">")
 		}
 	}
@@ -231,7 +237,8 @@ func (s *concatenation) attribute(name string, value *Expression) {
 	case (name == "contenteditable" && !slices.Contains(editableModes, text) || name == "draggable" || name == "spellcheck") && text != "false":
 		text = "true"
 	}
-	if s.html(" ", name); text != "" {
+	s.html(" ", name)
+	if text != "" {
 		s.html(`="`, htmlEscaper.Replace(text), `"`)
 	}
 }
@@ -249,7 +256,8 @@ func (s *concatenation) class(el *Element) {
 }
 
 func (s *concatenation) style(el *Element) {
-	g, show := s.g, el.directive("show")
+	g := s.g
+	show := el.directive("show")
 	if show != nil && show.Value == nil {
 		show = nil
 	}
@@ -266,7 +274,8 @@ func (s *concatenation) style(el *Element) {
 			g.staticStyle(el.StaticStyle)
 		}
 		g.write(",")
-		if g.optionalItem(el.Style, "null"); show == nil {
+		g.optionalItem(el.Style, "null")
+		if show == nil {
 			g.write(", null")
 			return
 		}

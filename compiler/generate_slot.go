@@ -60,9 +60,9 @@ func (g *generator) scopedSlots(el *Element) {
 	g.write("),")
 }
 
-// slotStability says what the component that receives el's scoped slots can assume. It must render
-// with its parent if they are unstable. If they are conditional, Vue may reuse it for another
-// branch, so a key has to tell the two sets apart.
+// slotStability describes the scoped slots that el gives to its component. Unstable slots make the
+// component render whenever its parent does. Conditional slots stand under a v-if: Vue may reuse the
+// component for another branch, so they need a key that tells them from that branch's.
 func slotStability(el *Element) (unstable, conditional bool) {
 	unstable = el.For != nil || slices.ContainsFunc(el.ScopedSlots, func(slot *Element) bool {
 		return slot.SlotTarget != nil && !slot.SlotTarget.Literal || len(slot.Branches) > 0 || slot.For != nil || holdsOutlet(slot)
@@ -109,7 +109,8 @@ func (g *generator) scopedSlot(el *Element, wrote wrappers) {
 	default:
 		g.childrenOr("undefined", el.Children, (*generator).element)
 	}
-	if g.closeCallback(params); params.Code == "" {
+	g.closeCallback(params)
+	if params.Code == "" {
 		g.write(",proxy:true") // also reachable as $slots.name
 	}
 	g.write("}")

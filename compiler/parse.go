@@ -17,9 +17,10 @@ func Parse(template string, options Options) (*Template, error) {
 
 func parse(template string, options *Options, memory *arena) (*Template, error) {
 	p := &memory.parser
+	*p = parser{reporter: p.reporter, tokenizer: p.tokenizer, open: p.open[:0], nodes: p.nodes[:0]}
 	p.template = &Template{Source: template, options: *options}
-	p.options, p.arena = &p.template.options, memory
-	p.open, p.nodes, p.inPre, p.openCount = p.open[:0], p.nodes[:0], false, nil
+	p.options = &p.template.options
+	p.arena = memory
 	p.init(template, options)
 	if p.tokenizer.IsExpression == nil {
 		p.tokenizer.IsExpression = p.isExpression

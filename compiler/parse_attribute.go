@@ -19,15 +19,16 @@ func (p *parser) attributes(written []html.Attr) []Attribute {
 	for i := range written {
 		w, attr := &written[i], &attrs[i]
 		name := w.Name(p.template.Source)
-		attr.Range, attr.Name, attr.taken = Range{w.Start, w.End}, name, false
-		attr.valueStart, attr.valueLength = int32(w.ValueStart), int32(w.ValueEnd-w.ValueStart)
-		if attr.Value = w.Value(p.template.Source); p.hasCR || p.hasEntities {
+		*attr = Attribute{Range: Range{w.Start, w.End}, Name: name, valueStart: int32(w.ValueStart), valueLength: int32(w.ValueEnd - w.ValueStart)}
+		attr.Value = w.Value(p.template.Source)
+		if p.hasCR || p.hasEntities {
 			attr.Value = decodeAttribute(p.slice(attr.valueRange()))
 		}
 		// Vue forgives repeating an attribute that had no value.
 		var repeated bool
 		if seen != nil {
-			repeated, seen[name] = seen[name], attr.Value != ""
+			repeated = seen[name]
+			seen[name] = attr.Value != ""
 		} else {
 			for j := range i {
 				repeated = repeated || attrs[j].Name == name && attrs[j].Value != ""
@@ -100,7 +101,8 @@ func (p *parser) verbatimAttributes(el *Element) {
 }
 
 func (p *parser) key(el *Element) {
-	if el.Key = p.bindingOrAttribute(el, attrKey); el.Key == nil {
+	el.Key = p.bindingOrAttribute(el, attrKey)
+	if el.Key == nil {
 		return
 	}
 	switch {

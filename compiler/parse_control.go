@@ -10,7 +10,8 @@ import (
 
 // condition claims v-if, v-else-if or v-else, and returns the condition of v-if.
 func (p *parser) condition(open *openElement) *Expression {
-	if attr := open.takeFilled(attrIf); attr != nil {
+	attr := open.takeFilled(attrIf)
+	if attr != nil {
 		return p.expression(attr.Value, attr.valueRange(), js.Value)
 	}
 	p.alternative(open)
@@ -20,7 +21,8 @@ func (p *parser) condition(open *openElement) *Expression {
 func (p *parser) alternative(open *openElement) {
 	open.alternate = open.take(attrElse) != nil
 	if attr := open.takeFilled(attrElseIf); attr != nil {
-		open.alternate, open.elseIf = true, p.expression(attr.Value, attr.valueRange(), js.Value)
+		open.alternate = true
+		open.elseIf = p.expression(attr.Value, attr.valueRange(), js.Value)
 	}
 }
 

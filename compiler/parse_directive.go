@@ -43,9 +43,11 @@ func (p *parser) splitDirective(attr *Attribute, d *Directive) bool {
 	if name == "" || name[0] != ':' && name[0] != '@' && name[0] != '#' && !strings.HasPrefix(name, "v-") {
 		return false
 	}
-	d.Range, d.RawName = attr.Range, name
+	d.Range = attr.Range
+	d.RawName = name
 	if dot := firstModifier(name); dot < len(name) {
-		name, d.Modifiers = name[:dot], splitModifiers(name[dot:])
+		d.Modifiers = splitModifiers(name[dot:])
+		name = name[:dot]
 	}
 	argument := name[1:]
 	switch name[0] {
@@ -132,7 +134,8 @@ func (p *parser) bind(el *Element, attr *Attribute, d *Directive) {
 	binding := Binding{Argument: d.Argument, Value: p.filtered(attr.Value, attr.valueRange())}
 	isProperty := d.has("prop")
 	if binding.Dynamic == nil && (isProperty || d.has("camel")) {
-		if binding.Name = names.Camelize(binding.Name); isProperty && binding.Name == "innerHtml" {
+		binding.Name = names.Camelize(binding.Name)
+		if isProperty && binding.Name == "innerHtml" {
 			binding.Name = "innerHTML"
 		}
 	}
@@ -206,7 +209,8 @@ func (p *parser) runDirectiveHooks(el *Element) {
 		keep := true
 		if hook := p.options.Directives[d.Name]; hook != nil {
 			var err error
-			if keep, err = hook(el, d); err != nil {
+			keep, err = hook(el, d)
+			if err != nil {
 				p.fail(d.Range, "%v", err)
 			}
 		}

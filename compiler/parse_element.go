@@ -9,21 +9,27 @@ import (
 // openElement starts an element and reads the directives that its children depend on.
 func (p *parser) openElement(token *html.Token) {
 	el := p.elements.One()
-	el.Range, el.Tag, el.Attrs = Range{token.Start, token.End}, token.Name, p.attributes(token.Attrs)
+	*el = Element{Range: Range{token.Start, token.End}, Tag: token.Name, Attrs: p.attributes(token.Attrs)}
 	if parent := p.current(); parent != nil {
-		el.Parent, el.foreign, el.verbatim, el.inLoop = parent.Element, parent.foreign, parent.verbatim, parent.inLoop
+		el.Parent = parent.Element
+		el.foreign = parent.foreign
+		el.verbatim = parent.verbatim
+		el.inLoop = parent.inLoop
 	}
 	for _, hook := range p.options.Hooks {
 		p.runHook(hook.Open, el)
 	}
 	isHTML := isHTMLTag(el.Tag)
 	isSVG := !isHTML && isSVGTag(el.Tag)
-	el.native, el.foreign = isHTML || isSVG, el.foreign || isSVG || el.Tag == "math"
+	el.native = isHTML || isSVG
+	el.foreign = el.foreign || isSVG || el.Tag == "math"
 	if el.Tag == "style" || el.Tag == "script" && (el.attrValue("type") == "" || el.attrValue("type") == "text/javascript") {
 		p.failWith("Move it to a top-level block of the component.", el.Range, "a template cannot hold <%s>, which has side effects", el.Tag)
 	}
-	if el.findSpecials(); !el.verbatim && el.take(attrPre) != nil {
-		el.Pre, el.verbatim = true, true
+	el.findSpecials()
+	if !el.verbatim && el.take(attrPre) != nil {
+		el.Pre = true
+		el.verbatim = true
 	}
 	p.inPre = p.inPre || el.Tag == "pre"
 

@@ -11,13 +11,13 @@ import (
 
 func (p *parser) expression(code string, at Range, form js.Form) *Expression {
 	e := p.expressions.One()
-	e.Range, e.Code = at, code
+	*e = Expression{Range: at, Code: code}
 	return p.read(e, form)
 }
 
 func (p *parser) literalAt(text string, at Range) *Expression {
 	e := p.expressions.One()
-	e.Range, e.Code, e.Literal = at, text, true
+	*e = Expression{Range: at, Code: text, Literal: true}
 	return e
 }
 
@@ -96,7 +96,8 @@ func (p *parser) filterPipes(code string) (pipes []int) {
 	for i := 0; i < len(tokens.List); i = max(i, tokens.List[i].Match) + 1 {
 		token := tokens.List[i]
 		if token.Type == syntax.BitOrToken && (!inType || namesFilter(tokens, i+1)) {
-			pipes, inType = append(pipes, token.Start), false
+			pipes = append(pipes, token.Start)
+			inType = false
 		} else if token.Type == syntax.AsToken && p.options.TypeScript && i > 0 && !tokens.IsMember(i) && len(pipes) == 0 {
 			inType = true
 		}

@@ -63,16 +63,18 @@ func (p *parser) expandBoundType(open *openElement) bool {
 		return false
 	}
 	var bound Attribute
-	if attr := el.takeBound(attrType); attr != nil && !isBlank(attr.Value) {
-		bound = *attr
-	} else if attr = el.attr("v-bind"); attr != nil && attr.Value != "" && el.attrValue("type") == "" {
-		object := p.expression(attr.Value, attr.valueRange(), js.Value)
-		bound = *attr
-		bound.Value = "(" + object.script() + ").type"
-	} else {
+	boundType := el.takeBound(attrType)
+	switch object := el.attr("v-bind"); {
+	case boundType != nil && !isBlank(boundType.Value):
+		bound = *boundType
+	case object != nil && object.Value != "" && el.attrValue("type") == "":
+		bound = *object
+		bound.Value = "(" + p.expression(object.Value, object.valueRange(), js.Value).script() + ").type"
+	default:
 		return false
 	}
-	bound.Name, bound.taken = ":type", false
+	bound.Name = ":type"
+	bound.taken = false
 	inputType := p.filtered(bound.Value, bound.valueRange())
 	condition := p.condition(open)
 	outerLoop := el.inLoop
@@ -83,7 +85,8 @@ func (p *parser) expandBoundType(open *openElement) bool {
 		branch := Branch{Condition: condition, Element: el, inputType: inputType, typeName: typeName}
 		last := Attribute{Range: bound.Range, Name: "type", Value: typeName}
 		if typeName == "" {
-			branch.inputType, last = nil, bound
+			branch.inputType = nil
+			last = bound
 		}
 		if len(el.Branches) > 0 {
 			branch.Element = &Element{Range: el.Range, Tag: el.Tag, Parent: el.Parent, native: true, foreign: el.foreign, inLoop: outerLoop}

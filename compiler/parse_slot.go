@@ -44,7 +44,8 @@ func (p *parser) slotContent(el *Element) {
 	var attr *Attribute
 	for i := range el.Attrs {
 		if a := &el.Attrs[i]; a.special == attrVSlot {
-			attr, a.taken = a, true
+			attr = a
+			a.taken = true
 			break
 		}
 	}
@@ -61,7 +62,8 @@ func (p *parser) slotContent(el *Element) {
 	} else if el.Parent != nil && !canReceiveSlots(el.Parent) {
 		p.fail(attr.Range, "<template %s> must be a direct child of the component that receives it", attr.Name)
 	}
-	slot.SlotTarget, slot.SlotScope = p.slotName(attr), &Expression{Range: attr.Range, read: true}
+	slot.SlotTarget = p.slotName(attr)
+	slot.SlotScope = &Expression{Range: attr.Range, read: true}
 	if attr.Value != "" {
 		slot.SlotScope = p.expression(attr.Value, attr.valueRange(), js.Params)
 	}
@@ -70,12 +72,14 @@ func (p *parser) slotContent(el *Element) {
 func (p *parser) legacySlot(el *Element) {
 	var scope *Attribute
 	if el.Tag == "template" {
-		if scope = el.takeFilled(attrScope); scope != nil {
+		scope = el.takeFilled(attrScope)
+		if scope != nil {
 			p.warn(scope.Range, "the scope attribute is deprecated; use slot-scope or v-slot")
 		}
 	}
 	if scope == nil {
-		if scope = el.takeFilled(attrSlotScope); scope != nil && el.Tag != "template" && el.attrValue("v-for") != "" {
+		scope = el.takeFilled(attrSlotScope)
+		if scope != nil && el.Tag != "template" && el.attrValue("v-for") != "" {
 			p.warn(scope.Range, "slot-scope and v-for on one <%s> are ambiguous, and v-for comes first; put slot-scope on a <template> around it", el.Tag)
 		}
 	}
@@ -83,7 +87,8 @@ func (p *parser) legacySlot(el *Element) {
 		el.SlotScope = p.expression(scope.Value, scope.valueRange(), js.Params)
 	}
 	written := p.bindingOrAttribute(el, attrSlot)
-	if el.SlotTarget = written; written == nil {
+	el.SlotTarget = written
+	if written == nil {
 		return
 	}
 	if written.Literal && written.Code == "" {
@@ -108,7 +113,8 @@ func (p *parser) wrapChildrenInSlot(el *Element, attr *Attribute) *Element {
 			child.Parent = slot
 		}
 	}
-	el.Children, el.ScopedSlots = nil, append(el.ScopedSlots, slot)
+	el.Children = nil
+	el.ScopedSlots = append(el.ScopedSlots, slot)
 	return slot
 }
 

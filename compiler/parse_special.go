@@ -2,8 +2,8 @@ package compiler
 
 import "strings"
 
-// A special is a set of the attributes that a field of Element stands for.
-// Each name is looked up once, as a tag is then asked for a dozen that it seldom has.
+// A special is a set of bits, one for each attribute that has a field of its own in Element.
+// The parser asks each tag for a dozen of them, and the bits answer without a search.
 type special uint32
 
 const (
@@ -98,7 +98,7 @@ func unbindable(name string) special {
 	return 0
 }
 
-// findSpecials must run once Attrs is final, for the take methods to work.
+// findSpecials sets the bits that the take methods rely on. Attrs must not change afterwards.
 func (el *Element) findSpecials() {
 	el.specials = 0
 	for i := range el.Attrs {
@@ -120,7 +120,8 @@ func (el *Element) take(name special) *Attribute {
 func (el *Element) claim(name special, spelling string) (last *Attribute) {
 	for i := range el.Attrs {
 		if attr := &el.Attrs[i]; attr.special == name && (spelling == "" || attr.Name == spelling) {
-			last, attr.taken = attr, true
+			last = attr
+			attr.taken = true
 		}
 	}
 	return last

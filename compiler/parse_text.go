@@ -21,7 +21,8 @@ func (p *parser) text(at Range, blank bool) {
 	value := " "
 	switch {
 	case p.inPre || !blank:
-		if value = p.slice(at); parent.Tag != "script" && parent.Tag != "style" {
+		value = p.slice(at)
+		if parent.Tag != "script" && parent.Tag != "style" {
 			value = markup.DecodeText(value)
 		}
 	case len(siblings) == 0, p.options.Whitespace == WhitespaceRemove,
@@ -37,7 +38,7 @@ func (p *parser) text(at Range, blank bool) {
 	}
 	if value != "" && (value != " " || len(siblings) == 0 || !isSpace(siblings[len(siblings)-1])) {
 		text := p.texts.One()
-		text.Range, text.Value = at, value
+		*text = Text{at, value}
 		p.nodes = append(p.nodes, text)
 	}
 }
@@ -52,7 +53,8 @@ func (p *parser) findInterpolation(text string) (start, end int) {
 	if strings.IndexByte(text, p.tokenizer.Open[0]) < 0 { // the usual answer, and quicker to find
 		return -1, -1
 	}
-	if start = strings.Index(text, p.tokenizer.Open); start < 0 {
+	start = strings.Index(text, p.tokenizer.Open)
+	if start < 0 {
 		return -1, -1
 	}
 	start += len(p.tokenizer.Open)
@@ -71,7 +73,7 @@ const maxParts = 400_000
 
 func (p *parser) interpolation(text string, at Range, condenses bool) *Interpolation {
 	node := p.interpolations.One()
-	node.Range, node.Parts = at, p.parts.Take(3)[:0]
+	*node = Interpolation{at, p.parts.Take(3)[:0]}
 	literal := func(value string, end int) {
 		if condenses {
 			value = markup.Condense(value, markup.IsSpace)
@@ -100,17 +102,21 @@ func (p *parser) interpolation(text string, at Range, condenses bool) *Interpola
 		part := p.interpolated(text[start:end], written, condenses)
 		if len(p.faults) > faults && !p.faults.Full() {
 			if length, writtenEnd := p.laterEnd(text[start:], end-start, written.End, at.End); length > 0 {
-				p.faults, end, written.End = p.faults[:faults], start+length, writtenEnd
+				p.faults = p.faults[:faults]
+				end = start + length
+				written.End = writtenEnd
 				part = p.interpolated(text[start:end], written, condenses)
 			}
 		}
 		node.Parts = append(node.Parts, part)
-		text, at.Start = text[end+len(p.tokenizer.Close):], min(written.End+len(p.tokenizer.Close), at.End)
+		text = text[end+len(p.tokenizer.Close):]
+		at.Start = min(written.End+len(p.tokenizer.Close), at.End)
 	}
 }
 
 func (p *parser) interpolated(code string, at Range, condenses bool) *Expression {
-	if code, at = trimmed(code, at); code == "" {
+	code, at = trimmed(code, at)
+	if code == "" {
 		return &Expression{Range: at, read: true}
 	}
 	if condenses && !js.HasLineComment(code) {
@@ -119,9 +125,9 @@ func (p *parser) interpolated(code string, at Range, condenses bool) *Expression
 	return p.filtered(code, at)
 }
 
-// laterEnd serves an interpolation that is invalid up to its first closer, as {{ f({a: {b}}) }} is.
-// It returns the length of the code up to a later closer that makes it valid, or 0, and where
-// that closer stands in the template, before limit.
+// laterEnd looks for the real end of an interpolation whose code holds the closing delimiter, as in
+// {{ f({a: {b}}) }}. It returns the length of the valid code, or 0 if there is none, and the offset
+// of the delimiter after it in the template, which is before limit.
 func (p *parser) laterEnd(text string, length, writtenEnd, limit int) (int, int) {
 	const tries, reach = 16, 4 << 10 // so that a run of faults takes linear time
 	text = text[:min(len(text), reach)]

@@ -39,7 +39,8 @@ func (r *reporter) read(e *Expression, form js.Form) *Expression {
 		return e
 	}
 	fragment, err := r.reader.Read(e.Code, form)
-	e.read, e.shape = true, fragment.Shape
+	e.read = true
+	e.shape = fragment.Shape
 	if len(fragment.Free)+len(fragment.Declared) > 0 || fragment.Code != e.Code {
 		if r.arena != nil {
 			e.fragment = r.fragments.One()

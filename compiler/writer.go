@@ -17,15 +17,7 @@ type piece struct {
 	mappings []Mapping
 }
 
-// write stores no pointer unless the buffer moves, since that is slow while the collector runs.
-func (g *generator) write(code string) {
-	if n := len(g.out); n+len(code) <= cap(g.out) {
-		g.out = g.out[:n+len(code)]
-		copy(g.out[n:], code)
-	} else {
-		g.out = append(g.out, code...)
-	}
-}
+func (g *generator) write(code string) { g.out = append(g.out, code...) }
 
 func (g *generator) number(n int) { g.out = strconv.AppendInt(g.out, int64(n), 10) }
 
@@ -87,7 +79,8 @@ func (g *generator) cut(start int) piece {
 	for i := range p.mappings {
 		p.mappings[i].Generated -= start
 	}
-	g.out, g.mappings = g.out[:start], g.mappings[:first]
+	g.out = g.out[:start]
+	g.mappings = g.mappings[:first]
 	return p
 }
 
@@ -211,7 +204,8 @@ func (g *generator) code(e *Expression, start, end int) {
 			g.write(": ")
 		}
 		g.write(prefix)
-		if start = from; name == "this" {
+		start = from
+		if name == "this" {
 			start = int(use.End)
 		}
 	}

@@ -19,7 +19,8 @@ func IsSpace(r rune) bool {
 // Trim returns s without the white space around it, and how many bytes it cut from the start.
 func Trim(s string) (trimmed string, cut int) {
 	cut = skipSpace(s, 0)
-	if s = s[cut:]; s != "" && (s[len(s)-1] <= ' ' || s[len(s)-1] >= utf8.RuneSelf) {
+	s = s[cut:]
+	if s != "" && (s[len(s)-1] <= ' ' || s[len(s)-1] >= utf8.RuneSelf) {
 		s = strings.TrimRightFunc(s, IsSpace)
 	}
 	return s, cut

@@ -10,23 +10,28 @@ import (
 func (t *Tokenizer) startTag(token *Token) {
 	source := t.Source
 	at := nameEnd(source, t.Pos+1)
-	token.Name, t.attrs = source[t.Pos+1:at], slices.Grow(t.attrs[:0], 8)
+	token.Name = source[t.Pos+1 : at]
+	t.attrs = slices.Grow(t.attrs[:0], 8)
 	for {
 		if at < len(source) && source[at] == ' ' {
 			at++
 		}
 		at = skipSpace(source, at)
 		rest := source[at:]
-		if token.SelfClosing = strings.HasPrefix(rest, "/>"); token.SelfClosing || strings.HasPrefix(rest, ">") {
-			token.Kind, token.Attrs = StartTag, t.attrs
-			if t.Pos = at + 1; token.SelfClosing {
+		token.SelfClosing = strings.HasPrefix(rest, "/>")
+		if token.SelfClosing || strings.HasPrefix(rest, ">") {
+			token.Kind = StartTag
+			token.Attrs = t.attrs
+			t.Pos = at + 1
+			if token.SelfClosing {
 				t.Pos++
 			}
 			return
 		}
 		t.attrs = append(t.attrs, Attr{Start: at})
 		attr := &t.attrs[len(t.attrs)-1]
-		if t.attribute(attr); attr.NameEnd == at {
+		t.attribute(attr)
+		if attr.NameEnd == at {
 			t.malformedTag(token, at)
 			return
 		}
@@ -35,10 +40,12 @@ func (t *Tokenizer) startTag(token *Token) {
 }
 
 func (t *Tokenizer) malformedTag(token *Token, at int) {
-	token.Kind, t.Pos = Malformed, at
+	token.Kind = Malformed
+	t.Pos = at
 	token.Problem = fmt.Sprintf("the tag <%s> is never closed with >", token.Name)
 	if r, size := utf8.DecodeRuneInString(t.Source[at:]); size > 0 && r != '<' {
-		token.Start, t.Pos = at, at+size
+		token.Start = at
+		t.Pos = at + size
 		token.Problem = fmt.Sprintf("unexpected %c in the tag <%s>; check its quotes", r, token.Name)
 	}
 }
@@ -49,28 +56,36 @@ func (t *Tokenizer) attribute(attr *Attr) {
 	end := wordEnd(source, attr.Start, endsName|opensBrackets)
 	if end < len(source) && source[end] == '[' {
 		bracketsEnd := t.dynamicArgumentEnd(attr.Start)
-		attr.HasBrackets, end = bracketsEnd > attr.Start, wordEnd(source, bracketsEnd, endsName)
+		attr.HasBrackets = bracketsEnd > attr.Start
+		end = wordEnd(source, bracketsEnd, endsName)
 	}
-	attr.NameEnd, attr.ValueStart, attr.ValueEnd, attr.End = end, end, end, end
+	attr.NameEnd = end
+	attr.setValue(end, end)
 	at := skipSpace(source, end)
 	if at == len(source) || source[at] != '=' {
 		return
 	}
-	if at = skipSpace(source, at+1); at == len(source) {
+	at = skipSpace(source, at+1)
+	if at == len(source) {
 		return
 	}
 	if quote := source[at]; quote != '"' && quote != '\'' {
-		if end = wordEnd(source, at, endsValue); end > at {
-			attr.ValueStart, attr.ValueEnd, attr.End = at, end, end
+		end = wordEnd(source, at, endsValue)
+		if end > at {
+			attr.setValue(at, end)
 		}
 	} else if length := strings.IndexByte(source[at+1:], quote); length >= 0 {
-		end = at + 1 + length
-		attr.ValueStart, attr.ValueEnd = at+1, end
-		for end < len(source) && source[end] == quote { // Vue forgives a doubled closing quote
-			end++
+		attr.setValue(at+1, at+1+length)
+		for attr.End < len(source) && source[attr.End] == quote { // Vue forgives a doubled closing quote
+			attr.End++
 		}
-		attr.End = end
 	}
+}
+
+// setValue notes the bounds of the value, with which the attribute ends so far.
+func (a *Attr) setValue(start, end int) {
+	a.ValueStart, a.ValueEnd = start, end
+	a.End = end
 }
 
 // dynamicArgumentEnd skips the "v-bind:[...]" that an attribute may start with. The brackets
@@ -113,7 +128,9 @@ var classes = func() (table [256]uint8) {
 			table[c] = inTagName
 		}
 	}
-	table['/'], table['`'], table['['] = endsName, endsValue, opensBrackets
+	table['/'] = endsName
+	table['`'] = endsValue
+	table['['] = opensBrackets
 	return table
 }()
 

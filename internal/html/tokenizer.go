@@ -58,7 +58,7 @@ type Tokenizer struct {
 	attrs    []Attr
 	markupAt int // where the last text ended
 	tagsEnd  int // one past the last ">", or -1 if there is none; 0 until it is needed
-	// The searches that may find nothing remember it, so that repeating them takes linear time.
+	// Each search remembers its last answer. Without that, many unclosed comments would take quadratic time.
 	tagEnd, commentEnd, conditionEnd, argumentEnd, equals, closeDelimiter finder
 }
 
@@ -67,7 +67,7 @@ func (t *Tokenizer) Reset(source string) {
 	*t = Tokenizer{Source: source, Open: t.Open, Close: t.Close, IsExpression: t.IsExpression, attrs: t.attrs}
 }
 
-// A finder finds one string, for offsets that do not decrease.
+// A finder searches for the same string again and again, from offsets that never go back.
 type finder struct{ next int }
 
 // find returns the offset of text at or after from, or len(source).
@@ -92,8 +92,10 @@ func (t *Tokenizer) Next(token *Token) {
 		t.text(token)
 	case t.Source[t.Pos+1] == '/':
 		end := nameEnd(t.Source, t.Pos+2)
-		token.Kind, token.Name = EndTag, t.Source[t.Pos+2:end]
-		if t.Pos = end + 1; t.Source[end] != '>' {
+		token.Kind = EndTag
+		token.Name = t.Source[t.Pos+2 : end]
+		t.Pos = end + 1
+		if t.Source[end] != '>' {
 			t.Pos = t.tagEnd.find(t.Source, ">", end) + 1
 		}
 	case t.Source[t.Pos+1] == '!':
@@ -125,9 +127,11 @@ func (t *Tokenizer) startsMarkup(at int) bool {
 
 func (t *Tokenizer) text(token *Token) {
 	at := spaceEnd(t.Source, t.Pos)
-	token.Kind, token.Blank = Text, at == len(t.Source) || t.startsMarkup(at)
+	token.Kind = Text
+	token.Blank = at == len(t.Source) || t.startsMarkup(at)
 	if token.Blank {
-		t.Pos, t.markupAt = at, at
+		t.Pos = at
+		t.markupAt = at
 	} else {
 		t.Pos = t.textEnd()
 	}
@@ -140,11 +144,13 @@ func (t *Tokenizer) textEnd() int {
 		if next < 0 {
 			return len(t.Source)
 		}
-		if at += next; !t.startsMarkup(at) {
+		at += next
+		if !t.startsMarkup(at) {
 			at++
 			continue
 		}
-		if unread = t.interpolationAround(unread, at); unread < 0 {
+		unread = t.interpolationAround(unread, at)
+		if unread < 0 {
 			t.markupAt = at
 			return at
 		}
@@ -161,7 +167,8 @@ func (t *Tokenizer) interpolationAround(from, at int) int {
 		}
 		start := from + open + len(t.Open)
 		end := t.closeDelimiter.find(t.Source, t.Close, start+1)
-		if from = end + len(t.Close); from <= at {
+		from = end + len(t.Close)
+		if from <= at {
 			continue
 		}
 		// A second opener means that this one is text. It also keeps a run of them from being parsed again and again.
@@ -182,10 +189,12 @@ func (t *Tokenizer) declaration(token *Token) {
 		search, closer = &t.conditionEnd, "]>"
 	}
 	if end := search.find(t.Source, closer, t.Pos); end < len(t.Source) {
-		token.Kind, t.Pos = kind, end+len(closer)
+		token.Kind = kind
+		t.Pos = end + len(closer)
 		return
 	}
-	token.Kind, token.Problem = Malformed, "this comment is never closed with "+closer
+	token.Kind = Malformed
+	token.Problem = "this comment is never closed with " + closer
 	t.Pos += len("<!-")
 }
 

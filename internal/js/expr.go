@@ -24,7 +24,7 @@ const (
 	Arguments              // what follows the callee of a call, from its opening parenthesis
 )
 
-// wrappers make a program of each form. Bare parentheses would cost more, as they may start an arrow function.
+// wrappers make a program of each form. They use "if" because the parser is slow on bare parentheses, which may start an arrow function.
 var wrappers = [...]struct{ before, after string }{
 	Value:      {"if(", "\n);"},
 	Statements: {"", ""},
@@ -263,7 +263,8 @@ func syntaxError(err error, code, before string) error {
 	if strings.HasPrefix(cause.Message, "too many nested") {
 		return &SyntaxError{Message: fmt.Sprintf("more than %d levels of brackets and operators", syntax.NestedExprLimit)}
 	}
-	text, at := before+code, 0
+	text := before + code
+	at := 0
 	for range cause.Line - 1 {
 		next := strings.IndexByte(text[at:], '\n')
 		if next < 0 {

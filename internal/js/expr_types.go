@@ -11,7 +11,7 @@ import (
 )
 
 // blankTypes overwrites with spaces the type syntax that templates mostly have: x!, x as T, and
-// annotations of parameters. Names keep their places. Whatever it leaves fails to parse.
+// annotations of parameters. Names keep their places. Other type syntax is left in, and then fails to parse.
 func blankTypes(code string, form Form) string {
 	before, after := "", ""
 	if form == Params {

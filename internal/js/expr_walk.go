@@ -286,7 +286,8 @@ var openBracket = []byte("[")
 func (w *walker) array(e *syntax.ArrayExpr, walk func(syntax.IExpr)) {
 	w.needsTokens = w.needsTokens || len(e.List) > 1
 	if open := w.seek(openBracket, false); open >= 0 && len(e.List) > 1 {
-		end, separators := w.tokens.List[open].Match, 0
+		end := w.tokens.List[open].Match
+		separators := 0
 		for i := open + 1; i < end-1; i = max(i, w.tokens.List[i].Match) + 1 {
 			if w.tokens.Type(i) == syntax.CommaToken {
 				separators++
