@@ -53,6 +53,8 @@ function attempt(action) {
 
 const tally = new Tally(flags.show)
 inputs.forEach(({ group = 'generated', name, template, options }, i) => {
+  // After such a comment, Vue's server form loses the attributes that its browser form passes on.
+  if (options.Server && options.Comments && /-->\s*<[^>]*v-else/.test(template)) return
   const compiled = attempt(() => compile(sfc, template, options))
   const want = compiled.error ? compiled : attempt(() => syntaxOf(sfc, compiled.value))
   const got = ours[i].Error ? { error: ours[i].Error } : attempt(() => syntaxOf(sfc, ours[i].Code))
