@@ -5,6 +5,14 @@ const path = require('path')
 // What a template's code would have to name to get a different value on another run.
 const impure = /\b(Date|random|process|require|global|globalThis)\b/
 
+// The tokens of a template that runs no code. In Vue nearly all are such, and their expressions are strings.
+const plainTokens = new Set(`tag id class start-attributes end-attributes text text-html newline indent outdent eos comment
+  dot start-pipeless-text end-pipeless-text start-pug-interpolation end-pug-interpolation : slash`.split(/\s+/))
+const plainString = /^\s*("[^"\\\r\n]*"|'[^'\\\r\n]*')\s*$/
+
+/** @param {any} token */
+const isPlain = ({ type, val }) => type === 'attribute' ? val === true || plainString.test(val) : plainTokens.has(type)
+
 /** @type {import('./types').Script} */
 module.exports = (task, find) => {
   const pug = require(task.package)
@@ -12,6 +20,7 @@ module.exports = (task, find) => {
   /** @type {{offset: number, line: number, path: string}[]} */
   const marks = []
   let volatile = false
+  let plain = true
   /** @param {string} [file] */
   const name = file => !file || file === task.path ? '' : file
   const plugin = {
@@ -28,12 +37,20 @@ module.exports = (task, find) => {
     /** @param {any[]} tokens */
     postLex(tokens) {
       volatile ||= tokens.some(token => token.type === 'filter') // filters are packages of their own
+      plain &&= tokens.every(isPlain)
       return tokens
+    },
+    // These two spare Pug from parsing JavaScript, which is a fifth of its time.
+    lex: { isExpression: (/** @type {any} */ _, /** @type {string} */ code) => plainString.test(code) },
+    /** @type {(tree: any, options: any) => any} */
+    preCodeGen(tree, options) {
+      options.self = plain // with no variables to find, it need not look for any
+      return tree
     },
     /** @param {string} js */
     postCodeGen(js) {
       volatile ||= impure.test(js.replace(/"(?:[^"\\\n]|\\.)*"/g, ''))
-      return js.replace(/^;pug_debug_line = \d+;.*;$/gm, '$&pug_mark(pug_html.length, pug_debug_line, pug_debug_filename);')
+      return js.replace(/(?<=^|locals \|\| \{\};);pug_debug_line = \d+;.*;$/gm, '$&pug_mark(pug_html.length, pug_debug_line, pug_debug_filename);')
     },
   }
   /** @type {(offset: number, line: number, file: string) => void} */
