@@ -85,9 +85,8 @@ func (j *job) text(path string) (source.Text, error) {
 
 // sources returns the code of the input and of each file that it has loaded.
 func (j *job) sources() []string {
-	loaded, _ := j.trace.Watched()
 	codes := []string{j.entry.Code}
-	for _, path := range loaded {
+	for _, path := range j.trace.Loaded() {
 		text, _ := j.text(path)
 		codes = append(codes, text.Code)
 	}
@@ -104,10 +103,11 @@ func (j *job) code(path string) (string, error) {
 
 // A recipe says how to get a tool's result.
 type recipe struct {
-	toolID  string // changes with the tool's version
-	options any    // whatever else affects the result, apart from the entry and the trace
-	private bool   // its inputs are known well enough for this process, and not for the next
-	run     func() (*tool.Result, error)
+	toolID      string // changes with the tool's version
+	options     any    // whatever else affects the result, apart from the entry and the trace
+	private     bool   // its inputs are known well enough for this process, and not for the next
+	sharesReads bool   // it rests on sharedReads too
+	run         func() (*tool.Result, error)
 }
 
 // result returns the result of a recipe, from an earlier run if its facts still hold.
@@ -117,7 +117,7 @@ func (j *job) result(r recipe) (*tool.Result, error) {
 		return nil, j.failure(err)
 	}
 	key := cache.NewKey(r.toolID, string(options), j.in.Path, j.lang, strconv.FormatBool(j.sourceMaps), j.entry.Code)
-	result := j.results.get(j.in.Path, key, j.trace, r.private)
+	result := j.kept(key, r.private)
 	if result == nil {
 		result, err = j.run(r, key)
 	}
@@ -132,16 +132,32 @@ func (j *job) result(r recipe) (*tool.Result, error) {
 	return result, nil
 }
 
+// kept returns the result of an earlier run if all that it rests on still holds, and otherwise nil.
+func (j *job) kept(key cache.Key, private bool) *tool.Result {
+	e := j.results.get(j.in.Path, key, private, func(e *entry) bool { return j.checkChain(e.Shared).holds && j.trace.Confirm(e.Facts) })
+	if e == nil {
+		return nil
+	}
+	j.out.WatchFiles = append(j.out.WatchFiles, j.checkChain(e.Shared).watch...)
+	return e.Result
+}
+
 // run runs a recipe, and keeps its result if it can.
 func (j *job) run(r recipe, key cache.Key) (*tool.Result, error) {
 	result, err := r.run()
 	if err != nil {
 		return nil, j.failure(err)
 	}
-	j.watch(result)
+	j.noteReads(result.Reads)
+	result.Reads = tool.Reads{} // the facts stand for them
+	e := &entry{key: key, Facts: j.trace.Facts(), Result: result}
+	if r.sharesReads {
+		e.Shared = j.shared.lastLink()
+		j.out.WatchFiles = append(j.out.WatchFiles, j.checkChain(e.Shared).watch...)
+	}
 	if result.Error == nil {
 		if !result.Volatile {
-			j.results.put(j.in.Path, &entry{key: key, Facts: j.trace.Facts(), Result: result}, r.private)
+			j.results.put(j.in.Path, e, r.private || result.Private)
 		}
 		return result, nil
 	}

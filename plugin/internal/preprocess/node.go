@@ -24,7 +24,7 @@ var toolScript = sync.OnceValue(func() node.Script {
 		return string(code)
 	}
 	source := read("run")
-	for _, name := range []string{"less", "postcss", "pug", "sass", "stylus"} {
+	for _, name := range []string{"less", "postcss", "pug", "reads", "sass", "stylus"} {
 		source += "\ndefine('" + name + "', module => {" + read(name) + "\n})"
 	}
 	return node.Script{Name: "preprocess", Source: source}
@@ -38,6 +38,9 @@ type task struct {
 	Path      string `json:"path"`
 	SourceMap bool   `json:"sourceMap"`
 	Options   any    `json:"options"`
+	Build     int64  `json:"build"` // its number
+	// RecordsReads has js/reads.js watch the tool.
+	RecordsReads bool `json:"recordsReads"`
 
 	inHost bool // it runs in the process of Hooks.InlinePostCSS, and not in the pool
 	find   func(fileQuery) ([]servedFile, error)
@@ -70,18 +73,31 @@ func (j *job) inNode(t task, p *paths.Package) recipe {
 
 // runNode runs a task. A fault in the input is in the result, and is not an error.
 func (j *job) runNode(t task, p *paths.Package) (*tool.Result, error) {
-	result := &tool.Result{}
-	err := j.call(t, p, result)
+	var result taskResult
+	err := j.call(t, p, &result)
 	if thrown, ok := errors.AsType[*node.Error](err); ok {
 		return &tool.Result{Error: &tool.Message{Text: t.Tool + ": " + thrown.Message}}, nil
 	}
 	if err != nil {
 		return nil, j.nodeFuse.Blow(err)
 	}
-	return result, nil
+	for _, query := range result.Reused {
+		_, _ = t.find(query) // for the trace; it has succeeded before
+	}
+	if t.RecordsReads {
+		// A plugin keeps state from one build to the next, as Tailwind does with classes that are no longer used.
+		j.firstPostCSS.CompareAndSwap(0, j.number)
+		result.Private = result.Private || j.firstPostCSS.Load() != j.number
+	}
+	return &result.Result, nil
 }
 
-func (j *job) call(t task, p *paths.Package, result *tool.Result) error {
+type taskResult struct {
+	tool.Result
+	Reused []fileQuery `json:"reused"` // those that Node answered from its memory of this build
+}
+
+func (j *job) call(t task, p *paths.Package, result *taskResult) error {
 	if t.inHost {
 		host, err := j.config.Hooks.InlinePostCSS()
 		if host == nil {
@@ -89,6 +105,7 @@ func (j *job) call(t task, p *paths.Package, result *tool.Result) error {
 		}
 		return host.Call(j.request(t, p), result)
 	}
+	j.readsChecked.Do(j.dropOutdatedReads)
 	j.node.Pin(p.Dir, p.Version)
 	for path := range j.modules.Range {
 		j.pinModule(path.(string))
@@ -101,9 +118,16 @@ func (j *job) request(t task, p *paths.Package) node.Request {
 	t.Code = j.entry.Code
 	t.Path = j.in.Path
 	t.SourceMap = j.sourceMaps
+	t.Build = j.number
 	return node.Request{
 		Script: toolScript(), Function: "run", Params: t, About: t.Tool + " on " + j.relative(t.Path),
-		Serve: func(_ string, params json.RawMessage) (any, error) {
+		Serve: func(name string, params json.RawMessage) (any, error) {
+			if name == "read" {
+				var queries []files.Query
+				err := json.Unmarshal(params, &queries)
+				j.addSharedReads(queries)
+				return nil, err
+			}
 			var query fileQuery
 			if err := json.Unmarshal(params, &query); err != nil {
 				return nil, err

@@ -21,7 +21,6 @@ func (j *job) postcss() (source.Text, error) {
 		if _, err := j.trace.Read(setup.config); err != nil {
 			return source.Text{}, j.failure(err)
 		}
-		j.pinModule(setup.config)
 	}
 	p := j.findPostCSS(setup)
 	if p == nil {
@@ -31,13 +30,11 @@ func (j *job) postcss() (source.Text, error) {
 	if err := j.inlineImports(&options); err != nil {
 		return source.Text{}, err
 	}
-	r := j.inNode(task{Tool: "postcss", Options: options, inHost: setup.inline}, p)
-	r.private = true // a plugin can read any file or variable, and reports only some
+	r := j.inNode(task{Tool: "postcss", Options: options, inHost: setup.inline, RecordsReads: !setup.inline}, p)
+	r.private = setup.inline // its plugins were loaded unseen
+	r.sharesReads = !setup.inline
 	result, err := j.result(r)
 	if err != nil {
-		for path := range j.modules.Range { // one that no longer loads is not among the result's
-			j.out.WatchFiles = append(j.out.WatchFiles, path.(string))
-		}
 		return source.Text{}, err
 	}
 	if result.Code == j.entry.Code {

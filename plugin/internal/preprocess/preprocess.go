@@ -19,6 +19,7 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/node"
 	"github.com/esvue/esvue/plugin/internal/paths"
+	"github.com/esvue/esvue/plugin/internal/preprocess/cache"
 	"github.com/esvue/esvue/plugin/internal/preprocess/files"
 	"github.com/esvue/esvue/plugin/internal/preprocess/sass"
 	"github.com/esvue/esvue/plugin/internal/preprocess/tool"
@@ -74,18 +75,26 @@ type Runner struct {
 	node    *node.Pool
 	results results
 	modules sync.Map // the paths of the project's scripts that Node has loaded
+	shared  sharedReads
+	env     map[string]string // as the tools see it
+	builds  atomic.Int64
 	current atomic.Pointer[build]
+	// firstPostCSS is the number of the first build that ran PostCSS.
+	firstPostCSS atomic.Int64
 }
 
 // A build holds what is worked out once between two calls of Begin.
 type build struct {
 	*Runner
-	snapshot *files.Snapshot
-	nodeFuse tool.Fuse
-	partials files.Memo[partialKey, partial]
-	installs files.Memo[string, *sassInstall]      // by the folder that it is searched from
-	configs  files.Memo[string, postcssSetup]      // by folder
-	failures files.Memo[string, source.Diagnostic] // by message
+	number       int64 // from 1
+	snapshot     *files.Snapshot
+	chains       files.Memo[cache.Key, chainCheck]
+	readsChecked sync.Once
+	nodeFuse     tool.Fuse
+	partials     files.Memo[partialKey, partial]
+	installs     files.Memo[string, *sassInstall]      // by the folder that it is searched from
+	configs      files.Memo[string, postcssSetup]      // by folder
+	failures     files.Memo[string, source.Diagnostic] // by message
 }
 
 // New returns a Runner. It starts no tool and reads no file.
@@ -97,6 +106,11 @@ func New(config Config) *Runner {
 	env = append(env, config.Hooks.Env...)
 	timeout := cmp.Or(config.Timeout, time.Minute)
 	r := &Runner{config: config, dart: sass.NewDart(timeout), node: node.NewPool(node.Options{Dir: config.Root, Env: env, Timeout: timeout})}
+	r.env = map[string]string{}
+	for _, pair := range append(os.Environ(), env...) {
+		name, value, _ := strings.Cut(pair, "=")
+		r.env[name] = value
+	}
 	r.results.store = sync.OnceValue(r.openStore)
 	r.Begin()
 	return r
@@ -105,8 +119,8 @@ func New(config Config) *Runner {
 // Begin starts a build: it forgets what was seen of the file system.
 func (r *Runner) Begin() {
 	r.dart.Begin()
-	r.current.Store(&build{Runner: r, snapshot: files.NewSnapshot(files.Project{
-		Root: r.config.Root, LoadPaths: r.loadPaths(), Aliases: paths.NewAliases(r.config.Aliases, r.config.Root), Resolve: r.config.Resolve,
+	r.current.Store(&build{Runner: r, number: r.builds.Add(1), snapshot: files.NewSnapshot(files.Project{
+		Root: r.config.Root, LoadPaths: r.loadPaths(), Aliases: paths.NewAliases(r.config.Aliases, r.config.Root), Resolve: r.config.Resolve, Env: r.env,
 	})})
 }
 

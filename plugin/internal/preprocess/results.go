@@ -24,6 +24,7 @@ const (
 type entry struct {
 	key    cache.Key
 	Facts  []files.Fact `json:"facts"`
+	Shared *cache.Key   `json:"shared,omitempty"` // a link of sharedReads
 	Result *tool.Result `json:"result"`
 }
 
@@ -35,25 +36,25 @@ type results struct {
 	recent map[string][]*entry // by the input's file, newest first
 }
 
-// get returns the result for key if the trace confirms its facts, and otherwise nil.
-func (r *results) get(path string, key cache.Key, trace *files.Trace, private bool) *tool.Result {
+// get returns the entry for key if it still holds, and otherwise nil.
+func (r *results) get(path string, key cache.Key, private bool, holds func(*entry) bool) *entry {
 	r.mu.Lock()
 	recent := r.recent[path]
 	r.mu.Unlock()
 	for _, e := range recent {
-		if e.key == key && trace.Confirm(e.Facts) {
-			return e.Result
+		if e.key == key && holds(e) {
+			return e
 		}
 	}
 	if private || r.store() == nil {
 		return nil
 	}
 	e := &entry{key: key}
-	if json.Unmarshal(r.store().Get(diskKey(key)), e) != nil || e.Result == nil || !trace.Confirm(e.Facts) {
+	if json.Unmarshal(r.store().Get(diskKey(key)), e) != nil || e.Result == nil || !holds(e) {
 		return nil
 	}
 	r.put(path, e, true)
-	return e.Result
+	return e
 }
 
 func (r *results) put(path string, e *entry, private bool) {

@@ -17,7 +17,7 @@ func (j *job) rebase(css source.Text, partialFirst bool) source.Text {
 	if len(references) == 0 {
 		return css
 	}
-	partials, _ := j.trace.Watched()
+	partials := j.trace.Loaded()
 	if !j.sourceMaps {
 		css = j.anchor(css, references, partials)
 	}

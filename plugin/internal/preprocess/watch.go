@@ -5,44 +5,49 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/esvue/esvue/plugin/internal/paths"
+	"github.com/esvue/esvue/plugin/internal/preprocess/files"
 	"github.com/esvue/esvue/plugin/internal/preprocess/tool"
 )
 
-// watch records the files that a tool has read by itself.
-func (j *job) watch(result *tool.Result) {
-	for _, path := range result.Modules {
+// noteReads adds to the trace what a tool has read by itself.
+func (j *job) noteReads(reads tool.Reads) {
+	for _, path := range reads.Modules {
 		j.pinModule(path)
 	}
-	for _, path := range append(result.Files, result.Modules...) {
-		if result.Volatile {
-			j.out.WatchFiles = append(j.out.WatchFiles, path)
+	for _, path := range append(reads.Files, reads.Modules...) {
+		if paths.IsStylesheet(path) {
+			_, _ = j.trace.Read(path) // a url() may start from it; that it cannot be read is a fact too
 		} else {
-			_, _ = j.trace.Read(path) // that it cannot be read is a fact too
+			j.trace.Note(files.Query{Rule: files.Digest, Name: path})
 		}
 	}
-	for _, glob := range result.Globs {
-		j.watchGlob(glob)
+	for _, query := range reads.Queries {
+		j.trace.Note(query)
+	}
+	for _, glob := range reads.Globs {
+		j.noteGlob(glob)
 	}
 }
 
-// watchGlob lists the files that a glob may match, since a watched folder tells only of new and
-// removed files, and Tailwind must also see a template gain a class. It goes by extensions alone.
-func (j *job) watchGlob(glob tool.Glob) {
-	// The callback returns no error: what cannot be listed cannot be watched.
-	_ = filepath.WalkDir(glob.Dir+string(filepath.Separator), func(path string, entry fs.DirEntry, _ error) error {
+// noteGlob notes the files that a glob may match, going by their extensions, and the folders where more may appear.
+func (j *job) noteGlob(glob tool.Glob) {
+	root := filepath.Clean(glob.Dir)
+	recursive := strings.Contains(glob.Pattern, "/") || strings.Contains(glob.Pattern, "**")
+	// The callback returns no error: the tool cannot list that folder either.
+	_ = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, _ error) error {
 		path = filepath.Clean(path)
 		switch {
-		case entry == nil:
-		case path == filepath.Clean(glob.Dir):
-			j.out.WatchDirs = append(j.out.WatchDirs, path)
+		case path == root:
+			j.trace.Note(files.Query{Rule: files.Listing, Name: path})
 		case !entry.IsDir():
 			if ext := LangOf(path); strings.HasSuffix(glob.Pattern, "*") || ext != "" && strings.Contains(glob.Pattern, ext) {
-				j.out.WatchFiles = append(j.out.WatchFiles, path)
+				j.trace.Note(files.Query{Rule: files.Digest, Name: path})
 			}
-		case entry.Name() == "node_modules" || entry.Name()[0] == '.' || !strings.Contains(glob.Pattern, "/") && !strings.Contains(glob.Pattern, "**"):
+		case entry.Name() == "node_modules" || entry.Name() == ".git" || !recursive:
 			return fs.SkipDir
 		default:
-			j.out.WatchDirs = append(j.out.WatchDirs, path)
+			j.trace.Note(files.Query{Rule: files.Listing, Name: path})
 		}
 		return nil
 	})

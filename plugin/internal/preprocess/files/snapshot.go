@@ -9,10 +9,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"sync"
-
-	"github.com/cespare/xxhash/v2"
+	"time"
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/paths"
@@ -23,6 +23,7 @@ type Project struct {
 	Root      string
 	LoadPaths []string // absolute
 	Aliases   paths.Aliases
+	Env       map[string]string // as the tools see it
 	Resolve   func(specifier, dir string) (path string, ok bool)
 }
 
@@ -30,13 +31,14 @@ type Project struct {
 // It is safe for concurrent use.
 type Snapshot struct {
 	project  Project
+	started  time.Time
 	answers  Memo[Query, *answer]
 	kinds    Memo[string, kind]
 	packages Memo[string, *paths.Package]
 }
 
 // NewSnapshot returns a snapshot that has seen nothing yet.
-func NewSnapshot(project Project) *Snapshot { return &Snapshot{project: project} }
+func NewSnapshot(project Project) *Snapshot { return &Snapshot{project: project, started: time.Now()} }
 
 // A Query is a question about the file system.
 type Query struct {
@@ -57,19 +59,40 @@ type answer struct {
 	paths  []string     // for an import
 	dirs   []string     // where a new file could change the answer
 	err    error
+	// unsettled says that a tool which read it by itself may have seen another state.
+	unsettled bool
 }
 
 func (s *Snapshot) ask(q Query) *answer {
 	return s.answers.Get(q, func() *answer {
-		if q.Rule != content {
-			return s.search(q)
+		switch q.Rule {
+		case content:
+			return contentOf(q.Name)
+		case Digest:
+			return s.fileDigest(q.Name)
+		case Listing:
+			return s.listing(q.Name)
+		case exists:
+			return &answer{digest: strconv.Itoa(int(s.kindOf(q.Name)))}
+		case env:
+			return s.variable(q.Name)
 		}
-		data, err := readFile(q.Name)
-		if err != nil {
-			return &answer{err: err}
-		}
-		return &answer{digest: strconv.FormatUint(xxhash.Sum64(data), 36), file: source.NewFile(q.Name, string(data))}
+		return s.search(q)
 	})
+}
+
+// Holds reports whether each fact is still true.
+func (s *Snapshot) Holds(facts []Fact) bool {
+	return !slices.ContainsFunc(facts, func(f Fact) bool { return s.ask(f.Query).digest != f.Answer })
+}
+
+func contentOf(path string) *answer {
+	data, err := readFile(path)
+	if err != nil {
+		return &answer{err: err}
+	}
+	code := string(data)
+	return &answer{digest: digestOf(code), file: source.NewFile(path, code)}
 }
 
 func readFile(path string) ([]byte, error) {

@@ -15,7 +15,6 @@ type Trace struct {
 	mu    sync.Mutex
 	seen  map[Query]bool
 	facts []Fact
-	files []string
 	dirs  []string
 }
 
@@ -26,16 +25,21 @@ func (t *Trace) ask(q Query) *answer {
 	a := t.snapshot.ask(q)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if !t.seen[q] {
-		t.seen[q] = true
-		t.facts = append(t.facts, Fact{q, a.digest})
-		t.dirs = append(t.dirs, a.dirs...)
-		if q.Rule == content {
-			t.files = append(t.files, q.Name)
-		}
+	if t.seen[q] {
+		return a
 	}
+	t.seen[q] = true
+	fact := Fact{q, a.digest}
+	if a.unsettled {
+		fact.Answer = "unknown" // which no later answer equals
+	}
+	t.facts = append(t.facts, fact)
+	t.dirs = append(t.dirs, a.dirs...)
 	return a
 }
+
+// Note records the answer to a query, for a tool that has found it out by itself.
+func (t *Trace) Note(q Query) { t.ask(q) }
 
 // Read returns a file.
 func (t *Trace) Read(path string) (*source.File, error) {
@@ -52,7 +56,7 @@ func (t *Trace) Find(rule Rule, name string, dirs ...string) ([]string, error) {
 
 // Confirm reports whether all the facts still hold, and records them if so.
 func (t *Trace) Confirm(facts []Fact) bool {
-	if slices.ContainsFunc(facts, func(f Fact) bool { return t.snapshot.ask(f.Query).digest != f.Answer }) {
+	if !t.snapshot.Holds(facts) {
 		return false
 	}
 	for _, f := range facts {
@@ -74,5 +78,21 @@ func (t *Trace) Watched() (files, dirs []string) {
 	defer t.mu.Unlock()
 	slices.Sort(t.dirs)
 	t.dirs = slices.Compact(t.dirs)
-	return slices.Clone(t.files), slices.Clone(t.dirs)
+	return t.names(content, Digest), slices.Clone(t.dirs)
+}
+
+// Loaded returns the files that were asked for with Read.
+func (t *Trace) Loaded() []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.names(content)
+}
+
+func (t *Trace) names(rules ...Rule) (names []string) {
+	for _, fact := range t.facts {
+		if slices.Contains(rules, fact.Rule) {
+			names = append(names, fact.Name)
+		}
+	}
+	return names
 }

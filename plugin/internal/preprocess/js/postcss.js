@@ -108,7 +108,6 @@ const attribute = files => (/** @type {any} */ root) => {
 /** @type {import('./types').Script} */
 module.exports = async (task, _find, shared) => {
   const { config, files } = task.options
-  const modules = () => Object.keys(require.cache).filter(file => !file.includes('node_modules'))
   /** @param {string} [file] */
   const name = file => !file || file === task.path ? '' : file
   /** @type {Setup} */
@@ -116,7 +115,7 @@ module.exports = async (task, _find, shared) => {
   try {
     loaded = await (config ? setup(config, task.path) : instantiate(shared.postcss, path.resolve('package.json')))
   } catch (/** @type {any} */ error) {
-    return { error: { text: `cannot load the PostCSS config: ${error.message}`, path: config }, modules: modules() }
+    return { error: { text: `cannot load the PostCSS config: ${error.message}`, path: config } }
   }
   try {
     const result = await require(task.package)(files ? [attribute(files), ...loaded.plugins] : loaded.plugins).process(task.code, {
@@ -139,11 +138,9 @@ module.exports = async (task, _find, shared) => {
         ({ text: plugin ? `${plugin}: ${text}` : text, path: name(node?.source?.input.file && node.source.input.from), line, column: column - 1 })),
       files: messages.filter(({ type, file }) => file && (type === 'dependency' || type === 'build-dependency')).map(({ file }) => path.resolve(file)),
       globs,
-      volatile: globs.length > 0,
-      modules: modules(),
     }
   } catch (/** @type {any} */ error) {
     const place = error.name === 'CssSyntaxError' && { path: name(error.file), line: error.line, column: (error.column ?? 1) - 1 }
-    return { error: { text: `${error.plugin ?? 'PostCSS'}: ${error.reason ?? error.message}`, ...place }, modules: modules() }
+    return { error: { text: `${error.plugin ?? 'PostCSS'}: ${error.reason ?? error.message}`, ...place } }
   }
 }

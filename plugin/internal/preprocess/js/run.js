@@ -1,8 +1,11 @@
 // Runs the tools one task at a time, as their scripts replace globals for the length of a task.
 'use strict'
 
-/** @type {Record<string, import('./types').Script>} */
-const tools = {}
+/** @typedef {import('./types').Task} Task */
+/** @typedef {import('../../node/types').Go} Go */
+
+/** @type {Record<string, any>} */
+const modules = {}
 
 /**
  * Go appends a call of this for each of the other files in this folder.
@@ -11,22 +14,39 @@ const tools = {}
  */
 // oxlint-disable-next-line no-unused-vars
 function define(name, body) {
-  const module = { exports: /** @type {any} */ (null) }
+  const module = { exports: null }
   body(module)
-  tools[name] = module.exports
+  modules[name] = module.exports
+}
+
+/** The files that Go has served in one build. Waiting for it again would cost more than most tasks do. */
+let served = { build: 0, answers: new Map() }
+
+/** @type {(task: Task, go: Go) => Promise<import('./types').Result>} */
+async function run(task, go) {
+  if (served.build !== task.build) served = { build: task.build, answers: new Map() }
+  /** @type {object[]} */
+  const reused = []
+  /** @type {import('./types').Find} */
+  const find = (rule, name, from) => {
+    const query = { rule, name, from }
+    if (rule === 'sass') return go.callSync('find', query) ?? [] // its URLs hold for one task
+    const key = task.tool + JSON.stringify(query)
+    if (served.answers.has(key)) reused.push(query)
+    else served.answers.set(key, go.callSync('find', query) ?? [])
+    return served.answers.get(key)
+  }
+  const runTool = async () => modules[task.tool](task, find, go.shared)
+  const result = await (task.recordsReads ? modules.reads(task, go, runTool) : runTool())
+  return { ...result, reused }
 }
 
 /** @type {Promise<unknown>} */
 let previous = Promise.resolve()
 
-/**
- * @param {import('./types').Task} task
- * @param {import('../../node/types').Go} go
- */
+/** @type {typeof run} */
 exports.run = (task, go) => {
-  /** @type {import('./types').Find} */
-  const find = (rule, name, from) => go.callSync('find', { rule, name, from }) ?? []
-  const result = previous.then(() => tools[task.tool](task, find, go.shared))
+  const result = previous.then(() => run(task, go))
   previous = result.catch(() => {})
   return result
 }

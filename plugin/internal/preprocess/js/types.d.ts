@@ -7,6 +7,14 @@ export interface Task {
   path: string
   sourceMap: boolean
   options: any
+  build: number
+  recordsReads: boolean
+}
+
+/** A Query of ../files: a rule and a name. */
+export interface Query {
+  r: 'digest' | 'kind' | 'listing' | 'env'
+  n: string
 }
 
 export interface File {
@@ -36,6 +44,8 @@ export interface Result {
   files?: string[]
   globs?: { dir: string; pattern: string }[]
   modules?: string[]
+  reads?: Query[]
+  private?: boolean
 }
 
 /** Asks Go for the files that an import names. */

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"github.com/esvue/esvue/plugin/internal/preprocess/files"
 )
 
 // A Result is what a tool makes of one input. Files are named by their absolute paths,
@@ -20,11 +22,18 @@ type Result struct {
 
 	// Volatile is set if the result may depend on more than the files that were served.
 	Volatile bool `json:"volatile,omitempty"`
-	// Files and Globs are what the tool says it has read by itself.
+	// Private is set if it may depend on more than can be checked in another process.
+	Private bool `json:"private,omitempty"`
+	Reads
+}
+
+// Reads are what a tool has read by itself.
+type Reads struct {
 	Files []string `json:"files,omitempty"`
 	Globs []Glob   `json:"globs,omitempty"`
 	// Modules are the project's scripts that Node has loaded, and will not load again.
-	Modules []string `json:"modules,omitempty"`
+	Modules []string      `json:"modules,omitempty"`
+	Queries []files.Query `json:"reads,omitempty"`
 }
 
 // A Position is a place in the text that a tool read.
