@@ -11,6 +11,7 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/imports"
 	"github.com/esvue/esvue/plugin/app/internal/imports/modules"
+	"github.com/esvue/esvue/plugin/app/internal/vitehost"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
@@ -20,7 +21,8 @@ type importForms struct {
 	rewriter *imports.Config
 	svg      modules.SVG
 	globals  globals
-	options  api.BuildOptions // the application's, without our plugins
+	esbuild  api.BuildOptions // the application's, without our plugins
+	host     *vitehost.Host   // nil if no Vite plugin runs
 
 	outputs sync.Map // path in the output folder → []byte, for the files that nested builds refer to
 }
@@ -33,12 +35,17 @@ func (p *project) newImportForms(options *api.BuildOptions, globals globals, isA
 	}
 	options.Loader = merged(loaders, options.Loader)
 	svg, err := p.svg()
-	return &importForms{project: p, rewriter: p.idioms(*options, isApp), svg: svg, globals: globals, options: *options}, err
+	f := &importForms{project: p, rewriter: p.idioms(*options, isApp), svg: svg, globals: globals, esbuild: *options}
+	f.host = f.newHost()
+	return f, err
 }
 
 // attach sets the plugin's hooks.
 func (f *importForms) attach(vue *vueConfig) {
 	vue.hooks.RewriteScript = f.rewriter.Rewrite
+	if f.host != nil {
+		f.host.Attach(&vue.hooks)
+	}
 	if f.toolchain.Imports().RootURLsInTemplates && f.rewriter.AssetURLs {
 		vue.hooks.ImportsRootURL = f.isRootURL
 	}
@@ -55,18 +62,37 @@ func (p *project) isRootURL(url string) bool {
 func (f *importForms) scriptPlugins() []api.Plugin {
 	files := f.files(nil)
 	files.FromScript = f.rewriter.AssetURLs && f.serverPath != ""
-	return []api.Plugin{f.svg.Plugin(), files.Plugin()}
+	return f.scriptPluginsWith(files)
+}
+
+func (f *importForms) scriptPluginsWith(files modules.Files) []api.Plugin {
+	i18n := modules.I18n{Root: f.root}
+	for _, glob := range f.settings.I18n.Include {
+		i18n.Include = append(i18n.Include, f.path(glob))
+	}
+	plugins := []api.Plugin{i18n.Plugin(), f.svg.Plugin(), files.Plugin()}
+	if f.host != nil {
+		plugins = slices.Insert(plugins, 1, f.host.ScriptPlugin())
+	}
+	return plugins
 }
 
 // plugins returns those that go after the host program's, and before the plugin for Vue.
 func (f *importForms) plugins() []api.Plugin {
-	return []api.Plugin{f.modules(f.options, f.globals).Plugin()}
+	plugins := []api.Plugin{f.modules(f.esbuild, f.globals).Plugin()}
+	if f.host != nil {
+		plugins = append(plugins, f.host.StylePlugin())
+	}
+	return plugins
 }
 
 // run runs one build of the application.
 func (f *importForms) run(build func() api.BuildResult) api.BuildResult {
 	f.outputs.Clear()
-	return build()
+	if f.host == nil {
+		return build()
+	}
+	return f.host.Run(build)
 }
 
 // nestedFiles returns the outputs of the last run that esbuild's result lacks. Their names are hashed.
@@ -79,11 +105,6 @@ func filesIn(outputs *sync.Map) []File {
 	}
 	return files
 }
-
-// finish has the last word on a build's files, once its pages are among them.
-func (f *importForms) finish(*Result) error { return nil }
-
-func (f *importForms) close() {}
 
 func (p *project) idioms(options api.BuildOptions, isApp bool) *imports.Config {
 	return &imports.Config{

@@ -164,7 +164,7 @@ func (b *builder) addAsset(s *site, file string, compile bool) (string, error) {
 func (b *builder) compileForPage(s *site, file string) ([]byte, error) {
 	var outputs sync.Map
 	forms, _ := b.newImportForms(new(b.esbuild), b.globals, true)
-	forms.options.Plugins = nil
+	forms.esbuild.Plugins = nil
 	result := forms.bundleStylesheet(file, &outputs)
 	for _, input := range result.WatchFiles {
 		b.inputs.Store(input, false)

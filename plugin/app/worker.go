@@ -45,7 +45,7 @@ func (f *importForms) bundleWorker(path string, outer []string, inline bool) api
 	options.Define = merged(maps.Clone(options.Define), map[string]string{"import.meta.url": "self.location.href"})
 	options.EntryPoints = []string{path}
 	if inline {
-		options.Outdir = "" // assets then become data URLs
+		inlineAssets(&options)
 	}
 	result := f.nestedBuild(options, workers, &f.outputs)
 	if len(result.Errors) == 0 {
@@ -63,6 +63,16 @@ func (f *importForms) bundleWorker(path string, outer []string, inline bool) api
 	return result
 }
 
+// inlineAssets makes each asset a data URL.
+func inlineAssets(options *api.BuildOptions) {
+	options.Outdir = ""
+	for extension, loader := range options.Loader {
+		if loader == api.LoaderFile {
+			options.Loader[extension] = api.LoaderDataURL
+		}
+	}
+}
+
 // bundleStylesheet compiles a stylesheet into one file, and adds the assets that it refers to to outputs.
 func (f *importForms) bundleStylesheet(path string, outputs *sync.Map) api.OnLoadResult {
 	options := f.nestedOptions()
@@ -75,7 +85,7 @@ const nestedEntry = "esvue-nested-entry"
 // nestedOptions returns the options for a build of one file, which has the application's aliases, variables and targets.
 // The application's build names that file, so its own assets go beside the application's.
 func (f *importForms) nestedOptions() api.BuildOptions {
-	options := f.options
+	options := f.esbuild
 	options.Loader = maps.Clone(options.Loader)
 	options.Supported = merged(map[string]bool{}, options.Supported)
 	options.Stdin, options.EntryPointsAdvanced = nil, nil
@@ -94,17 +104,15 @@ func (f *importForms) nestedOptions() api.BuildOptions {
 
 // nestedBuild answers with the code of a build's entry, and adds its other files to outputs.
 func (f *importForms) nestedBuild(options api.BuildOptions, workers []string, outputs *sync.Map) api.OnLoadResult {
-	nested := &importForms{project: f.project, rewriter: f.idioms(options, true)}
-	nested.rewriter.Loadable = f.rewriter.Loadable
 	vue := f.vueConfig()
 	vue.InjectStyles, vue.ShadowMode = false, false
-	nested.attach(&vue)
+	f.attach(&vue)
 	var inputs inputList
 	first := []api.Plugin{f.globals.objects.Plugin()}
 	if workers != nil {
-		first = append(first, f.svg.Plugin(), f.files(workers).Plugin())
+		first = append(first, f.scriptPluginsWith(f.files(workers))...)
 	}
-	plugins := slices.Concat(first, f.options.Plugins, f.plugins(), []api.Plugin{vue.plugin()})
+	plugins := slices.Concat(first, f.esbuild.Plugins, []api.Plugin{f.resolver(options)}, f.plugins(), []api.Plugin{vue.plugin()})
 	options.Plugins = append([]api.Plugin{inputs.plugin()}, callback.Plugins(plugins, inputs.recordWatched)...)
 
 	built := api.Build(options)

@@ -93,11 +93,11 @@ func (r *rewriter) folderContext(call js.Range, given contextArguments) int {
 
 // cutLoaders splits a request such as "!raw-loader!./texts" after its inline loaders.
 func cutLoaders(request string) (loaders, rest string) {
-	end := strings.LastIndex(request, "loader!")
-	if end < 0 {
+	end := strings.LastIndexByte(request, '!') + 1
+	if !strings.Contains(request[:end], "loader") {
 		return "", request
 	}
-	return request[:end+len("loader!")], request[end+len("loader!"):]
+	return request[:end], request[end:]
 }
 
 // An entry is a key of a context and the request that loads it.

@@ -173,7 +173,7 @@ func (r *rewriter) importKeyword(i int) int {
 // isGlobal reports whether the name at token i is declared nowhere in the module.
 func (r *rewriter) isGlobal(i int) bool {
 	if r.scopes == nil {
-		r.scopes = r.code.Scopes(r.code.Statements(js.Range{To: len(r.List)}))
+		r.scopes = r.code.Scopes()
 	}
 	return r.scopes.LookUp(r.Text(i), i) == nil
 }

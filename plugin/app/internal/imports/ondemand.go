@@ -16,6 +16,8 @@ type OnDemand struct {
 	Module string `json:"module"`
 	// Style, if set, is imported along with it.
 	Style string `json:"style"`
+	// Base, if set, is a stylesheet that every export needs.
+	Base string `json:"base"`
 }
 
 // importOnDemand splits up import { A, B as C } from "package" at token i.
@@ -27,6 +29,9 @@ func (r *rewriter) importOnDemand(i int) int {
 		return i
 	}
 	var imports strings.Builder
+	if rule.Base != "" {
+		imports.WriteString("import " + source.Quote(rule.Base) + ";")
+	}
 	for _, s := range statement.Specifiers {
 		if s.TypeOnly {
 			continue

@@ -137,6 +137,9 @@ func (f Files) queried(file string, query url.Values) string {
 		value = f.url(stylesheetRequest)
 	case query.Has("no-inline"), query.Has("url") && !query.Has("inline"):
 		value = f.url(copyRequest)
+		if strings.HasSuffix(file, ".mjs") || strings.HasSuffix(file, ".mts") {
+			value += ".default" // esbuild takes even the copy for an ES module
+		}
 	case query.Has("init") && filepath.Ext(file) == ".wasm":
 		value = `imports => require("esvue:files").instantiate(` + f.url(copyRequest) + ", imports)"
 	default:

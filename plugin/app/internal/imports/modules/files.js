@@ -29,3 +29,16 @@ export function urlOfCode(code, kind) {
   if (!blobs.has(code)) blobs.set(code, URL.createObjectURL(new Blob([code], { type })))
   return blobs.get(code)
 }
+
+/**
+ * Returns the messages of two files as one object.
+ * @param {any} earlier
+ * @param {any} later
+ * @returns {any}
+ */
+export function merge(earlier, later) {
+  if (![earlier, later].every(value => value && typeof value === 'object' && !Array.isArray(value))) return later
+  const merged = Object.assign({}, earlier)
+  for (const key of Object.keys(later)) merged[key] = merge(earlier[key], later[key])
+  return merged
+}

@@ -61,6 +61,9 @@ func (c Config) resolveInlineLoader(build api.PluginBuild, args api.OnResolveArg
 		kind = esModule
 	}
 	found := resolveAs(build, args, file, args.ResolveDir)
+	if len(found.Errors) > 0 {
+		return found
+	}
 	found.Suffix = loader.query + "&" + kind
 	if given.Has("inline") && given.Get("inline") != "false" {
 		found.Suffix += "&inline"

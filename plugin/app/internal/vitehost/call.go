@@ -1,0 +1,154 @@
+package vitehost
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dlclark/regexp2"
+
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/disk"
+	"github.com/esvue/esvue/plugin/internal/node"
+)
+
+// A group says where a hook stands among Vite's own.
+type group string
+
+const (
+	pre   group = "pre"   // before Vite resolves, loads or compiles anything
+	early group = "early" // after TypeScript and stylesheets have been compiled, and before components
+	late  group = "late"  // after components
+	post  group = "post"  // after stylesheets have become scripts
+)
+
+// A filter is the part of a hook's filter that Go can test. Node tests all of it again.
+type filter struct {
+	Group            group
+	Include, Exclude []expression // of the id
+	Words            []string     // one of which the code must hold
+}
+
+// An expression is one of JavaScript's regular expressions. It is nil if it cannot be compiled here.
+type expression struct{ *regexp2.Regexp }
+
+// UnmarshalText compiles the expression.
+func (e *expression) UnmarshalText(text []byte) error {
+	e.Regexp, _ = regexp2.Compile(string(text), regexp2.ECMAScript)
+	return nil
+}
+
+// matches reports whether the expression matches, or returns ifUnknown if Go cannot tell.
+func (e expression) matches(text string, ifUnknown bool) bool {
+	if e.Regexp == nil {
+		return ifUnknown
+	}
+	matched, _ := e.MatchString(text) // fails only on a timeout, and none is set
+	return matched
+}
+
+func (f filter) admits(id string) bool {
+	return !slices.ContainsFunc(f.Exclude, func(e expression) bool { return e.matches(id, false) }) &&
+		(len(f.Include) == 0 || slices.ContainsFunc(f.Include, func(e expression) bool { return e.matches(id, true) }))
+}
+
+// wants reports whether a hook of a name in one of the groups may want a module. An empty code is not tested.
+func (p *plugins) wants(hook string, groups []group, id, code string) bool {
+	return slices.ContainsFunc(p.Hooks[hook], func(f filter) bool {
+		hasWord := code == "" || len(f.Words) == 0 || slices.ContainsFunc(f.Words, func(word string) bool { return strings.Contains(code, word) })
+		return slices.Contains(groups, f.Group) && hasWord && f.admits(id)
+	})
+}
+
+// notes are what hooks report besides their results.
+type notes struct{ Watched, Warnings []string }
+
+// A fault is what a plugin threw.
+type fault struct {
+	notes
+	HostedPlugin string
+	Unsupported  bool
+	File, Code   string // where it happened, and the code that the hook was given; either may be empty
+	Line, Column int
+	Offset       *int
+
+	message string
+}
+
+func (f *fault) Error() string {
+	return fmt.Sprintf("the Vite plugin %s failed: %s", f.HostedPlugin, f.message)
+}
+
+var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
+
+func withoutColours(text string) string {
+	return strings.TrimSpace(colours().ReplaceAllString(text, ""))
+}
+
+// call calls a function of js/host.js, and returns the paths that plugins asked to have watched, even if one failed.
+func (h *Host) call(p *plugins, request node.Request, value any) (watched []string, err error) {
+	answer := struct {
+		notes
+		Value any
+	}{Value: value}
+	request.Script, request.About = script(), "a Vite plugin"
+	err = p.process.Call(request, &answer)
+	if thrown, ok := errors.AsType[*node.Error](err); ok {
+		f := &fault{message: withoutColours(thrown.Message)}
+		_ = json.Unmarshal(thrown.Fields, f) // a field of another type says nothing, and the rest are still read
+		answer.notes = f.notes
+		if f.Unsupported {
+			err = h.unsupported(f.HostedPlugin, f.message)
+		} else if f.HostedPlugin != "" {
+			err = f
+		}
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.warnings = append(h.warnings, answer.Warnings...)
+	return answer.Watched, err
+}
+
+// notify calls each hook of a name.
+func (h *Host) notify(p *plugins, hook string, parameters ...any) (watched []string, err error) {
+	if len(p.Hooks[hook]) == 0 {
+		return nil, nil
+	}
+	watched, err = h.call(p, node.Request{Function: "notify", Params: map[string]any{"name": hook, "parameters": parameters}}, nil)
+	return watched, h.inConfig(err)
+}
+
+// inConfig places a plugin's fault in the config, when there is no better place.
+func (h *Host) inConfig(err error) error {
+	if f, ok := errors.AsType[*fault](err); ok {
+		return source.Diagnostic{Path: h.config.ConfigFile, Line: 1, Message: f.Error()}
+	}
+	return err
+}
+
+// locate places a plugin's fault in the text that it was working on, which is in the file at path.
+func locate(err error, text source.Text, path string) error {
+	f, ok := errors.AsType[*fault](err)
+	if !ok {
+		return err
+	}
+	if f.Code != "" {
+		text = aligned(text, f.Code)
+	}
+	if other, _, _ := strings.Cut(f.File, "?"); other != path && f.Line > 0 {
+		if file, err := disk.ReadFile(other); err == nil {
+			text = file.Text()
+		}
+	}
+	at := 0
+	if f.Line > 0 {
+		at = (&source.File{Content: text.Code}).Offset(f.Line, f.Column)
+	} else if f.Offset != nil {
+		at = min(max(*f.Offset, 0), len(text.Code))
+	}
+	return text.Errorf(at, at, "%s", f.Error())
+}

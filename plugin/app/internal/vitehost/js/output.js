@@ -1,0 +1,70 @@
+// Runs the hooks that see a finished build.
+'use strict'
+const path = require('path')
+const { callHook } = require('./context')
+
+/** @typedef {import('./types').Session} Session */
+/** @typedef {import('./types').Notes} Notes */
+/** @typedef {import('./types').OutputFile} OutputFile */
+
+/**
+ * Describes files as Rollup does. Which modules a script holds, and what it imports, is not told.
+ * @param {OutputFile[]} files
+ * @param {string[]} entries
+ * @returns {Record<string, any>}
+ */
+function bundleOf(files, entries) {
+  return Object.fromEntries(files.map(({ path: fileName, contents }) => {
+    const bytes = Buffer.from(contents ?? '', 'base64')
+    const name = path.basename(fileName)
+    if (!fileName.endsWith('.js')) {
+      return [fileName, { type: 'asset', fileName, name, names: [name], originalFileNames: [], source: /\.(css|html|json|map)$/.test(name) ? bytes.toString() : bytes }]
+    }
+    const viteMetadata = { importedCss: new Set(), importedAssets: new Set() }
+    const isEntry = entries.some(url => url.endsWith(encodeURI(fileName)))
+    return [fileName, { type: 'chunk', fileName, name, code: bytes.toString(), isEntry, imports: [], dynamicImports: [], exports: [], modules: {}, moduleIds: [], viteMetadata }]
+  }))
+}
+
+/** @param {Session} session */
+const outputOptions = ({ config }) => ({ dir: path.resolve(config.root, config.build.outDir), format: 'es' })
+
+/**
+ * Runs generateBundle, and returns the files that plugins have added or changed.
+ * A plugin may not change a script or remove a file, as scripts name each other and the rest by hashes of their content.
+ * @param {Session} session
+ * @param {{files: OutputFile[], entries: string[]}} build
+ * @param {Notes} notes
+ * @returns {Promise<OutputFile[]>}
+ */
+async function generate(session, { files, entries }, notes) {
+  const bundle = bundleOf(files, entries)
+  const built = bundleOf(files, entries)
+  const emitted = new Map(session.emitted)
+  const addEmitted = () => session.emitted.forEach(({ fileName, source }) => { bundle[fileName] ??= { type: 'asset', fileName, source } })
+  addEmitted()
+  for (const hook of session.serving ? [] : session.hooks('generateBundle')) {
+    await callHook(session, hook, notes, [outputOptions(session), bundle, true])
+    const harmed = Object.keys(built).find(name => bundle[name]?.code !== built[name].code || bundle[name]?.fileName !== name)
+    if (harmed) throw Object.assign(new Error(`changes or removes ${harmed}`), { hostedPlugin: hook.plugin.name, unsupported: true })
+    addEmitted()
+  }
+  session.emitted = emitted // the next build runs these hooks again
+  const bytesOf = (/** @type {any} */ file) => Buffer.from(file.code ?? file.source)
+  return Object.entries(bundle)
+    .filter(([name, file]) => !built[name] || !bytesOf(file).equals(bytesOf(built[name])))
+    .map(([name, file]) => ({ path: file.fileName ?? name, contents: bytesOf(file).toString('base64') }))
+}
+
+/**
+ * Runs the hooks that expect the output folder to have been written.
+ * @param {Session} session
+ * @param {{files: OutputFile[], entries: string[]}} build
+ * @param {Notes} notes
+ */
+async function written(session, { files, entries }, notes) {
+  for (const hook of session.hooks('writeBundle')) await callHook(session, hook, notes, [outputOptions(session), bundleOf(files, entries)])
+  for (const hook of session.hooks('closeBundle')) await callHook(session, hook, notes, [])
+}
+
+module.exports = { generate, written }

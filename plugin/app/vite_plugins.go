@@ -1,0 +1,73 @@
+package app
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/plugin/app/internal/vitehost"
+)
+
+// newHost returns the host for the project's Vite plugins, or nil if none has to run.
+func (f *importForms) newHost() *vitehost.Host {
+	plugins := f.settings.Plugins
+	if plugins.Config == "" {
+		return nil
+	}
+	return vitehost.New(vitehost.Config{
+		Root: f.root, ConfigFile: f.path(plugins.Config), Mode: f.mode, Serving: f.options.serving,
+		Base: f.env["BASE_URL"], OutDir: cmp.Or(f.esbuild.Outdir, f.root), Drop: plugins.Drop, Env: f.addedEnv(),
+		Aliases: f.rewriter.Aliases, TSConfig: f.compilerOptions(), SourceMaps: f.esbuild.Sourcemap != api.SourceMapNone,
+		Rewrite: f.rewriter.Rewrite,
+	})
+}
+
+// transformPage lets the plugins edit a page: as it was written, or once it has the built files.
+func (f *importForms) transformPage(html, path string, built bool) (string, error) {
+	if f.host == nil {
+		return html, nil
+	}
+	return f.host.TransformPage(html, cmp.Or(path, f.path("index.html")), built)
+}
+
+// finish adds what plugins emit to a build's files, once its pages are among them.
+func (f *importForms) finish(result *Result) error {
+	if f.host == nil {
+		return nil
+	}
+	emitted, err := f.host.Generate(hostedBuild(result))
+	for _, file := range emitted {
+		result.Files = slices.DeleteFunc(result.Files, func(built File) bool { return built.Path == file.Path })
+		result.Files = append(result.Files, File{Path: file.Path, Contents: file.Contents})
+	}
+	result.Warnings = append(result.Warnings, f.host.TakeWarnings()...)
+	return err
+}
+
+// written runs the hooks that expect the output folder to hold the build.
+func (f *importForms) written(result *Result) error {
+	if f.host == nil {
+		return nil
+	}
+	return f.host.Written(hostedBuild(result))
+}
+
+func hostedBuild(result *Result) vitehost.Build {
+	build := vitehost.Build{Files: []vitehost.File{}, Entries: append([]string{}, result.Entry.Scripts...)}
+	for _, file := range result.Files {
+		build.Files = append(build.Files, vitehost.File{Path: file.Path, Contents: file.Contents})
+	}
+	return build
+}
+
+// changed tells the plugins of changes to files, and reports whether those may alter what they make of others.
+func (f *importForms) changed(paths []string) bool {
+	return f != nil && f.host != nil && f.host.Changed(paths)
+}
+
+func (f *importForms) close() {
+	if f.host != nil {
+		f.host.Close()
+	}
+}
