@@ -141,7 +141,7 @@ func TestEnvironmentAsAnObject(t *testing.T) {
 		}})
 		code := joined(result, ".js")
 		again := api.Transform(code, api.TransformOptions{Charset: api.CharsetUTF8})
-		if got := strings.Count(string(again.Code), `"VITE_A": "`+value+`"`); got != 3 || len(again.Errors) > 0 {
+		if got := strings.Count(string(again.Code), `"VITE_A": "`+value+`"`); got != 2 || len(again.Errors) > 0 {
 			t.Errorf("the object is in %d places of %s", got, code)
 		}
 		if got, want := testkit.Origin(t, code, joined(result, ".map"), "afterwards"), testkit.Find(t, "main.js", main, "afterwards"); got != want {

@@ -78,6 +78,10 @@ func (p *project) addedEnv() []string {
 }
 
 func (p *project) isProduction() bool {
+	return p.env["NODE_ENV"] == "production" || p.minifies() && p.toolchain.Env().OthersAreProduction
+}
+
+func (p *project) minifies() bool {
 	return p.env["NODE_ENV"] != "development" && p.env["NODE_ENV"] != "test"
 }
 

@@ -34,7 +34,7 @@ func (p *project) esbuildOptions() (options api.BuildOptions, isApp bool) {
 	if options.Tsconfig == "" && options.TsconfigRaw == "" {
 		options.TsconfigRaw = p.tsconfigOverride
 	}
-	if p.toolchain.Tool != "" && options.Bundle {
+	if options.Bundle && (p.toolchain.Tool != "" || len(p.aliases.rooted) > 0) {
 		options.Plugins = append(slices.Clip(options.Plugins), p.resolver(options))
 	}
 	options.AbsWorkingDir = p.root
@@ -47,7 +47,7 @@ func (p *project) esbuildOptions() (options api.BuildOptions, isApp bool) {
 var droppable = map[string]api.Drop{"console": api.DropConsole, "debugger": api.DropDebugger}
 
 func (p *project) commonOptions() api.BuildOptions {
-	minify := p.isProduction()
+	minify := p.minifies()
 	options := api.BuildOptions{
 		AbsWorkingDir: p.root, Bundle: true, Outdir: p.settings.OutDir,
 		MinifyWhitespace: minify, MinifyIdentifiers: minify, MinifySyntax: minify,

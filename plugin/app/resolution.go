@@ -26,28 +26,34 @@ type resolution struct {
 // aliases holds a project's aliases in the forms that their users need.
 type aliases struct {
 	prefixes paths.Aliases     // for esbuild, which keeps tsconfig's settings on what it resolves itself
+	rooted   paths.Aliases     // prefixes that start with a slash, which esbuild refuses
 	exact    map[string]string // whole requests
 	folders  paths.Aliases     // prefixes, and those of tsconfig's paths that esbuild applies unasked
 }
 
 func (p *project) readResolution() error {
-	p.aliases = aliases{prefixes: paths.Aliases{"@": p.path("src")}, exact: map[string]string{}, folders: paths.Aliases{}}
+	p.aliases = aliases{prefixes: paths.Aliases{"@": p.path("src")}, rooted: paths.Aliases{}, exact: map[string]string{}, folders: paths.Aliases{}}
 	if err := p.readTSConfig(); err != nil {
 		return err
 	}
 	a := p.aliases
 	for key, target := range p.settings.Alias {
 		whole, isExact := strings.CutSuffix(key, "$")
+		prefixes := a.prefixes
+		if strings.HasPrefix(key, "/") {
+			prefixes = a.rooted
+		}
 		switch {
 		case isExact && whole != "" || target == "" || strings.Contains(key, "!") || strings.HasPrefix(key, "."):
 			a.exact[whole] = target
 		case strings.HasPrefix(target, "."):
-			a.prefixes[strings.TrimSuffix(key, "/")] = p.path(target)
+			prefixes[strings.TrimSuffix(key, "/")] = p.path(target)
 		default:
-			a.prefixes[strings.TrimSuffix(key, "/")] = target
+			prefixes[strings.TrimSuffix(key, "/")] = target
 		}
 	}
 	maps.Copy(a.folders, a.prefixes)
+	maps.Copy(a.folders, a.rooted)
 	return nil
 }
 

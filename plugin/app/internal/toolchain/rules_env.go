@@ -20,6 +20,8 @@ type EnvRules struct {
 	SetsOwnEnv bool
 	// NodeEnv returns process.env.NODE_ENV.
 	NodeEnv func(Run) string
+	// OthersAreProduction is true if a NODE_ENV such as "staging" counts as production.
+	OthersAreProduction bool
 }
 
 // An Exposure says how code can get at variables through an object.
@@ -45,7 +47,10 @@ type Run struct {
 
 // Env returns the tool's rules for environment variables.
 func (t Toolchain) Env() EnvRules {
-	both := []string{"VUE_APP_", "VITE_"}
+	own := EnvRules{
+		Prefixes: []string{"VUE_APP_", "VITE_"}, ProcessEnv: Whole, ImportMetaEnv: Whole, RelativeBase: "./",
+		NodeEnv: nodeEnvByMode, OthersAreProduction: true,
+	}
 	switch t.Tool {
 	case Vite:
 		rules := EnvRules{Prefixes: []string{"VITE_"}, Syntax: env.HashEndsValue, ImportMetaEnv: Whole, RelativeBase: "./", NodeEnv: nodeEnvOfVite}
@@ -59,9 +64,10 @@ func (t Toolchain) Env() EnvRules {
 			SetsOwnEnv: true, NodeEnv: nodeEnvOfVueCLI,
 		}
 	case Webpack:
-		return EnvRules{Prefixes: both, ProcessEnv: ByName, ImportMetaEnv: ByName, RelativeBase: "./", NodeEnv: nodeEnvByMode}
+		own.ProcessEnv = ByName
+		own.ImportMetaEnv = ByName
 	}
-	return EnvRules{Prefixes: both, ProcessEnv: Whole, ImportMetaEnv: Whole, RelativeBase: "./", NodeEnv: nodeEnvByMode}
+	return own
 }
 
 // nodeEnvOfVite goes by the command and not the mode. A file can only ask for development.
@@ -72,11 +78,12 @@ func nodeEnvOfVite(r Run) string {
 	return cmp.Or(r.InShell, "production")
 }
 
+// nodeEnvOfVueCLI ignores the general files, because Vue CLI has set its default by the time it reads them.
 func nodeEnvOfVueCLI(r Run) string {
 	if r.Mode == "production" || r.Mode == "test" {
-		return cmp.Or(r.InShell, r.InFiles, r.Mode)
+		return cmp.Or(r.InShell, r.InModeFiles, r.Mode)
 	}
-	return cmp.Or(r.InShell, r.InFiles, "development")
+	return cmp.Or(r.InShell, r.InModeFiles, "development")
 }
 
 func nodeEnvByMode(r Run) string {

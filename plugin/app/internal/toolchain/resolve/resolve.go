@@ -25,6 +25,7 @@ func Fallbacks(extensions []string) []string {
 
 // Config describes a project.
 type Config struct {
+	// Aliases are those of esbuild and, as it refuses them, those that start with a slash.
 	Aliases paths.Aliases
 	// Extensions are the tool's own, without the fallbacks.
 	Extensions []string
@@ -82,7 +83,11 @@ func (c Config) mayDiffer(args api.OnResolveArgs) bool {
 	if _, ours := args.PluginData.(redirected); ours || args.ResolveDir == "" || args.Kind == api.ResolveEntryPoint {
 		return false
 	}
-	if _, isAlias := c.Aliases.Apply(args.Path); isAlias || paths.IsRelative(args.Path) {
+	_, isAlias := c.Aliases.Apply(args.Path)
+	if isAlias && strings.HasPrefix(args.Path, "/") {
+		return true
+	}
+	if isAlias || paths.IsRelative(args.Path) {
 		inScript := args.Kind != api.ResolveCSSImportRule && args.Kind != api.ResolveCSSURLToken
 		return inScript && !slices.Contains(knownExtensions, path.Ext(args.Path)) && !c.Taken(args.Path)
 	}
@@ -92,16 +97,21 @@ func (c Config) mayDiffer(args api.OnResolveArgs) bool {
 }
 
 func (c Config) redirect(request, dir string) redirect {
-	if file := c.Aliases.Locate(request, dir); file != "" {
+	file := c.Aliases.Locate(request, dir)
+	target, isAlias := c.Aliases.Apply(request)
+	switch {
+	case file != "" && isFolder(file) && hasAny(file, Fallbacks(c.Extensions)) && !hasAny(file, c.Extensions):
 		// esbuild tries every extension before the folder, and so "./theme" would be theme.css and not theme/index.js.
-		if isFolder(file) && hasAny(file, Fallbacks(c.Extensions)) && !hasAny(file, c.Extensions) {
-			return redirect{"./", file}
-		}
+		return redirect{"./", file}
+	case isAlias && strings.HasPrefix(request, "/"):
+		return redirect{target, dir}
+	case isAlias || file != "":
 		return redirect{}
 	}
-	if _, isAlias := c.Aliases.Apply(request); isAlias {
-		return redirect{}
-	}
+	return c.redirectPackage(request, dir)
+}
+
+func (c Config) redirectPackage(request, dir string) redirect {
 	name, rest := paths.SplitPackage(request)
 	isHidden := !paths.InPackage(dir+"/") && slices.ContainsFunc(c.Roots, func(root string) bool {
 		file := filepath.Join(root, name)

@@ -218,6 +218,16 @@ class Translation {
     }
   }
 
+  /** @param {any} options of CSS modules, in either tool */
+  cssModules(options) {
+    const convention = options?.localsConvention ?? options?.exportLocalsConvention
+    const name = typeof convention === 'string' && convention.replace(/-(\w)/g, (_, letter) => letter.toUpperCase())
+    if (name && name !== 'asIs') this.set('preprocess.modules.localsConvention', name)
+    if (typeof convention === 'function' || options?.scopeBehaviour === 'global' || options?.globalModulePaths) {
+      this.omitted.add('Of the options of CSS modules, only a named localsConvention applies.')
+    }
+  }
+
   /**
    * Adds to the code that goes before each style sheet in a language.
    * @param {string} language

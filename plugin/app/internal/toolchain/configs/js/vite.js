@@ -198,7 +198,7 @@ async function translate(request, t, go) {
   const { preprocessorOptions = {}, postcss, modules } = config.css ?? {}
   for (const [language, options] of Object.entries(preprocessorOptions)) t.preprocessor(language.replace(/^styl$/, 'stylus'), options)
   if (typeof postcss === 'object') t.set('plugins.config', t.relative(request.file))
-  if (Object.keys(modules ?? {}).length) t.omitted.add('CSS modules are compiled without the options in css.modules.')
+  t.cssModules(modules)
   if (written.assetsInclude) t.omitted.add('assetsInclude is not read. Give each further extension a loader, as in: bundle --loader:.gltf=file')
   if (request.serving) t.devServer({ ...written.server, proxy: config.server.proxy })
 }

@@ -62,7 +62,7 @@ function* loadersIn(rules, outer = {}) {
 
 /** Loaders whose work esvue does unasked, or that leave the page as it is. */
 const needlessLoaders = new RegExp(`^(${[
-  'babel', 'ts', 'swc', 'esbuild', 'css', 'style', 'vue-style', 'postcss', 'resolve-url', 'file', 'url', 'pug-plain', 'json', 'vuetify',
+  'babel', 'ts', 'swc', 'esbuild', 'style', 'vue-style', 'postcss', 'resolve-url', 'file', 'url', 'pug-plain', 'json', 'vuetify',
   'cache', 'thread', 'eslint', 'tslint', 'source-map', 'svgo', 'image-webpack', 'img', '@(kazupon|intlify)/vue-i18n', 'vue-svg-icon',
 ].join('|')})(-loader)?$|^(mini-css-extract|extract-text-webpack)-plugin$|^@vue/cli-`)
 
@@ -84,6 +84,8 @@ function translateLoaders(t, rules, isCLI) {
       const attributes = Object.entries(options.transformAssetUrls ?? options.transformToRequire ?? {})
       const isVuetifys = (/** @type {string} */ tag) => isCLI && /^v-(app-bar|carousel-item|img|navigation-drawer|parallax|toolbar)$/.test(tag)
       t.templates({ preserveWhitespace: options.preserveWhitespace, ...options.compilerOptions }, Object.fromEntries(attributes.filter(([tag]) => !isVuetifys(tag))))
+    } else if (name === 'css-loader') {
+      t.cssModules({ localsConvention: options.localsConvention ?? (options.camelCase ? 'camelCase' : undefined), ...options.modules })
     } else if (name === 'svg-sprite-loader') {
       const [dir = 'src', ...others] = [rule.include ?? []].flat()
       if (typeof dir !== 'string' || others.length) t.omitted.add('svg-sprite-loader does not take its files from one folder.')
