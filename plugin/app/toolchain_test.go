@@ -124,11 +124,11 @@ func TestSettingsByModeAndFromTheEnvironment(t *testing.T) {
 
 func TestFaultsInTheSettingsOfTheToolchain(t *testing.T) {
 	for settings, want := range map[string]string{
-		`{"toolchain": "rollup"}`:                          `esvue.json:1:14: unknown toolchain "rollup"`,
+		`{"toolchain": "rollup"}`:                            `esvue.json:1:14: unknown toolchain "rollup"`,
 		`{"title": "${env:PATH}", "modes": {"a": {"b": 1}}}`: `esvue.json:1:41: unknown key "b"`,
-		`{"envPrefix": [""]}`:                              `would publish every variable`,
-		`{"root": "none"}`:                                 `"root" names no folder`,
-		`{"drop": ["alert"]}`:                              `not "alert"`,
+		`{"envPrefix": [""]}`:                                `would publish every variable`,
+		`{"root": "none"}`:                                   `"root" names no folder`,
+		`{"drop": ["alert"]}`:                                `not "alert"`,
 	} {
 		p := testkit.NewProject(t, testkit.Files{"esvue.json": settings, "src/main.js": ""})
 		if _, err := app.Build(app.Options{Dir: p.Dir}); err == nil || !strings.Contains(err.Error(), want) {

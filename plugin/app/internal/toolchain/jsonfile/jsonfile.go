@@ -151,7 +151,7 @@ func (c *checker) checkObject(open int, t reflect.Type) {
 		if t.Kind() == reflect.Map {
 			value = t.Elem()
 		} else if !known {
-			value = reflect.TypeFor[json.RawMessage]()
+			value = reflect.TypeFor[any]()
 			if key != "$schema" {
 				c.problems.Add(c.errorf(at, "unknown key %q", key).WithHint("The keys here are " + strings.Join(slices.Sorted(maps.Keys(fields)), ", ") + "."))
 			}

@@ -9,6 +9,9 @@ const path = require('path')
 /** @param {string} file a path, a URL or a line of a stack */
 const isProjectFile = file => file.includes('.timestamp-') || /[\\/]/.test(file) && !/node_modules|node:|\[eval\]/.test(file)
 
+/** Reports whether the function that calls this one was called by one of the project's own files. */
+const isCalledByProject = () => isProjectFile(new Error().stack?.split('\n')[3] ?? '')
+
 /**
  * The hook for imports. It may run in another thread, so it is complete in itself.
  * @param {Record<string, string[]>} packages
@@ -72,10 +75,16 @@ function spy(packages, replace) {
  * @param {Result['variables']} variables
  */
 function watchVariables(variables) {
+  let copied = new Set() // a config that copies all of them does not mean each
   process.env = new Proxy(process.env, {
+    ownKeys(target) {
+      if (isCalledByProject()) copied = new Set(Reflect.ownKeys(target))
+      return Reflect.ownKeys(target)
+    },
     get(target, name) {
       const value = Reflect.get(target, name)
-      if (typeof name === 'string' && typeof value !== 'function' && isProjectFile(new Error().stack?.split('\n')[2] ?? '')) variables[name] = value ?? null
+      const isNamed = !copied.delete(name) && typeof name === 'string' && typeof value !== 'function'
+      if (isNamed && isCalledByProject()) variables[name] = value ?? null
       return value
     },
     set: (target, name, value) => Reflect.set(target, name, value),
@@ -84,10 +93,9 @@ function watchVariables(variables) {
 
 /** @param {number} time */
 function stopClock(time) {
-  const isConfig = () => isProjectFile(new Error().stack?.split('\n')[3] ?? '')
   globalThis.Date = new Proxy(Date, {
-    construct: (target, args, self) => Reflect.construct(target, args.length === 0 && isConfig() ? [time] : args, self),
-    get: (target, key) => key === 'now' ? () => isConfig() ? time : target.now() : Reflect.get(target, key),
+    construct: (target, args, self) => Reflect.construct(target, args.length === 0 && isCalledByProject() ? [time] : args, self),
+    get: (target, key) => key === 'now' ? () => isCalledByProject() ? time : target.now() : Reflect.get(target, key),
   })
 }
 

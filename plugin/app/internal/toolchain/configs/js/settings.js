@@ -133,7 +133,7 @@ class Translation {
    */
   defineVariable(key, code) {
     const isCopied = process.env[key] !== undefined && code === JSON.stringify(process.env[key])
-    const isProjectVariable = key in { ...this.request.variables, ...this.request.probe?.variables } || /^(VITE|VUE_APP)_/.test(key)
+    const isProjectVariable = key in this.request.variables || /^(VITE|VUE_APP)_/.test(key)
     if (!this.request.keeping || !isCopied) return this.define(`process.env.${key}`, code)
     if (isProjectVariable || this.usedInSources(`process.env.${key}`)) this.define(`process.env.${key}`, `"\${env:${key}}"`)
   }

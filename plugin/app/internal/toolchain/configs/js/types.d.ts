@@ -9,7 +9,7 @@ export interface Request {
   serving: boolean
   flags: Record<string, string>
   keeping: boolean
-  variables: Record<string, string> | null
+  variables: Record<string, string>
   time: number
   probe: Result | null
 }
