@@ -43,7 +43,15 @@ func (p *project) readEnv() error {
 
 // environ returns the variables that the tool would start with, as NAME=value.
 func (p *project) environ() []string {
-	return slices.Concat(os.Environ(), p.command.Env)
+	return slices.Concat(os.Environ(), p.scriptEnv())
+}
+
+// scriptEnv returns the variables that "npm run build" would add to those of this process.
+func (p *project) scriptEnv() []string {
+	if p.pkg.Name+p.pkg.OwnVersion == "" {
+		return p.command.Env
+	}
+	return append([]string{"npm_package_name=" + p.pkg.Name, "npm_package_version=" + p.pkg.OwnVersion}, p.command.Env...)
 }
 
 func byName(environ []string) map[string]string {

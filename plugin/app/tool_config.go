@@ -47,7 +47,7 @@ func (p *project) configRequest(now time.Time) configs.Request {
 	tool, _ := p.configRunner()
 	request := configs.Request{
 		Dir: p.root, Tool: tool, File: p.path(p.toolConfig()), Mode: p.mode, Serving: p.options.serving, Time: now.UnixMilli(),
-		Env:       slices.Concat(p.command.Env, []string{"NODE_ENV=" + p.env["NODE_ENV"]}),
+		Env:       slices.Concat(p.scriptEnv(), []string{"NODE_ENV=" + p.env["NODE_ENV"]}),
 		Variables: map[string]string{},
 		Flags:     map[string]string{"major": strconv.Itoa(p.toolchain.Major)},
 	}

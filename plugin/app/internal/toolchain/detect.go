@@ -13,6 +13,7 @@ import (
 // A Manifest is the part of a project's package.json that tells how it is built.
 type Manifest struct {
 	Name, Type      string
+	OwnVersion      string `json:"version"`
 	Dependencies    map[string]string
 	DevDependencies map[string]string
 	Scripts         map[string]any  // people keep comments there, as lists too

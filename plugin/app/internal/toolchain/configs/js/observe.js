@@ -116,8 +116,11 @@ function setMarkers(variables) {
  * @param {string} probed the same setting from the run with markers
  * @param {Record<string, string>} markers
  * @param {Result['variables']} values
+ * @returns {string | undefined}
  */
 function withReferences(actual, probed, markers, values) {
+  // JSON.stringify of a variable that is not set. An empty string is as false, and leaves room for a value.
+  if (actual === 'undefined' && /^"esVue\d+Marker"$/.test(probed)) return withReferences('""', probed, markers, values)
   const parts = probed.split(/(esVue\d+Marker)/)
   const pattern = parts.map((part, i) => i % 2 ? '(.*)' : part.replace(/[^\w]/g, '\\$&')).join('')
   const match = parts.length > 1 && actual.match(new RegExp(`^${pattern}$`, 's'))

@@ -46,13 +46,12 @@ const knownPlugins = {
 const factories = { 'vite-plugin-vue2': ['createVuePlugin'], 'vite-plugin-svg-icons': ['createSvgIconsPlugin'], 'vite-plugin-compression2': ['compression'] }
 
 /** @type {(t: Translation, options: any) => void} */
-function translateVue(t, { template = {}, include, customElement, features = {} }) {
+function translateVue(t, { template = {}, customElement, features = {} }) {
   t.templates(template.compilerOptions, template.transformAssetUrls)
   t.set('preprocess.pug.basedir', template.preprocessOptions?.basedir && t.relative(template.preprocessOptions.basedir))
   const elements = features.customElement ?? customElement
   if (elements === true) t.set('shadowMode', true)
   else if (elements) t.omitted.add('Only files that end in .ce.vue are compiled as custom elements.')
-  if ([include ?? []].flat().some(pattern => !/vue/.test(String(pattern)) || /\bmd\b/.test(String(pattern)))) t.remarks.add('Only .vue files and the output of plugins are compiled as components.')
 }
 
 /** @type {(t: Translation, algorithms: any[]) => void} */
@@ -167,6 +166,7 @@ function translateModules(t, config, written, taken) {
     if (!isI18nRuntime(name)) t.define(name, value)
   }
   t.add('drop', ...written.esbuild?.drop ?? [])
+  for (const name of written.esbuild?.pure ?? []) t.remarks.add(`Calls of ${name} stay. To remove them, run: bundle --pure:${name}`)
 }
 
 /** @type {import('./types').Go['shared']['translate']} */
