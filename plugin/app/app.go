@@ -1,8 +1,9 @@
-// Package app builds a whole Vue 2 application, laid out for Vue CLI or for Vite, with its source
+// Package app builds a whole Vue application, laid out for Vue CLI or for Vite, with its source
 // unedited: the page, public files, environment variables, lazy routes and webpack's idioms.
 package app
 
 import (
+	"context"
 	"fmt"
 	"html/template"
 	"strings"
@@ -10,7 +11,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/plugin"
-	"github.com/esvue/esvue/plugin/app/internal/page"
+	"github.com/esvue/esvue/plugin/app/internal/web"
 	"github.com/esvue/esvue/plugin/internal/messages"
 )
 
@@ -41,10 +42,12 @@ type Result struct {
 	OutDir string
 	// Files holds the bundle and the page, and not the copies of public files.
 	Files []File
-	// Page is the path of the page in Files, or "" if there is none.
+	// Page is the path in Files of the default entry's page, or "" if it has none.
 	Page string
-	// Entry lists what a server that renders its own HTML must load.
+	// Entry is the default entry: the only one, or "app", or that of index.html, or the first by name.
 	Entry Entry
+	// Entries holds each entry by its name. That is "app" unless the settings have Entries.
+	Entries map[string]Entry
 	// Metafile is esbuild's description of the scripts, if it was asked for.
 	Metafile string
 	Warnings []api.Message
@@ -56,15 +59,19 @@ type File struct {
 	Contents []byte
 }
 
-// An Entry holds the URLs of the hashed files that start the application.
+// An Entry holds the URLs that a page must load to start one entry of the application.
 type Entry struct {
 	Scripts []string `json:"scripts"` // to run in this order, once the page has been parsed
 	Styles  []string `json:"styles"`
+	// Preloads are worth fetching early: scripts that other entries share, and lazy files marked webpackPreload.
+	Preloads []string `json:"preloads,omitempty"`
+	// Page is the path of the entry's page in the output folder, if it has one.
+	Page string `json:"page,omitempty"`
 }
 
 // Tags returns the HTML that loads the entry, for the head of a page.
 func (e Entry) Tags() template.HTML {
-	return template.HTML(page.Tags(e.Scripts, e.Styles))
+	return web.Entry{Scripts: e.Scripts, Styles: e.Styles, Preloads: e.Preloads}.Tags("")
 }
 
 // An Error is a failed build.
@@ -76,7 +83,8 @@ type Error struct {
 func (e *Error) Error() string {
 	lines := make([]string, len(e.Errors))
 	for i, message := range e.Errors {
-		if lines[i] = message.Text; message.Location != nil {
+		lines[i] = message.Text
+		if message.Location != nil {
 			lines[i] = fmt.Sprintf("%s:%d:%d: %s", message.Location.File, message.Location.Line, message.Location.Column, message.Text)
 		}
 	}
@@ -91,12 +99,18 @@ func failure(root string, err error) *Error {
 // Build builds a project and writes the output folder. If it fails, the error is an *Error
 // and the folder stays as it was.
 func Build(options Options) (*Result, error) {
+	return BuildContext(context.Background(), options)
+}
+
+// BuildContext is Build with a way to stop. If ctx ends first, the folder stays as it was.
+func BuildContext(ctx context.Context, options Options) (*Result, error) {
 	b, err := newBuilder(options, nil)
 	if err != nil {
 		return nil, err
 	}
 	defer b.close()
-	return b.buildAndWrite()
+	defer context.AfterFunc(ctx, b.context.Cancel)()
+	return b.buildAndWriteUntil(ctx)
 }
 
 // Inspect describes how a project compiles one of its components: the blocks, the optimized

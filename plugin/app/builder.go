@@ -1,9 +1,10 @@
 package app
 
 import (
-	"fmt"
+	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -11,8 +12,6 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/chunks"
 	"github.com/esvue/esvue/plugin/app/internal/chunks/sourcemaps"
 	"github.com/esvue/esvue/plugin/app/internal/imports"
-	"github.com/esvue/esvue/plugin/app/internal/imports/modules"
-	"github.com/esvue/esvue/plugin/app/internal/toolchain"
 	"github.com/esvue/esvue/plugin/internal/callback"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/messages"
@@ -25,9 +24,14 @@ type builder struct {
 	esbuild  api.BuildOptions
 	context  api.BuildContext
 	globals  globals
+	forms    *importForms
 	idioms   *imports.Config
 	splitter *chunks.Splitter // nil when the host names the entry points
-	site     *site            // of the build in progress; nil likewise
+
+	// These describe the latest build of an application.
+	sites  []*site
+	site   *site    // the first
+	hashed []string // the files that are named after their content
 
 	// inputs holds the files that builds have read, and the folders that they have listed.
 	inputs sync.Map // absolute path → whether it is a folder
@@ -44,51 +48,55 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *vueConfig)) (*b
 		return b, err
 	}
 	esbuild, isApp := p.esbuildOptions()
+	if err := p.checkOutputOptions(esbuild, isApp); err != nil {
+		return b, failure(p.root, err)
+	}
 	b.globals = p.defineGlobals(&esbuild, isApp)
-	svg, err := p.svg()
+	b.forms, err = p.newImportForms(&esbuild, b.globals, isApp)
 	if err != nil {
 		return b, failure(p.root, err)
 	}
-	b.idioms = p.idioms(esbuild, isApp)
+	b.idioms = b.forms.rewriter
 	vue := p.vueConfig()
-	vue.hooks.RewriteScript = b.idioms.Rewrite
-	files := modules.Files{Root: p.root, BundleWorker: p.workerBundler(esbuild, b.globals), FromScript: isApp && p.serverPath != "", AssetsDir: p.settings.AssetsDir}
+	b.forms.attach(&vue)
+	if isApp {
+		expandBarrels(&vue.hooks)
+	}
 	if extend != nil {
 		extend(&esbuild, &vue)
 	}
 
-	scriptsOnly := []api.Plugin{svg.Plugin(), files.Plugin()}
 	first := []api.Plugin{{Name: "esvue-app", Setup: b.setup}, b.globals.objects.Plugin()}
 	if sourcemaps.Supports(&esbuild) {
 		var maps sourcemaps.Composer
-		vue.hooks.MarkModule, first = maps.Mark, append(first, api.Plugin{Name: "esvue-app", Setup: maps.Register})
+		vue.hooks.MarkModule = maps.Mark
+		first = append(first, api.Plugin{Name: "esvue-app", Setup: maps.Register})
 	}
-	plugins := slices.Concat(first, esbuild.Plugins, []api.Plugin{p.modules(esbuild, b.globals).Plugin(), vue.plugin()})
-	plugins = callback.Plugins(plugins, b.recordWatched)
+	plugins := callback.Plugins(slices.Concat(first, esbuild.Plugins, b.forms.plugins(), []api.Plugin{vue.plugin()}), b.recordWatched)
+	scriptsOnly := callback.Plugins(b.forms.scriptPlugins(), b.recordWatched)
 	if isApp {
 		p.warnOfUnreadConfig()
 		p.warnOfMissingSettings()
-		b.splitter = &chunks.Splitter{
-			Root: p.root, Locate: b.idioms.Locate,
-			Imports: func() []string { return b.site.imports }, StylesInScripts: vue.InjectStyles || vue.ShadowMode,
-			BabelInterop: p.pkg.Type == "module" && p.toolchain.Tool == toolchain.Vite,
-		}
-		esbuild.Plugins = b.splitter.Plugins(callback.Plugins(scriptsOnly, b.recordWatched), plugins)
+		b.splitter = b.newSplitter(vue)
+		esbuild.Plugins = b.splitter.Plugins(scriptsOnly, plugins)
 	} else {
 		esbuild.Plugins = slices.Insert(plugins, 1, scriptsOnly...)
 	}
 	b.esbuild = esbuild
-	context, problem := api.Context(esbuild)
+	created, problem := api.Context(esbuild)
 	if problem != nil {
 		return b, &Error{Errors: problem.Errors}
 	}
-	b.context = context
+	b.context = created
 	return b, nil
 }
 
 func (b *builder) close() {
 	if b.context != nil {
 		b.context.Dispose()
+	}
+	if b.forms != nil {
+		b.forms.close()
 	}
 }
 
@@ -101,10 +109,12 @@ func (b *builder) setup(build api.PluginBuild) {
 	emitter := emit.New(build)
 	build.OnLoad(api.OnLoadOptions{Filter: callback.Everything, Namespace: "file"}, callback.Guard(func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		b.inputs.Store(args.Path, false)
-		if b.site == nil {
-			return api.OnLoadResult{}, nil
+		for _, s := range b.sites {
+			if s.pagePath == args.Path {
+				return s.loadInlineModule(args, emitter, b.idioms), nil
+			}
 		}
-		return b.site.loadInlineModule(args, emitter, b.idioms), nil
+		return api.OnLoadResult{}, nil
 	}))
 }
 
@@ -136,50 +146,80 @@ func (b *builder) outDir() string {
 
 // build builds the project in memory. The error is an *Error.
 func (b *builder) build() (*Result, error) {
-	warnings := b.warnings
+	result := &Result{OutDir: b.outDir(), Warnings: b.warnings}
 	b.warnings = nil // said once
-	var built api.BuildResult
 	if b.splitter != nil {
-		var err error
-		if b.site, err = b.readSite(); err != nil {
-			return nil, &Error{Errors: messages.From(b.root, err), Warnings: warnings}
+		sites, err := b.readSites()
+		if err != nil {
+			return nil, b.failureOf(result, err)
 		}
-		built = b.splitter.Build(b.context)
-	} else {
-		built = b.context.Rebuild()
+		b.sites, b.site = sites, sites[0]
 	}
+	built := b.forms.run(b.context.Rebuild)
 	for _, message := range built.Warnings {
 		// webpack lets code call a CommonJS module through import * as.
 		if message.ID == "call-import-namespace" {
 			built.Errors = append(built.Errors, message)
 		} else {
-			warnings = append(warnings, message)
+			result.Warnings = append(result.Warnings, message)
 		}
 	}
 	if len(built.Errors) > 0 {
-		return nil, &Error{Errors: built.Errors, Warnings: warnings}
+		return nil, &Error{Errors: built.Errors, Warnings: result.Warnings}
 	}
-	result := &Result{OutDir: b.outDir(), Metafile: built.Metafile, Warnings: warnings}
-	for _, file := range built.OutputFiles {
-		if _, isInput := b.inputs.Load(file.Path); isInput && !b.esbuild.AllowOverwrite {
-			return nil, failure(b.root, fmt.Errorf("refusing to overwrite the input file %s", paths.Relative(b.root, file.Path)))
-		}
-		result.Files = append(result.Files, File{paths.Relative(result.OutDir, file.Path), file.Contents})
-	}
-	if b.site != nil {
-		b.site.complete(result, b.splitter.Entry)
+	result.Metafile = built.Metafile
+	if err := b.collect(result, built.OutputFiles); err != nil {
+		return nil, b.failureOf(result, err)
 	}
 	return result, nil
 }
 
+func (b *builder) failureOf(result *Result, err error) *Error {
+	return &Error{Errors: messages.From(b.root, err), Warnings: result.Warnings}
+}
+
+// collect fills in a result's files: the bundle, what it and the pages refer to, the pages and the manifests.
+func (b *builder) collect(result *Result, bundle []api.OutputFile) error {
+	result.Files = b.forms.nestedFiles()
+	for _, s := range b.sites {
+		result.Files = append(result.Files, s.assets...)
+	}
+	b.hashed = []string{}
+	for _, file := range result.Files {
+		b.hashed = append(b.hashed, file.Path)
+	}
+	for _, file := range bundle {
+		result.Files = append(result.Files, File{paths.Relative(result.OutDir, file.Path), file.Contents})
+	}
+	// Several builds may have brought in the same asset.
+	slices.SortStableFunc(result.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	result.Files = slices.CompactFunc(result.Files, func(a, b File) bool { return a.Path == b.Path })
+	if b.splitter == nil {
+		return b.forms.finish(result)
+	}
+	b.hashed = slices.Compact(slices.Sorted(slices.Values(append(b.hashed, b.splitter.Hashed...))))
+	if err := b.addSites(result); err != nil {
+		return err
+	}
+	if err := b.forms.finish(result); err != nil {
+		return err
+	}
+	return b.addManifests(result)
+}
+
 // buildAndWrite builds the project and, unless told not to, writes the output folder.
-func (b *builder) buildAndWrite() (*Result, error) {
+func (b *builder) buildAndWrite() (*Result, error) { return b.buildAndWriteUntil(context.Background()) }
+
+func (b *builder) buildAndWriteUntil(ctx context.Context) (*Result, error) {
 	result, err := b.build()
 	if err != nil || b.options.NoWrite {
 		return result, err
 	}
-	if err := b.write(result); err != nil {
-		return nil, &Error{Errors: messages.From(b.root, err), Warnings: result.Warnings}
+	if err := b.write(ctx, result); err != nil {
+		return nil, b.failureOf(result, err)
+	}
+	if err := b.forms.written(result); err != nil {
+		return nil, b.failureOf(result, err)
 	}
 	return result, nil
 }

@@ -1,33 +1,95 @@
 package app
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/plugin/app/internal/chunks"
+	"github.com/esvue/esvue/plugin/app/internal/chunks/barrels"
+	"github.com/esvue/esvue/plugin/app/internal/output"
+	"github.com/esvue/esvue/plugin/internal/extension"
 )
 
+// appOptions returns esbuild's options for an application, as the host has left them.
 func (p *project) appOptions() api.BuildOptions {
 	options := p.commonOptions()
 	names := path.Join(filepath.ToSlash(p.settings.AssetsDir), "[name]-[hash]")
 	options.EntryNames, options.ChunkNames, options.AssetNames = names, names, names
-	options.Splitting, options.Format, options.PublicPath = true, api.FormatESModule, p.settings.PublicPath
-	// As in webpack, require() takes the same build of a package as import does.
-	options.MainFields = []string{"browser", "module", "main"}
+	if !p.options.serving { // updates rely on hashed names
+		options.EntryNames = cmp.Or(p.settings.EntryNames, names)
+		options.ChunkNames = cmp.Or(p.settings.ChunkNames, names)
+		options.AssetNames = cmp.Or(p.settings.AssetNames, names)
+	}
+	options.Splitting, options.Format = true, api.FormatESModule
+	options.PublicPath = p.settings.PublicPath
+	if options.MainFields == nil {
+		// As in webpack, require() takes the same build of a package as import does.
+		options.MainFields = []string{"browser", "module", "main"}
+	}
 	if p.options.Esbuild != nil {
 		p.options.Esbuild(&options)
 	}
-	options.EntryPointsAdvanced = []api.EntryPoint{{InputPath: chunks.EntryRequest, OutputPath: "app"}}
-	options.Metafile, options.AbsPaths = true, options.AbsPaths&^api.MetafileAbsPath
-	if options.Splitting = options.Splitting && options.Format == api.FormatESModule; !options.Splitting {
-		options.Format = api.FormatIIFE
-	}
-	// The page runs classic scripts.
-	options.Supported = merged(map[string]bool{"top-level-await": false, "import-meta": false}, options.Supported)
+	options.Splitting = options.Splitting && options.Format == api.FormatESModule
+	// The page runs classic scripts. Their loader does the waiting, so it works in any browser.
+	options.Supported = merged(map[string]bool{"top-level-await": true, "import-meta": false}, options.Supported)
 	options.Define = merged(map[string]string{"import.meta.url": "document.baseURI"}, options.Define)
 	options.PublicPath = normalPublicPath(options.PublicPath)
 	p.env["BASE_URL"] = options.PublicPath
 	return options
+}
+
+// checkOutputOptions refuses options about the output that a build could not honour.
+func (p *project) checkOutputOptions(options api.BuildOptions, isApp bool) error {
+	for _, name := range p.settings.Compress {
+		if !slices.Contains(output.Encodings(), name) {
+			return fmt.Errorf(`"compress" cannot hold %q, only %q`, name, output.Encodings())
+		}
+	}
+	switch {
+	case !isApp:
+		return nil
+	case len(p.settings.Entries) > 0 && p.settings.Entry != "":
+		return errors.New(`"entries" replaces "entry", so set only one of them`)
+	case options.Outfile != "":
+		return errors.New("an app is more than one file: use --outdir, or name the files to bundle")
+	case options.GlobalName != "":
+		return errors.New("an app has no exports to give a global name: name the files to bundle")
+	}
+	for _, template := range []string{options.EntryNames, options.ChunkNames, options.AssetNames} {
+		if template != "" && !filepath.IsLocal(template) {
+			return fmt.Errorf("the name %q leads out of the output folder", template)
+		}
+	}
+	return nil
+}
+
+// expandBarrels adds the step that lets esbuild drop a library's unused modules from chunks.
+func expandBarrels(hooks *extension.Hooks) {
+	rewrite, expander := hooks.RewriteScript, new(barrels.Expander)
+	hooks.RewriteScript = func(script extension.Script) (extension.Rewritten, error) {
+		script.Code = expander.Expand(script.Path, script.Code)
+		return rewrite(script)
+	}
+}
+
+func (b *builder) newSplitter(vue vueConfig) *chunks.Splitter {
+	rules := b.toolchain.Chunks()
+	return &chunks.Splitter{
+		Root: b.root, Modules: rules.Modules, BabelInterop: rules.BabelInterop && b.pkg.Type == "module",
+		StylesInScripts: vue.InjectStyles || vue.ShadowMode,
+		// Servers that read Vite's manifest load its files with type="module".
+		LoaderAlone: b.settings.ViteManifest != "", ListModules: b.settings.SSRManifest != "",
+		Inputs: func() (inputs []chunks.Input) {
+			for _, s := range b.sites {
+				inputs = append(inputs, chunks.Input{Name: s.name, Requests: s.imports})
+			}
+			return inputs
+		},
+	}
 }

@@ -2,6 +2,9 @@ package app
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,11 +13,25 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/chunks"
 	"github.com/esvue/esvue/plugin/app/internal/imports/modules"
 	"github.com/esvue/esvue/plugin/app/internal/page"
+	"github.com/esvue/esvue/plugin/app/internal/web"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
-// A site is the page of one build, and what the page asks of the bundle.
+// defaultEntry names the entry of an application that has no "entries".
+const defaultEntry = "app"
+
+// A siteLayout is what the settings say about one entry.
+type siteLayout struct {
+	name     string
+	script   string // "" for the page's module scripts, or else src/main
+	template string // "" for the project's default page
+	output   string // the page's path from the output folder, or "" if there is to be none
+	title    string
+}
+
+// A site is one entry of one build: its page, and what the page asks of the bundle.
 type site struct {
+	siteLayout
 	page       *page.Page // nil if there is to be none
 	pagePath   string     // "" for the minimal page
 	publicPath string
@@ -25,47 +42,133 @@ type site struct {
 	assets  []File
 }
 
-func (b *builder) readSite() (*site, error) {
-	s := &site{publicPath: cmp.Or(b.serverPath, b.esbuild.PublicPath)}
-	if b.serverPath != "" {
-		s.imports = []string{modules.BaseRequest}
+// siteLayouts returns the entries, with the default one first: "app", or else the one whose page
+// is index.html, or else the first by name.
+func (p *project) siteLayouts() []siteLayout {
+	entries := p.settings.Entries
+	var layouts []siteLayout
+	if len(entries) == 0 {
+		layouts = []siteLayout{{
+			name: defaultEntry, script: p.settings.Entry, template: p.settings.Page,
+			output: filepath.Base(cmp.Or(p.settings.Page, "index.html")),
+		}}
 	}
-	hasScript := false
-	if !b.settings.NoPage {
-		file, err := b.readPage()
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		layout := siteLayout{name: name, script: entries[name]}
+		if extension := path.Ext(layout.script); extension == ".html" || extension == ".htm" {
+			layout = siteLayout{name: name, template: entries[name], output: p.pageOutput(entries[name])}
+		}
+		layouts = append(layouts, layout)
+	}
+	for i := range layouts {
+		layout := &layouts[i]
+		if given, ok := p.settings.Pages[layout.name]; ok {
+			layout.template = cmp.Or(given.Template, layout.template)
+			layout.output = path.Clean(filepath.ToSlash(cmp.Or(given.File, layout.output, filepath.Base(cmp.Or(given.Template, layout.name+".html")))))
+			layout.title = given.Title
+		}
+		if p.settings.NoPage {
+			layout.output = ""
+		}
+	}
+	first := slices.IndexFunc(layouts, func(l siteLayout) bool { return l.name == defaultEntry })
+	if first < 0 {
+		first = max(slices.IndexFunc(layouts, func(l siteLayout) bool { return l.output == "index.html" }), 0)
+	}
+	return slices.Concat(layouts[first:first+1], layouts[:first], layouts[first+1:])
+}
+
+// pageOutput returns where a page goes: it keeps its path from the public folder or the project.
+func (p *project) pageOutput(template string) string {
+	for _, dir := range []string{p.path(p.settings.PublicDir), p.root} {
+		if isInside(p.path(template), dir) {
+			return paths.Relative(dir, p.path(template))
+		}
+	}
+	return filepath.Base(template)
+}
+
+func (b *builder) readSites() ([]*site, error) {
+	var sites []*site
+	pages := map[string]string{}
+	for _, layout := range b.siteLayouts() {
+		if other, ok := pages[layout.output]; ok && layout.output != "" {
+			return nil, fmt.Errorf(`the entries %q and %q would both write %s; give one a "file" under "pages"`, other, layout.name, layout.output)
+		}
+		pages[layout.output] = layout.name
+		s, err := b.readSite(layout)
 		if err != nil {
 			return nil, err
 		}
-		s.pagePath = file.Path
-		if s.page, err = page.Parse(file, b.pageValues()); err != nil {
-			return nil, err
-		}
-		var problems source.Diagnostics
-		for _, reference := range s.page.References {
-			before := len(s.imports)
-			problems.Add(b.addReference(s, reference))
-			hasScript = hasScript || len(s.imports) > before && reference.Kind != page.Stylesheet
-		}
-		if len(problems) > 0 {
-			return nil, problems.Err()
+		sites = append(sites, s)
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.settings.Pages)) {
+		if !slices.ContainsFunc(sites, func(s *site) bool { return s.name == name }) {
+			return nil, fmt.Errorf(`"pages" names %q, which is not in "entries"`, name)
 		}
 	}
-	if hasScript && b.settings.Entry == "" {
+	return sites, nil
+}
+
+func (b *builder) readSite(layout siteLayout) (*site, error) {
+	s := &site{siteLayout: layout, publicPath: b.publicPath()}
+	if s.publicPath == "./" && filepath.IsLocal(s.output) && path.Dir(s.output) != "." {
+		s.publicPath = strings.Repeat("../", strings.Count(s.output, "/"))
+	}
+	if b.serverPath != "" {
+		s.imports = []string{modules.BaseRequest}
+	}
+	isOnlyEntry := len(b.settings.Entries) == 0
+	hasScript := false
+	if s.output != "" || !isOnlyEntry && s.script == "" {
+		var err error
+		hasScript, err = b.readSitePage(s)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if s.script == "" && (hasScript || !isOnlyEntry) {
 		return s, nil
 	}
 	entry := b.firstFile("src/main.js", "src/main.ts", "src/main.jsx", "src/main.tsx")
-	if b.settings.Entry != "" {
-		entry = b.firstFile(b.settings.Entry)
+	if s.script != "" {
+		entry = b.firstFile(s.script)
 	}
 	if entry == "" {
 		return nil, source.Diagnostic{
-			Message: "there is no " + cmp.Or(b.settings.Entry, "src/main.js or src/main.ts, and no index.html with a module script,") + " to start the app from",
+			Message: "there is no " + cmp.Or(s.script, "src/main.js or src/main.ts, and no index.html with a module script,") + " to start the app from",
 			Hint:    `Run the command in the project's folder, set "entry" in esvue.json, or name the files to bundle.`,
 		}
 	}
 	s.imports = append(s.imports, b.request(b.path(entry)))
 	return s, nil
 }
+
+// readSitePage takes in what a site's page refers to, and reports whether any of that is a script.
+func (b *builder) readSitePage(s *site) (hasScript bool, err error) {
+	file, err := b.readPage(s.template)
+	if err != nil {
+		return false, err
+	}
+	s.pagePath = file.Path
+	s.page, err = b.parsePage(s, file)
+	if err != nil {
+		return false, err
+	}
+	var problems source.Diagnostics
+	for _, reference := range s.page.References {
+		before := len(s.imports)
+		problems.Add(b.addReference(s, reference))
+		hasScript = hasScript || len(s.imports) > before && reference.Kind != page.Stylesheet
+	}
+	if s.output == "" {
+		s.page = nil
+	}
+	return hasScript, problems.Err()
+}
+
+// publicPath returns what the URL of a built file starts with.
+func (b *builder) publicPath() string { return cmp.Or(b.serverPath, b.esbuild.PublicPath) }
 
 // request returns what the entry imports to get a file.
 func (p *project) request(file string) string {
@@ -80,22 +183,35 @@ func isInside(path, dir string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// complete adds the entry's URLs and the page to the bundle.
-func (s *site) complete(result *Result, entry chunks.Entry) {
-	urls := func(names []string) []string {
-		list := make([]string, len(names))
-		for i, path := range names {
-			list[i] = s.publicPath + chunks.URL(path)
+func urls(publicPath string, names []string) []string {
+	list := make([]string, len(names))
+	for i, name := range names {
+		list[i] = publicPath + chunks.URL(name)
+	}
+	return list
+}
+
+func entryAt(publicPath string, entry chunks.Entry) web.Entry {
+	return web.Entry{Scripts: urls(publicPath, entry.Scripts), Styles: urls(publicPath, entry.Styles), Preloads: urls(publicPath, entry.Preloads)}
+}
+
+// addSites adds each entry's URLs and its page to the result.
+func (b *builder) addSites(result *Result) error {
+	result.Entries = map[string]Entry{}
+	for i, s := range b.sites {
+		built := b.splitter.Entries[i]
+		loads := entryAt(b.publicPath(), built)
+		result.Entries[s.name] = Entry{Scripts: loads.Scripts, Styles: loads.Styles, Preloads: loads.Preloads, Page: s.output}
+		if s.page == nil {
+			continue
 		}
-		return list
+		html, err := b.renderPage(s, entryAt(s.publicPath, built))
+		if err != nil {
+			return err
+		}
+		result.Files = append(result.Files, File{s.output, []byte(html)})
 	}
-	result.Entry = Entry{Scripts: urls(entry.Scripts), Styles: urls(entry.Styles)}
-	result.Files = append(result.Files, s.assets...)
-	// Both a script and a stylesheet may have brought in the same asset.
-	slices.SortStableFunc(result.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	result.Files = slices.CompactFunc(result.Files, func(a, b File) bool { return a.Path == b.Path })
-	if s.page != nil {
-		result.Page = filepath.Base(cmp.Or(s.pagePath, "index.html"))
-		result.Files = append(result.Files, File{result.Page, []byte(s.page.Render(s.edits, string(result.Entry.Tags())))})
-	}
+	result.Entry = result.Entries[b.sites[0].name]
+	result.Page = result.Entry.Page
+	return nil
 }

@@ -1,7 +1,7 @@
 package app
 
 import (
-	"encoding/json"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,101 +13,120 @@ import (
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
-// ManifestName is the file in the output folder that holds the Manifest as JSON.
-const ManifestName = "esvue-manifest.json"
-
-// A Manifest describes a built application, for its server and for the next build.
-type Manifest struct {
-	Entry
-	// Files maps each file that the build wrote to a digest of its content.
-	Files map[string]string `json:"files"`
-}
-
-func (b *builder) write(result *Result) error {
-	if b.site == nil {
-		return output.Write(onDisk(result.OutDir, result.Files))
-	}
-	if err := b.checkOutDir(result.OutDir); err != nil {
-		return err
-	}
-	public, err := b.readPublic("", nil)
-	if err != nil {
-		return err
-	}
-	manifest := Manifest{Entry: result.Entry, Files: map[string]string{}}
+// write brings the output folder up to date.
+func (b *builder) write(ctx context.Context, result *Result) error {
+	folder := output.Folder{Dir: result.OutDir, Encodings: b.settings.Compress}
+	built := map[string]bool{}
 	for _, file := range result.Files {
-		manifest.Files[file.Path] = output.Hash(file.Contents)
+		built[file.Path] = true
+		folder.Files = append(folder.Files, output.File{Path: file.Path, Contents: file.Contents})
 	}
-	public = slices.DeleteFunc(public, func(file File) bool { return manifest.Files[file.Path] != "" })
-	for _, file := range public {
-		manifest.Files[file.Path] = output.Hash(file.Contents)
+	if b.splitter != nil {
+		realDir := output.RealPath(result.OutDir)
+		if err := b.checkOutDir(realDir); err != nil {
+			return err
+		}
+		public, err := b.listPublic(output.RealPath(b.path(b.settings.PublicDir)), b.settings.PublicPrefix, realDir, nil)
+		if err != nil {
+			return err
+		}
+		public = slices.DeleteFunc(public, func(file output.File) bool { return built[file.Path] || file.Path == ManifestName })
+		folder.Files = append(public, folder.Files...)
+		folder.Manifest = ManifestName
+		folder.Describe = func(record []string) ([]byte, error) { return b.manifest(result, record) }
 	}
-	encoded, err := json.MarshalIndent(manifest, "", "  ")
-	if err != nil {
+	if err := b.checkTargets(folder); err != nil {
 		return err
 	}
-	var previous Manifest
-	if content, err := os.ReadFile(filepath.Join(result.OutDir, ManifestName)); err == nil && json.Unmarshal(content, &previous) != nil {
-		previous.Files = nil // with no sure record, nothing counts as ours
-	}
-	files := slices.Concat(public, result.Files, []File{{ManifestName, append(encoded, '\n')}})
-	if err := output.Write(onDisk(result.OutDir, files)); err != nil {
-		return err
-	}
-	return output.RemoveStale(result.OutDir, previous.Files, manifest.Files)
-}
-
-func onDisk(dir string, files []File) []output.File {
-	placed := make([]output.File, len(files))
-	for i, file := range files {
-		placed[i] = output.File{Path: filepath.Join(dir, file.Path), Contents: file.Contents}
-	}
-	return placed
+	return folder.Write(ctx)
 }
 
 // checkOutDir refuses an output folder where the build would replace, or read back, its sources.
-func (b *builder) checkOutDir(dir string) error {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
+func (b *builder) checkOutDir(realDir string) error {
+	holdsPage := slices.ContainsFunc(b.sites, func(s *site) bool { return s.pagePath != "" && isInside(output.RealPath(s.pagePath), realDir) })
+	if holdsPage || isInside(b.root, realDir) || realDir == output.RealPath(b.path("src")) {
+		return fmt.Errorf("the output folder %s holds the project's sources", paths.Relative(b.root, realDir))
 	}
-	public := b.path(b.settings.PublicDir)
-	if isInside(b.root, dir) || isInside(b.site.pagePath, dir) || dir == b.path("src") {
-		return fmt.Errorf("the output folder %s holds the project's sources", paths.Relative(b.root, dir))
-	}
-	if isInside(dir, public) || isInside(public, dir) {
-		return fmt.Errorf(`the output folder %s overlaps the public folder; change "outDir", or set "publicDir" to ""`, paths.Relative(b.root, dir))
+	if public := output.RealPath(b.path(b.settings.PublicDir)); isInside(realDir, public) || isInside(public, realDir) {
+		return fmt.Errorf(`the output folder %s overlaps the public folder; change "outDir", or set "publicDir" to ""`, paths.Relative(b.root, realDir))
 	}
 	return nil
 }
 
-// readPublic reads the files in a folder of the public one. It follows links, but not in a circle.
-func (b *builder) readPublic(prefix string, above []fs.FileInfo) ([]File, error) {
-	dir := filepath.Join(b.path(b.settings.PublicDir), prefix)
-	self, err := os.Stat(dir)
-	if errors.Is(err, fs.ErrNotExist) || slices.ContainsFunc(above, func(other fs.FileInfo) bool { return os.SameFile(self, other) }) {
+// checkTargets refuses to write over a source, by whatever links a path leads there. A file
+// that is itself a link is safe, as the link is what gets replaced.
+func (b *builder) checkTargets(folder output.Folder) error {
+	if b.esbuild.AllowOverwrite {
+		return nil
+	}
+	sources := map[string]bool{}
+	for _, s := range b.sites {
+		sources[output.RealPath(s.pagePath)] = true
+	}
+	for _, file := range folder.Files {
+		sources[file.From] = true
+	}
+	realDir, realFolders := output.RealPath(folder.Dir), map[string]string{}
+	sourceFolders := []string{output.RealPath(b.path("src")), output.RealPath(b.path(b.settings.PublicDir))}
+	for _, file := range folder.Files {
+		dir, name := filepath.Split(filepath.Join(folder.Dir, file.Path))
+		if realFolders[dir] == "" {
+			realFolders[dir] = output.RealPath(filepath.Clean(dir))
+		}
+		target := filepath.Join(realFolders[dir], name)
+		isFolder, isInput := b.inputs.Load(target)
+		// A page may be meant to go outside the output folder. Anything else gets there by a link.
+		strays := filepath.IsLocal(file.Path) && !isInside(target, realDir) &&
+			(realFolders[dir] == b.root || isInside(target, sourceFolders[0]) || isInside(target, sourceFolders[1]))
+		if isInput && !isFolder.(bool) || sources[target] || strays {
+			return fmt.Errorf("refusing to overwrite the input file %s", paths.Relative(b.root, target))
+		}
+	}
+	return nil
+}
+
+// listPublic lists the files in a folder of the public one, whose path has no links in it.
+// It follows those that it finds, but not in a circle, and not into the output folder.
+func (b *builder) listPublic(dir, prefix, outDir string, above []string) ([]output.File, error) {
+	if slices.Contains(above, dir) {
 		return nil, nil
 	}
-	b.inputs.Store(dir, true)
 	entries, err := os.ReadDir(dir)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
-	var files []File
+	b.inputs.Store(dir, true)
+	var files []output.File
 	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		info, err := os.Stat(path)
-		var more []File
-		switch {
-		case err != nil || entry.Name() == ".DS_Store" || path == b.site.pagePath:
-		case info.IsDir():
-			more, err = b.readPublic(prefix+entry.Name()+"/", append(above, self))
-		case info.Mode().IsRegular():
-			more = []File{{Path: b.settings.PublicPrefix + prefix + entry.Name()}}
-			more[0].Contents, err = os.ReadFile(path)
+		path, mode := filepath.Join(dir, entry.Name()), entry.Type()
+		if mode&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
+			info, err := os.Stat(path)
+			if err != nil {
+				continue // it leads nowhere
+			}
+			path, mode = output.RealPath(path), info.Mode()
 		}
-		if files = append(files, more...); err != nil {
-			return nil, err
+		switch {
+		case isInside(path, outDir):
+			return nil, fmt.Errorf("the public file %s leads into the output folder", prefix+entry.Name())
+		case mode.IsDir():
+			more, err := b.listPublic(path, prefix+entry.Name()+"/", outDir, append(above, dir))
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, more...)
+		case mode.IsRegular() && entry.Name() != ".DS_Store" && !b.isPage(path):
+			files = append(files, output.File{Path: prefix + entry.Name(), From: path})
 		}
 	}
 	return files, nil
+}
+
+// isPage reports whether a path with no links in it is the source of a page.
+func (b *builder) isPage(path string) bool {
+	return slices.ContainsFunc(b.sites, func(s *site) bool {
+		return filepath.Base(path) == filepath.Base(s.pagePath) && path == output.RealPath(s.pagePath)
+	})
 }

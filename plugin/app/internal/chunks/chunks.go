@@ -1,16 +1,19 @@
-// Package chunks cuts an application into the files that its page loads at once and those that
+// Package chunks cuts an application into the files that each page loads at once and those that
 // each lazy import loads later.
 //
-// Left alone, esbuild puts the CSS of lazy imports both into the entry's stylesheet and into files
-// that nothing loads, and it reorders modules that the entry shares with lazy code. So:
+// esbuild's own splitting reorders modules, makes all code strict, and renames every file on any
+// edit. So esbuild links the whole application as one script in which each module is a function
+// that runs on demand, and this package deals those functions out:
 //
-//   - Each import() goes through a module that imports the entry first. Everything that the entry
-//     needs is then needed by every chunk, and stays in one file, in order.
-//   - Stylesheets are set aside while the scripts are bundled. A second build bundles them in
-//     groups that follow the import graph, each stylesheet once.
-//   - Chunks become classic scripts, and a small loader replaces import() to fetch a chunk along
-//     with its CSS. esbuild splits only ES modules, but those are always in strict mode, which
-//     breaks old packages that work under webpack.
+//  1. cut.go cuts the script into modules, by the sizes in the metafile.
+//  2. references.go, lazy.go, await.go and assets.go find what each module takes from the others,
+//     and the few places in it that must change.
+//  3. plan.go puts modules that are needed by the same entries and lazy imports in one chunk.
+//  4. scope.go and print.go print each chunk with names of its own, so that it depends on nothing else's text.
+//  5. link.go adds to each entry the loader, loader.js, which alone knows the names of the files.
+//
+// A module runs when another calls its function, whichever file that is in, so the order is the
+// language's. Stylesheets are set aside meanwhile, and a second build bundles them (styles.go).
 package chunks
 
 import (
@@ -21,135 +24,218 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/callback"
-	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
-// EntryRequest is the entry point to give esbuild.
-const EntryRequest = "esvue-app:entry"
-
-const entryFile = "node_modules/.esvue/app.entry"
+const (
+	rootRequest = "esvue-app:entry"
+	rootFile    = "node_modules/.esvue/app.entry" // imports every entry; there is no such file
+	wholeName   = "esvue-whole"                   // of the one script that esbuild makes
+)
 
 // A Splitter serves one esbuild context.
 type Splitter struct {
 	Root string
-	// Imports returns the requests that the entry imports, relative to Root.
-	Imports func() []string
-	// Locate is a short cut to the file that a request in a folder names. It may return "".
-	Locate func(request, dir string) string
+	// Inputs returns the entries of the build that is starting.
+	Inputs func() []Input
 	// StylesInScripts is set if another plugin turns stylesheets into JavaScript.
 	StylesInScripts bool
+	// Modules is set if the project's own scripts are ES modules even when they import and export nothing.
+	Modules bool
 	// BabelInterop makes the default import of a CommonJS module that is marked __esModule its
 	// exports.default everywhere. Like Node, esbuild does not do so under "type": "module".
 	BabelInterop bool
-	// StyleLoader, if set, is the code of a function that loads a lazy script's CSS in the loader's place.
+	// LoaderAlone keeps modules out of the loader's file, which a server may then load as an ES module.
+	LoaderAlone bool
+	// ListModules fills in Output.FilesOf.
+	ListModules bool
+	// StyleLoader, if set, is the code of a function that loads a lazy module's CSS in the loader's
+	// place. It is called with the Script of a Lazy.
 	StyleLoader string
 
-	// Entry holds the files of the last build that succeeded, and Lazy its lazy entry points.
-	Entry Entry
-	Lazy  []Lazy
+	// Output is that of the last build that succeeded.
+	Output
 
-	options   *api.BuildOptions
-	lazy      *lazySet                // of the build in progress
-	callbacks []func(api.PluginBuild) // registers the other plugins' callbacks on the second build
-	sheets    sync.Map                // a path as the metafile spells it → *sheet
+	options api.BuildOptions // as the host gave them
+	whole   api.BuildOptions // as esbuild gets them
+	// The other plugins' callbacks, to register on further builds.
+	scriptCallbacks, callbacks []func(api.PluginBuild)
+
+	inputs    []Input  // of the build in progress
+	sheets    sync.Map // a module's name in the metafile → *sheet
+	commented sync.Map // likewise → its code, if that may hold magic comments
 }
 
-// A Lazy is a module that is imported lazily, with the base name of its script and its stylesheets.
-type Lazy struct {
-	Source, Script string
-	Styles         []string
+// An Input is an entry to build.
+type Input struct {
+	Name string
+	// Requests are imported in this order, from Root.
+	Requests []string
 }
 
-// An Entry lists what a page must load, as slash-separated paths in the output folder.
+// An Output describes the files of a build. Paths are slash-separated, in the output folder.
+type Output struct {
+	Entries []Entry // in the order of the inputs
+	Entry   Entry   // the first
+	Lazy    []Lazy
+	// Hashed lists the files whose names change with their content, without their source maps.
+	Hashed []string
+	// Assets maps each asset to the file that it is a copy of, relative to the root.
+	Assets map[string]string
+	// FilesOf maps each module and stylesheet to the files that hold it, if ListModules is set.
+	FilesOf map[string][]string
+}
+
+// An Entry lists what a page must load. The last script starts the entry, and fetches the others if it must.
 type Entry struct {
+	Name                      string
+	Modules                   []string // that it starts from, as the metafile spells them
+	Scripts, Styles, Preloads []string
+}
+
+// A Lazy is a module that is imported lazily.
+type Lazy struct {
+	Source          string // as the metafile spells it
+	Script          string // the key by which the loader knows it
 	Scripts, Styles []string
 }
 
 // Plugins returns the plugins of the build. Those in scriptsOnly do not see what CSS refers to.
 func (s *Splitter) Plugins(scriptsOnly, others []api.Plugin) []api.Plugin {
-	last := api.Plugin{Name: "esvue-split", Setup: func(build api.PluginBuild) {
+	first := []api.Plugin{{Name: "esvue-chunks", Setup: s.setup}}
+	plain := api.Plugin{Name: "esvue-chunks", Setup: func(build api.PluginBuild) {
 		build.OnLoad(api.OnLoadOptions{Filter: `\.css$`, Namespace: "file"}, callback.Guard(s.loadPlain))
 	}}
-	return slices.Concat([]api.Plugin{{Name: "esvue-split", Setup: s.setup}}, scriptsOnly, callback.Plugins(others, s.intercept), []api.Plugin{last})
+	scripts := func(build api.PluginBuild) api.PluginBuild { return s.noteComments(record(build, &s.scriptCallbacks)) }
+	return slices.Concat(
+		callback.Plugins(slices.Concat(first, scriptsOnly), scripts),
+		callback.Plugins(others, func(build api.PluginBuild) api.PluginBuild {
+			return record(s.setAsideLoads(scripts(build)), &s.callbacks)
+		}),
+		callback.Plugins([]api.Plugin{plain}, scripts),
+		[]api.Plugin{{Name: "esvue-chunks", Setup: s.takeOptions}},
+	)
+}
+
+// record returns a build that also adds each callback for resolving or loading to a list.
+func record(build api.PluginBuild, list *[]func(api.PluginBuild)) api.PluginBuild {
+	onResolve := build.OnResolve
+	build.OnResolve = func(options api.OnResolveOptions, resolve func(api.OnResolveArgs) (api.OnResolveResult, error)) {
+		*list = append(*list, func(other api.PluginBuild) { other.OnResolve(options, resolve) })
+		onResolve(options, resolve)
+	}
+	return callback.Loads(build, func(options api.OnLoadOptions, load callback.Load) callback.Load {
+		*list = append(*list, func(other api.PluginBuild) { other.OnLoad(options, load) })
+		return load
+	})
+}
+
+// takeOptions keeps the options that the host and the other plugins have set, and changes
+// esbuild's to those for one plain script.
+func (s *Splitter) takeOptions(build api.PluginBuild) {
+	o := build.InitialOptions
+	s.options = *o
+	o.EntryPointsAdvanced = []api.EntryPoint{{InputPath: rootRequest, OutputPath: wholeName}}
+	o.EntryNames = filepath.ToSlash(filepath.Join(folderOf(o.ChunkNames), "[name]"))
+	o.Splitting, o.Metafile, o.GlobalName = false, true, ""
+	o.AbsPaths &^= api.MetafileAbsPath
+	o.Banner, o.Footer, o.OutExtension = nil, nil, nil
+	o.Format = api.FormatIIFE
+	if s.Modules {
+		o.Format = api.FormatESModule
+	}
+	if o.LegalComments != api.LegalCommentsNone {
+		o.LegalComments = api.LegalCommentsInline
+	}
+	if o.Sourcemap != api.SourceMapNone {
+		o.Sourcemap = api.SourceMapExternal
+	}
+	s.whole = *o
 }
 
 func (s *Splitter) setup(build api.PluginBuild) {
-	s.options = build.InitialOptions
 	build.OnStart(func() (api.OnStartResult, error) {
+		s.inputs = s.Inputs()
 		s.sheets.Clear()
+		s.commented.Clear()
 		return api.OnStartResult{}, nil
 	})
-	build.OnResolve(api.OnResolveOptions{Filter: callback.Everything}, callback.Guard(func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-		if suffix, ok := strings.CutPrefix(args.Path, EntryRequest); ok {
-			return api.OnResolveResult{Path: filepath.Join(s.Root, entryFile), Suffix: suffix}, nil
-		}
-		if args.Path == stopRequest {
-			return api.OnResolveResult{Errors: []api.Message{{Text: stopMessage}}}, nil
-		}
-		if args.Kind == api.ResolveJSImportStatement && isWebURL(args.Path) {
+	root := filepath.Join(s.Root, rootFile)
+	build.OnResolve(api.OnResolveOptions{Filter: `^(esvue-app:entry$|(https?:)?//)`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+		switch {
+		case args.Path == rootRequest:
+			return api.OnResolveResult{Path: root}, nil
+		case args.Kind == api.ResolveJSImportStatement:
 			return api.OnResolveResult{Errors: []api.Message{{Text: "an import statement cannot load a URL", Notes: []api.Note{{Text: outsideHint}}}}}, nil
 		}
-		if args.Kind != api.ResolveJSDynamicImport || !s.options.Splitting {
-			return api.OnResolveResult{}, nil
+		return api.OnResolveResult{}, nil
+	})
+	build.OnLoad(api.OnLoadOptions{Filter: callback.Everything, Namespace: "file"}, callback.Guard(func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+		switch {
+		case args.Path == root:
+			return api.OnLoadResult{Contents: new(s.rootCode()), Loader: api.LoaderJS, ResolveDir: s.Root}, nil
+		case !s.StylesInScripts && canWait(args):
+			return s.setAside(args, api.OnLoadResult{}), nil
 		}
-		return s.resolveLazy(build, args), nil
+		return api.OnLoadResult{}, nil
 	}))
-	build.OnLoad(api.OnLoadOptions{Filter: callback.Everything, Namespace: "file"}, callback.Guard(s.load))
-	// This runs before the other plugins' OnEnd, so they also see the messages about CSS.
+	// This runs before the other plugins' OnEnd, so they see the final files and the messages about CSS.
 	build.OnEnd(callback.Guard(func(result *api.BuildResult) (api.OnEndResult, error) {
-		if s.lazy.noteStop(result); len(result.Errors) > 0 {
+		format := s.relinkIfNeeded(result)
+		if len(result.Errors) > 0 {
 			return api.OnEndResult{}, nil
 		}
-		return api.OnEndResult{}, s.finish(result)
+		return api.OnEndResult{}, s.finish(result, format)
 	}))
 }
 
 const outsideHint = `Use import(), or load it with a script tag and name its global variable under "externals" in esvue.json.`
 
-func isWebURL(request string) bool {
-	return strings.HasPrefix(request, "https://") || strings.HasPrefix(request, "http://") || strings.HasPrefix(request, "//")
-}
-
-func (s *Splitter) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
-	switch {
-	case strings.HasPrefix(args.Suffix, lazySuffix):
-		return s.loadLazy(args), nil
-	case strings.HasSuffix(args.Path, ".entry") && paths.Relative(s.Root, args.Path) == entryFile:
-		return api.OnLoadResult{Contents: new(s.entryCode(args.Suffix)), Loader: api.LoaderJS, ResolveDir: s.Root}, nil
-	case !s.StylesInScripts && canWait(args):
-		return s.setAside(args, api.OnLoadResult{}), nil
-	}
-	return api.OnLoadResult{}, nil
-}
-
-func (s *Splitter) entryCode(suffix string) string {
-	if s.lazy.cut && suffix != mainSuffix {
-		return s.lazy.list()
-	}
+// rootCode imports every entry with import(). That makes esbuild wrap each module that they reach
+// in a function, and keep an entry even if its package says that it has no side effects.
+func (s *Splitter) rootCode() string {
 	var code strings.Builder
-	for _, request := range s.Imports() {
-		code.WriteString(importStatement(request))
+	for _, input := range s.inputs {
+		for _, request := range input.Requests {
+			code.WriteString("import(" + source.Quote(request) + ")\n")
+		}
 	}
 	return code.String()
 }
 
-// intercept records a plugin's callbacks for the second build, and sets aside the CSS they load.
-func (s *Splitter) intercept(build api.PluginBuild) api.PluginBuild {
-	build = s.asOneBuild(build)
-	onResolve := build.OnResolve
-	build.OnResolve = func(options api.OnResolveOptions, resolve func(api.OnResolveArgs) (api.OnResolveResult, error)) {
-		s.callbacks = append(s.callbacks, func(second api.PluginBuild) { second.OnResolve(options, resolve) })
-		onResolve(options, resolve)
+// relinkIfNeeded builds again in the other format if the first one refused some code, and returns
+// the format of the result. esbuild allows top-level await only in an ES module, and sloppy syntax,
+// such as with, only elsewhere. Chunks allow both.
+func (s *Splitter) relinkIfNeeded(result *api.BuildResult) api.Format {
+	if !slices.ContainsFunc(result.Errors, isAboutFormat) {
+		return s.whole.Format
 	}
-	return callback.Loads(build, func(options api.OnLoadOptions, load callback.Load) callback.Load {
-		s.callbacks = append(s.callbacks, func(second api.PluginBuild) { second.OnLoad(options, load) })
-		return func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-			result, err := load(args)
-			if err == nil && result.Contents != nil && len(result.Errors) == 0 && (result.Loader == api.LoaderCSS || result.Loader == api.LoaderGlobalCSS) {
-				result = s.setAside(args, result)
-			}
-			return result, err
+	options := s.whole
+	options.Format = api.FormatESModule
+	if s.whole.Format == api.FormatESModule {
+		options.Format = api.FormatIIFE
+	}
+	options.Plugins = replay(s.scriptCallbacks)
+	first := result.Errors[slices.IndexFunc(result.Errors, isAboutFormat)]
+	*result = api.Build(options)
+	for i, message := range result.Errors {
+		if isAboutFormat(message) {
+			result.Errors[i].Text = "an app cannot use both top-level await and syntax that only sloppy mode allows; here is one"
+			result.Errors[i].Notes = []api.Note{{Text: "Here is the other:", Location: first.Location}}
 		}
-	})
+	}
+	return options.Format
+}
+
+func isAboutFormat(message api.Message) bool {
+	return strings.HasSuffix(message.Text, `with the "iife" output format`) || strings.HasSuffix(message.Text, `"esm" output format due to strict mode`)
+}
+
+func replay(callbacks []func(api.PluginBuild)) []api.Plugin {
+	return []api.Plugin{{Name: "esvue", Setup: func(build api.PluginBuild) {
+		for _, register := range callbacks {
+			register(build)
+		}
+	}}}
 }

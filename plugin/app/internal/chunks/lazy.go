@@ -2,173 +2,174 @@ package chunks
 
 import (
 	"cmp"
-	"maps"
+	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
+	"regexp"
 	"strings"
-	"sync"
-	"sync/atomic"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/paths"
+	"github.com/esvue/esvue/plugin/internal/callback"
 )
 
-// esbuild walks all that each lazy import can reach, and through the router that is the whole app.
-// With manyLazy of them it is quicker to stop before linking and to scan again, from esbuild's cache,
-// with those imports cut: each names only a key, and an entry that nothing imports lists their modules.
-const manyLazy = 128
-
-const (
-	lazySuffix  = "?esvue-lazy"
-	keyPrefix   = "esvue-lazy:"
-	mainSuffix  = "?main" // of what the entry holds otherwise, when it is that list
-	stopRequest = "esvue-app:stop"
-	stopMessage = "esvue is about to scan again"
-)
-
-// A lazySet holds the modules that one build imports lazily.
-type lazySet struct {
-	sync.Mutex
-	found   map[string]lazyImport // by key
-	seen    int                   // how many times one has been imported
-	loaded  atomic.Int32
-	stopped bool // the first scan has ended for no other reason than their number
-	cut     bool // the second scan is on
-}
-
-// A lazyImport is the first import of a module, by its importer's path and then by its place there.
+// A lazyImport is an import() in a module's code.
 type lazyImport struct {
-	module   api.OnResolveResult
-	importer string
-	number   int
+	start, end int
+	target     *module
+	namespace  *binding // that holds the exports of an ES module, if they are used
+	magic
 }
 
-// Build builds once, on the context that has the splitter's plugins.
-func (s *Splitter) Build(context api.BuildContext) api.BuildResult {
-	s.lazy = &lazySet{found: map[string]lazyImport{}}
-	result := context.Rebuild()
-	if s.lazy.stopped {
-		s.lazy.stopped, s.lazy.cut = false, true
-		result = context.Rebuild()
+// magic is what webpack's comments in an import() ask for.
+type magic struct {
+	chunkName string
+	preload   bool
+}
+
+// rewriteLazyImports turns each import() of a module into a call of the loader.
+func (p *program) rewriteLazyImports(m *module) error {
+	requests, isStatic := map[*module][]string{}, map[*module]bool{}
+	imports := p.meta.inputs[m.name].imports
+	for _, e := range imports {
+		if target := p.byName[e.path]; e.kind == dynamicImport && !e.external && target != nil {
+			requests[target] = append(requests[target], e.original)
+		}
 	}
-	return result
-}
-
-// noteStop takes the error that has stopped the first scan out of its result.
-func (l *lazySet) noteStop(result *api.BuildResult) {
-	isStop := func(message api.Message) bool { return message.Text == stopMessage }
-	if l.stopped = len(result.Errors) == 1 && isStop(result.Errors[0]); !l.stopped {
-		result.Errors = slices.DeleteFunc(result.Errors, isStop)
+	if len(requests) == 0 {
+		return nil
 	}
+	for _, e := range imports {
+		isStatic[p.byName[e.path]] = isStatic[p.byName[e.path]] || e.kind != dynamicImport
+	}
+	comments := p.magicComments(m.name)
+	hasRun := map[*module]bool{}
+	for i := range m.Uses {
+		target := m.calledAt(i)
+		if m.ownerAt(i) == m && m.Uses[i].Variable == m.Uses[m.wrapper].Variable && i != m.wrapper {
+			target = m // it imports itself
+		}
+		if requests[target] == nil {
+			continue
+		}
+		found, arguments, ok := p.readLazyImport(m, i, target)
+		// With its result unused, import() of an async module is printed just as an import statement is.
+		if target.async && found.namespace == nil && isStatic[target] && i > m.wrapper && !hasRun[target] {
+			hasRun[target] = true
+			continue
+		}
+		if !ok && !isStatic[target] {
+			return unexpected("import() of %s in %s has an unknown form", target.name, m.name)
+		}
+		if !ok {
+			continue
+		}
+		for _, request := range requests[target] {
+			found.magic = cmp.Or(found.magic, comments[request])
+		}
+		m.lazy = append(m.lazy, found)
+		m.edits = append(m.edits, edit{found.start, found.end, runtimeMark + `.load("` + target.key + `"` + arguments + ")"})
+	}
+	return nil
 }
 
-// asOneBuild hides from a plugin the end of the first scan and the start of the second.
-func (s *Splitter) asOneBuild(build api.PluginBuild) api.PluginBuild {
-	onStart, onEnd := build.OnStart, build.OnEnd
-	build.OnStart = func(start func() (api.OnStartResult, error)) {
-		onStart(func() (api.OnStartResult, error) {
-			if s.lazy.cut {
-				return api.OnStartResult{}, nil
+// readLazyImport reads what esbuild has printed for import() around a use of the target's wrapper.
+// It also returns what to pass to the loader after the key.
+//
+//	Promise.resolve().then(() => (init_a(), a_exports))
+//	Promise.resolve().then(() => init_a())
+//	Promise.resolve().then(() => __toESM(require_a(), 1))
+//	init_a().then(() => a_exports)
+//	init_a()
+func (p *program) readLazyImport(m *module, use int, target *module) (found lazyImport, arguments string, ok bool) {
+	const promise = ".resolve().then(()=>"
+	isPromise := func(use int, between string) bool {
+		return use >= 0 && m.Variables[m.Uses[use].Variable].Name == "Promise" && m.between(use, use+1) == between
+	}
+	after := func(use int) string { return m.code[m.End(m.Uses[use]):] }
+	hasNamespace := func(between string) bool { return m.ownerAt(use+1) == target && m.between(use, use+1) == between }
+
+	first, rest := use-1, ""
+	switch {
+	case target.async && hasNamespace("().then(()=>"):
+		first = use
+		found.namespace = m.owners[m.Uses[use+1].Variable]
+		rest, ok = skip(after(use+1), ")")
+	case target.async:
+		first = use
+		rest, ok = skip(after(use), "()")
+	case isPromise(use-1, promise+"(") && hasNamespace("(),"):
+		found.namespace = m.owners[m.Uses[use+1].Variable]
+		rest, ok = skip(after(use+1), ")", ")")
+	case isPromise(use-1, promise) && p.meta.inputs[target.name].format == "esm":
+		rest, ok = skip(after(use), "()", ")")
+	case isPromise(use-2, promise) && m.ownerAt(use-1) == p.helpers && m.between(use-1, use) == "(":
+		first = use - 2
+		arguments = ",1"
+		rest, ok = skip(after(use), "()", ")", ")")
+		if !ok {
+			rest, ok = skip(after(use), "()", ",", "1", ")", ")")
+			if !p.BabelInterop {
+				arguments = ",2"
 			}
-			return start()
-		})
+		}
 	}
-	build.OnEnd = func(end func(*api.BuildResult) (api.OnEndResult, error)) {
-		onEnd(func(result *api.BuildResult) (api.OnEndResult, error) {
-			if s.lazy.stopped {
-				return api.OnEndResult{}, nil
+	if ok {
+		found.start, found.end = int(m.Uses[first].Start), len(m.code)-len(rest)
+		found.target = target
+	}
+	return found, arguments, ok
+}
+
+// noteComments keeps the code of each module that a plugin loads with magic comments in it.
+func (s *Splitter) noteComments(build api.PluginBuild) api.PluginBuild {
+	return callback.Loads(build, func(_ api.OnLoadOptions, load callback.Load) callback.Load {
+		return func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+			result, err := load(args)
+			if result.Contents != nil && source.Contains(*result.Contents, "webpack") {
+				s.commented.Store(s.nameOf(args), *result.Contents)
 			}
-			return end(result)
-		})
-	}
-	return build
+			return result, err
+		}
+	})
 }
 
-// keyOf names a lazy module, given its path as the metafile spells it.
-func keyOf(input string) string { return keyPrefix + strconv.FormatUint(xxhash.Sum64String(input), 36) }
+var (
+	chunkNameComment = regexp.MustCompile("webpackChunkName[\"']?\\s*:\\s*[\"'`]([^\"'`]+)")
+	preloadComment   = regexp.MustCompile(`webpackPreload["']?\s*:\s*(true|\d)`)
+)
 
-func (e edge) isCut() bool { return e.External && strings.HasPrefix(e.Path, keyPrefix) }
-
-func (s *Splitter) resolveLazy(build api.PluginBuild, args api.OnResolveArgs) api.OnResolveResult {
-	if listed, ok := s.lazy.listed(args.Path); ok {
-		return listed
+// magicComments returns what a module's comments say about each request. esbuild does not pass them on.
+func (s *Splitter) magicComments(name string) map[string]magic {
+	var code string
+	file, _, _ := strings.Cut(name, "?")
+	if loaded, ok := s.commented.Load(name); ok {
+		code = loaded.(string)
+	} else if filepath.Ext(file) != ".vue" {
+		content, _ := os.ReadFile(s.absolute(file)) // a module that is no file has been noted, if it matters
+		code = string(content)
 	}
-	result := s.locateLazy(build, args)
-	key := keyOf(paths.Relative(s.Root, result.Path) + result.Suffix)
-	if _, ok := s.lazy.listed(key); ok {
-		return api.OnResolveResult{Path: key, External: true}
+	if !source.Contains(code, "webpack") {
+		return nil
 	}
-	if !s.lazy.cut && result.Path != "" {
-		s.lazy.add(key, result, paths.Relative(s.Root, args.Importer))
+	dialect := js.DialectOf(strings.TrimPrefix(filepath.Ext(file), "."))
+	t, err := js.ScanModule(code, dialect)
+	if err != nil && dialect&js.TS == 0 { // a component's script does not show its language
+		t, _ = js.ScanModule(code, js.TS)
 	}
-	return result
+	found := map[string]magic{}
+	for i := range t.List {
+		request, isLiteral := t.StringValue(i + 2)
+		if t.Text(i) != "import" || t.Text(i+1) != "(" || t.IsMember(i) || !isLiteral {
+			continue
+		}
+		comments := t.Before(i+2) + t.Before(i+3)
+		said := magic{preload: preloadComment.MatchString(comments)}
+		if match := chunkNameComment.FindStringSubmatch(comments); match != nil {
+			said.chunkName = match[1]
+		}
+		found[request] = cmp.Or(found[request], said)
+	}
+	return found
 }
-
-func (l *lazySet) listed(key string) (api.OnResolveResult, bool) {
-	if !l.cut {
-		return api.OnResolveResult{}, false
-	}
-	found, ok := l.found[key] // nothing is added any more
-	return found.module, ok
-}
-
-func (s *Splitter) locateLazy(build api.PluginBuild, args api.OnResolveArgs) api.OnResolveResult {
-	path := s.Locate(args.Path, args.ResolveDir)
-	if paths.IsFile(path) {
-		return api.OnResolveResult{Path: path, Suffix: lazySuffix}
-	}
-	found := build.Resolve(args.Path, api.ResolveOptions{Importer: args.Importer, ResolveDir: args.ResolveDir, Kind: api.ResolveJSImportStatement})
-	if len(found.Errors) > 0 || found.External {
-		return api.OnResolveResult{}
-	}
-	if found.Namespace != "file" { // only its request names it
-		return api.OnResolveResult{Path: filepath.Join(args.ResolveDir, "module"), Suffix: lazySuffix + "=" + args.Path}
-	}
-	return api.OnResolveResult{Path: found.Path, Suffix: lazySuffix + found.Suffix}
-}
-
-// loadLazy returns the module that stands between import() and what it names.
-func (s *Splitter) loadLazy(args api.OnLoadArgs) api.OnLoadResult {
-	request, isVirtual := strings.CutPrefix(args.Suffix, lazySuffix+"=")
-	if !isVirtual {
-		request = "./" + filepath.Base(args.Path) + strings.TrimPrefix(args.Suffix, lazySuffix)
-	}
-	first := importStatement(EntryRequest)
-	if s.lazy.cut {
-		first = importStatement(EntryRequest + mainSuffix)
-	} else if s.lazy.loaded.Add(1) == manyLazy {
-		first += importStatement(stopRequest)
-	}
-	code := first + "import * as lazy from " + source.Quote(request) + "\nexport { lazy as $lazy }\n"
-	return api.OnLoadResult{Contents: &code, Loader: api.LoaderJS, ResolveDir: filepath.Dir(args.Path)}
-}
-
-func (l *lazySet) add(key string, module api.OnResolveResult, importer string) {
-	l.Lock()
-	defer l.Unlock()
-	l.seen++
-	if first, ok := l.found[key]; !ok || importer < first.importer {
-		l.found[key] = lazyImport{module, importer, l.seen}
-	}
-}
-
-// list returns the code of the entry for the second scan. Its order decides that of the
-// modules in a shared chunk, which matters to those that import each other.
-func (l *lazySet) list() string {
-	var code strings.Builder
-	code.WriteString(importStatement(EntryRequest + mainSuffix))
-	// esbuild orders a chunk from the module nearest to an entry point, so the main one must be such a point.
-	code.WriteString("import(" + source.Quote(EntryRequest+mainSuffix) + ")\n")
-	for _, key := range slices.SortedFunc(maps.Keys(l.found), func(a, b string) int {
-		return cmp.Or(cmp.Compare(l.found[a].importer, l.found[b].importer), l.found[a].number-l.found[b].number)
-	}) {
-		code.WriteString("import(" + source.Quote(key) + ")\n")
-	}
-	return code.String()
-}
-
-func importStatement(request string) string { return "import " + source.Quote(request) + "\n" }

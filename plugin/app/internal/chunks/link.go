@@ -1,161 +1,291 @@
 package chunks
 
 import (
-	"bytes"
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"net/url"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/chunks/sourcemaps"
 	"github.com/esvue/esvue/plugin/app/internal/output"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
-//go:embed loader.js
-var loaderRuntime string
+// registry holds the scopes of each chunk that has arrived, under its URL.
+const registry = "(self.esvueChunks||(self.esvueChunks={}))"
 
-// finish turns the result of the first build into that of the whole.
-func (s *Splitter) finish(result *api.BuildResult) error {
+// finish replaces esbuild's outputs with the application's.
+func (s *Splitter) finish(result *api.BuildResult, format api.Format) error {
 	meta, err := readMetafile(result.Metafile)
 	if err != nil {
 		return err
 	}
-	if outside := meta.outsideImports(); len(outside) > 0 {
-		return fmt.Errorf("the page's scripts are not modules, so they cannot import the external %q. %s", outside[0], outsideHint)
+	out := &folder{options: &s.options, taken: map[string]bool{}}
+	p := &program{Splitter: s, meta: meta}
+	p.assets = &assets{folder: out, publicPath: s.options.PublicPath, renamed: map[string]string{}, sources: map[string]string{}}
+	if err := p.read(result.OutputFiles, format); err != nil {
+		return err
 	}
-	chunks := meta.chunks()
-	main, unused := chunks[entryFile], []string{}
-	if s.lazy.cut {
-		main, unused = chunks[entryFile+mainSuffix], []string{main}
+	pl, err := p.makePlan()
+	if err != nil {
+		return err
 	}
-	callsNothing := func(file api.OutputFile) bool {
-		return file.Path == s.absolute(main) && !bytes.ContainsRune(file.Contents, '(')
-	}
-	if output := meta.Outputs[main]; len(output.Inputs) == 0 && len(output.Imports) == 1 && slices.ContainsFunc(result.OutputFiles, callsNothing) {
-		main, unused = output.Imports[0].Path, append(unused, main) // all that it does is to import that
-	}
-	delete(chunks, entryFile)
-	delete(chunks, entryFile+mainSuffix)
-	result.OutputFiles = slices.DeleteFunc(result.OutputFiles, func(file api.OutputFile) bool {
-		name := strings.TrimSuffix(paths.Relative(s.Root, file.Path), ".map")
-		for input := range meta.Outputs[name].Inputs {
-			return isCSSOutput(name) && s.isSheet(input) // it holds only the empty stand-ins
-		}
-		return slices.Contains(unused, name)
-	})
+	loaders := p.nameScripts(pl)
 
-	if s.BabelInterop {
-		useBabelInterop(result.OutputFiles)
-	}
-	s.keepOutsideImports(meta)
 	var scripts errgroup.Group
-	if s.options.Format == api.FormatESModule {
-		s.convertScripts(&scripts, result.OutputFiles, meta, len(chunks) == 0)
-	}
-	groups, groupsByEntry := groupSheets(meta.sheetsByEntry(s.isSheet, s.options.Splitting))
-	styles, err := s.bundleStyles(groups)
+	scripts.Go(func() error { return p.printChunks(pl) })
+	styles, err := p.bundleStyles(pl)
 	if err := errors.Join(scripts.Wait(), err); err != nil {
 		return err
 	}
-	result.OutputFiles = append(result.OutputFiles, styles.OutputFiles...)
-	result.Errors, result.Warnings = styles.Errors, append(result.Warnings, styles.Warnings...)
-
-	initial := append(meta.sharedChunks(main), main)
-	if s.Lazy = nil; len(chunks) > 0 {
-		needs, byKey := map[string][]string{}, map[string]string{}
-		for entry, script := range chunks {
-			if s.lazy.cut {
-				byKey[keyOf(entry)] = path.Base(script)
-			}
-			sheets := outputsOf(groupsByEntry[entry])
-			if s.StyleLoader != "" {
-				s.Lazy, sheets = append(s.Lazy, Lazy{entry, path.Base(script), s.inOutdir(sheets...)}), nil
-			}
-			for _, file := range slices.Concat([]string{script}, meta.sharedChunks(script), sheets) {
-				if !slices.Contains(initial, file) {
-					needs[path.Base(script)] = append(needs[path.Base(script)], URL(paths.Relative(filepath.Dir(s.absolute(main)), s.absolute(file))))
-				}
-			}
-		}
-		loader, err := s.loader(main, needs, byKey)
-		if err != nil {
+	result.Warnings = append(result.Warnings, styles.Warnings...)
+	result.Errors = styles.Errors
+	if len(result.Errors) > 0 {
+		return nil
+	}
+	for i, entry := range pl.entries {
+		if err := p.printLoader(pl, entry, loaders[i]); err != nil {
 			return err
 		}
-		result.OutputFiles, initial = append(result.OutputFiles, loader), append(initial, loader.Path)
 	}
-	s.Entry = Entry{Scripts: s.inOutdir(initial...), Styles: s.inOutdir(outputsOf(groupsByEntry[entryFile])...)}
+
+	slices.SortFunc(out.files, func(a, b api.OutputFile) int { return strings.Compare(a.Path, b.Path) })
+	// Two stylesheets may have come out alike.
+	result.OutputFiles = slices.CompactFunc(out.files, func(a, b api.OutputFile) bool { return a.Path == b.Path })
+	s.Output = p.describe(pl, loaders)
+	if s.options.Metafile {
+		result.Metafile, err = p.rewriteMetafile(result, pl, loaders)
+	}
+	return err
+}
+
+// read takes in esbuild's outputs: the script, its map and the assets.
+func (p *program) read(files []api.OutputFile, format api.Format) error {
+	var script string
+	var sourceMap []byte
+	var described outputFile
+	whole := filepath.Join(p.options.Outdir, folderOf(p.options.ChunkNames), wholeName)
+	for _, file := range files {
+		output := p.meta.outputs[paths.Relative(p.Root, file.Path)]
+		switch suffix, ok := strings.CutPrefix(file.Path, whole); {
+		case !ok:
+			p.assets.add(file, output)
+		case suffix == ".js":
+			script = string(file.Contents)
+			described = output
+		case suffix == ".js.map":
+			sourceMap = file.Contents
+		}
+	}
+	if described.entryPoint != rootFile {
+		return unexpected("there is no script")
+	}
+	p.inBundle = make(map[string]bool, len(described.shares))
+	for _, s := range described.shares {
+		p.inBundle[s.name] = true
+	}
+	var work errgroup.Group
+	if sourceMap != nil {
+		work.Go(func() (err error) {
+			p.maps, err = sourcemaps.ReadWhole(script, sourceMap)
+			return err
+		})
+	}
+	err := p.readModules(script, described, format)
+	return errors.Join(err, work.Wait())
+}
+
+// nameScripts gives each chunk a file, and returns that of each entry's loader.
+//
+// The loader changes whenever any other file does, so it is a small file of its own. It shares one
+// with the entry's modules if there is no other script, or if the entry's name is to be fixed.
+func (p *program) nameScripts(pl *plan) (loaders []*file) {
+	hashed := isHashed(p.options.EntryNames)
+	merge := !p.LoaderAlone && (!hashed || len(pl.entries) == 1 && len(pl.chunks) == 1)
+	for _, entry := range pl.entries {
+		name := entry.name
+		if hashed && !merge && len(pl.entries) == 1 {
+			name = "loader"
+		} else if hashed && !merge {
+			name += "-loader"
+		}
+		loaders = append(loaders, p.assets.newFile(p.options.EntryNames, name, "js"))
+	}
+	for _, c := range pl.chunks {
+		c.makeScopes()
+		switch isOwn := len(c.roots) == 1 && c.roots[0].isEntry; {
+		case isOwn && merge:
+		case isOwn && hashed:
+			c.file = p.assets.newFile(p.options.EntryNames, c.roots[0].name, "js")
+		default:
+			c.file = p.assets.newFile(p.options.ChunkNames, c.name(pl.lazyRoots), "js")
+		}
+	}
+	return loaders
+}
+
+func (p *program) printChunks(pl *plan) error {
+	p.helpers.scope = &scope{strict: true, modules: []*module{p.helpers}}
+	p.helpers.dropEditedUses()
+	p.helpers.findNeeds(nil)
+	p.shareBindings(pl)
+	head := func(url string) string { return registry + "[" + source.Quote(url) + "]=[" }
+	return inParallel(pl.chunks, func(c *chunk) error {
+		if c.file != nil {
+			p.assets.complete(c.file, p.print(c.file, c.scopes, head, "];"))
+		}
+		return nil
+	})
+}
+
+// A loaderTable is what loader.js gets to know. It has the meaning of each field.
+type loaderTable struct {
+	Self       string           `json:"self"`
+	Up         string           `json:"up"`
+	PublicPath string           `json:"publicPath,omitempty"`
+	Build      string           `json:"build,omitempty"`
+	Files      []string         `json:"files"`
+	Scripts    []int            `json:"scripts"`
+	Styles     []int            `json:"styles"`
+	Start      []string         `json:"start"`
+	Lazy       map[string][]int `json:"lazy"`
+
+	indexes map[string]int
+}
+
+func (t *loaderTable) add(files []*file) []int {
+	list := []int{}
+	for _, f := range files {
+		if _, ok := t.indexes[f.url]; !ok {
+			t.indexes[f.url] = len(t.Files)
+			t.Files = append(t.Files, f.url)
+		}
+		list = append(list, t.indexes[f.url])
+	}
+	return list
+}
+
+func (r *root) scriptFiles() (files []*file) {
+	for _, c := range r.chunks {
+		if c.file != nil {
+			files = append(files, c.file)
+		}
+	}
+	return files
+}
+
+func (r *root) styleFiles() (files []*file) {
+	for _, g := range r.styles {
+		if g.file != nil {
+			files = append(files, g.file)
+		}
+	}
+	return files
+}
+
+func (p *program) tableFor(pl *plan, entry *root, loader *file) *loaderTable {
+	t := &loaderTable{Up: relativeTo(path.Dir(loader.path), ".") + "/", Files: []string{}, Lazy: map[string][]int{}, indexes: map[string]int{}}
+	if !strings.HasPrefix(p.options.PublicPath, ".") {
+		t.PublicPath = p.options.PublicPath
+	}
+	if len(pl.entries) > 1 {
+		t.Build = pl.identity()
+	}
+	t.Scripts = t.add(entry.scriptFiles())
+	t.Styles = t.add(entry.styleFiles())
+	for _, m := range entry.targets {
+		t.Start = append(t.Start, m.key)
+	}
+	for _, lazy := range pl.lazies {
+		if !covers(&lazy.reachedBy, &entry.reachedBy) {
+			continue
+		}
+		files := lazy.scriptFiles()
+		if p.StyleLoader == "" {
+			files = append(files, lazy.styleFiles()...)
+		}
+		for _, m := range lazy.targets {
+			t.Lazy[m.key] = t.add(files)
+		}
+	}
+	return t
+}
+
+// identity is the same for the loaders of one build, which share their modules if they meet on a page.
+func (pl *plan) identity() string {
+	var text []byte
+	for _, c := range pl.chunks {
+		if c.file != nil {
+			text = append(text, c.file.url...)
+		}
+	}
+	return output.Hash(text)
+}
+
+// printLoader writes the script that starts an entry. It also holds esbuild's helpers.
+func (p *program) printLoader(pl *plan, entry *root, to *file) error {
+	scopes := []*scope{p.helpers.scope}
+	for _, c := range entry.chunks {
+		if c.file == nil {
+			scopes = append(scopes, c.scopes...)
+		}
+	}
+	start, err := runtimeFunction(loaderSource, "start", p.options.MinifyWhitespace)
+	asyncModules := "0"
+	if err == nil && slices.ContainsFunc(p.modules, func(m *module) bool { return m.async }) {
+		asyncModules, err = runtimeFunction(awaitSource, "asyncModules", p.options.MinifyWhitespace)
+	}
+	if err != nil {
+		return err
+	}
+	table := p.tableFor(pl, entry, to)
+	head := func(url string) string {
+		table.Self, _, _ = strings.Cut(url, "?")
+		encoded, _ := json.Marshal(table) // it holds only strings and numbers
+		return start + "(" + registry + "," + source.EscapeNonASCII(string(encoded)) + "," + asyncModules + "," + cmp.Or(p.StyleLoader, "0") + ",["
+	}
+	p.assets.complete(to, p.print(to, scopes, head, "]);"))
 	return nil
 }
 
-// useBabelInterop disables the first test of esbuild's helper __toESM, which no option does:
-// isNodeMode || !mod || !mod.__esModule.
-func useBabelInterop(files []api.OutputFile) {
-	const helpersSize = 16 << 10 // they come first
-	test := regexp.MustCompile(`([\w$]+) ?\|\| ?![\w$]+ ?\|\| ?![\w$]+\.__esModule ?\?`)
-	for _, file := range files {
-		start := file.Contents[:min(len(file.Contents), helpersSize)]
-		if filepath.Ext(file.Path) != ".js" || !bytes.Contains(start, []byte("__esModule")) {
-			continue
-		}
-		if at := test.FindSubmatchIndex(start); at != nil {
-			copy(start[at[2]:], fmt.Sprintf("%-*d", at[3]-at[2], 0))
-		}
-	}
-}
+var (
+	//go:embed loader.js
+	loaderSource string
+	//go:embed await.js
+	awaitSource string
 
-func outputsOf(groups []*group) (outputs []string) {
-	for _, g := range groups {
-		if g.output != "" {
-			outputs = append(outputs, g.output)
-		}
-	}
-	return outputs
-}
+	runtimeFunctions sync.Map // the arguments of runtimeFunction → its result
+)
 
-// URL escapes a slash-separated path.
-func URL(path string) string { return (&url.URL{Path: path}).EscapedPath() }
-
-func (s *Splitter) absolute(output string) string {
-	if filepath.IsAbs(output) {
-		return output
+// runtimeFunction returns an expression for the one function that a file of ours exports.
+func runtimeFunction(code, name string, minify bool) (string, error) {
+	key := [2]any{name, minify}
+	if known, ok := runtimeFunctions.Load(key); ok {
+		return known.(string), nil
 	}
-	return filepath.Join(s.Root, output)
-}
-
-func (s *Splitter) inOutdir(outputs ...string) []string {
-	names := make([]string, len(outputs))
-	for i, output := range outputs {
-		names[i] = paths.Relative(s.options.Outdir, s.absolute(output))
-	}
-	return names
-}
-
-// loader returns the script that runs the main chunk and loads the others. It alone knows which
-// CSS a chunk needs, so an edit to a style changes the name of no other script.
-func (s *Splitter) loader(main string, needs map[string][]string, byKey map[string]string) (api.OutputFile, error) {
-	arguments, err := json.Marshal([]any{path.Base(main), needs, byKey})
-	if err != nil {
-		return api.OutputFile{}, err
-	}
-	code := strings.Replace(loaderRuntime, "export function", "function", 1) + "start(" + registry + ", ..." + string(arguments) + "," + s.StyleLoader + ")\n"
-	built := api.Transform(code, api.TransformOptions{
-		Format: api.FormatIIFE, MinifyWhitespace: s.options.MinifyWhitespace, MinifyIdentifiers: s.options.MinifyIdentifiers,
+	built := api.Transform(strings.Replace(code, "export function "+name, "return function", 1), api.TransformOptions{
+		Target: api.ES2017, MinifyWhitespace: minify, MinifyIdentifiers: minify, MinifySyntax: minify,
 	})
 	if len(built.Errors) > 0 {
-		return api.OutputFile{}, errors.New(built.Errors[0].Text)
+		return "", errors.New(built.Errors[0].Text)
 	}
-	name := "loader.js"
-	if strings.Contains(s.options.EntryNames, "[hash]") {
-		name = "loader-" + output.Hash(built.Code)[:8] + ".js"
+	expression := "(()=>{" + strings.TrimSpace(string(built.Code)) + "})()"
+	runtimeFunctions.Store(key, expression)
+	return expression, nil
+}
+
+func (s *Splitter) absolute(name string) string {
+	if filepath.IsAbs(name) {
+		return name
 	}
-	return api.OutputFile{Path: filepath.Join(filepath.Dir(s.absolute(main)), name), Contents: built.Code}, nil
+	return filepath.Join(s.Root, name)
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/callback"
 	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/style"
@@ -29,7 +29,28 @@ func canWait(args api.OnLoadArgs) bool {
 		return false
 	}
 	content, err := os.ReadFile(args.Path)
-	return err == nil && !strings.Contains(string(content), ":export")
+	return err == nil && !style.MayExport(string(content))
+}
+
+// nameOf returns a module's name in the metafile.
+func (s *Splitter) nameOf(args api.OnLoadArgs) string {
+	if args.Namespace == "file" {
+		return paths.Relative(s.Root, args.Path) + args.Suffix
+	}
+	return args.Namespace + ":" + args.Path + args.Suffix
+}
+
+// setAsideLoads sets aside the CSS that a plugin loads.
+func (s *Splitter) setAsideLoads(build api.PluginBuild) api.PluginBuild {
+	return callback.Loads(build, func(_ api.OnLoadOptions, load callback.Load) callback.Load {
+		return func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+			result, err := load(args)
+			if err == nil && result.Contents != nil && len(result.Errors) == 0 && (result.Loader == api.LoaderCSS || result.Loader == api.LoaderGlobalCSS) {
+				result = s.setAside(args, result)
+			}
+			return result, err
+		}
+	})
 }
 
 // loadPlain sets aside a CSS file that no plugin has loaded.
@@ -47,21 +68,18 @@ func (s *Splitter) loadPlain(args api.OnLoadArgs) (api.OnLoadResult, error) {
 // setAside keeps a stylesheet for the second build, and returns a stand-in with no rules.
 // The stand-in keeps plain @imports, so that a sheet which several import is also sent once.
 func (s *Splitter) setAside(args api.OnLoadArgs, loaded api.OnLoadResult) api.OnLoadResult {
-	key := args.Namespace + ":" + args.Path
-	if args.Namespace == "file" {
-		key = paths.Relative(s.Root, args.Path)
-	}
+	key := s.nameOf(args)
 	kept := &sheet{args: args, loaded: api.OnLoadResult{Contents: loaded.Contents, Loader: loaded.Loader, ResolveDir: loaded.ResolveDir, PluginData: loaded.PluginData}}
 	standIn := ""
 	if loaded.Contents != nil {
-		kept.imports = leadingImports(*loaded.Contents)
+		kept.imports = style.LeadingImports(*loaded.Contents)
 		standIn = (*loaded.Contents)[:kept.imports]
 	}
-	s.sheets.Store(key+args.Suffix, kept)
+	s.sheets.Store(key, kept)
 	loaded.Contents, loaded.Loader = &standIn, api.LoaderCSS
-	// For each lazy import, esbuild would join every CSS stand-in in the app, which takes quadratic
-	// time. Most are style blocks, which no @import can name, so they can be scripts instead.
-	if standIn == "" && isOwnBlock(key+args.Suffix) {
+	// A CSS stand-in costs esbuild two modules. Most are style blocks, which no @import can name,
+	// so they can be scripts instead.
+	if standIn == "" && isOwnBlock(key) {
 		loaded.Contents, loaded.Loader = new("export {}"), api.LoaderJS
 	}
 	return loaded
@@ -71,21 +89,6 @@ func (s *Splitter) setAside(args api.OnLoadArgs, loaded api.OnLoadResult) api.On
 // Unlike a package's, it is never shaken out.
 func isOwnBlock(input string) bool {
 	return strings.Contains(input, ".vue?style=") && !strings.Contains(input, "node_modules/")
-}
-
-// leadingImports returns the length of the local, unconditional @import rules that css starts with.
-func leadingImports(css string) int {
-	if !strings.Contains(css, "@import") {
-		return 0
-	}
-	text, end := source.Text{Code: css}, 0
-	for _, r := range style.References(text) {
-		if !r.Import || r.IsRemote() || len(r.Conditions(text)) > 0 || strings.Contains(css[end:r.RuleStart], "{") || strings.Contains(css[end:r.RuleStart], "@layer") {
-			break
-		}
-		end = r.RuleEnd
-	}
-	return end
 }
 
 // rules returns the sheet for the second build. Blanking its imports keeps its source map right.
@@ -107,10 +110,10 @@ func (s *sheet) rules() api.OnLoadResult {
 // which is not in the bundle.
 func (s *Splitter) keepOutsideImports(meta *metafile) {
 	for key, kept := range s.sheets.Range {
-		for _, e := range meta.Inputs[key.(string)].Imports {
-			if e.Kind == importRule && (e.External || !s.isSheet(e.Path)) {
+		for _, e := range meta.inputs[key.(string)].imports {
+			if e.kind == importRule && (e.external || !s.isSheet(e.path)) {
 				kept.(*sheet).imports = 0
-				delete(meta.Inputs, key.(string))
+				delete(meta.inputs, key.(string))
 			}
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"path"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -20,52 +19,67 @@ const (
 	sheetPrefix = "esvue-sheet:"
 )
 
-func isCSSOutput(path string) bool {
-	return strings.HasSuffix(strings.TrimSuffix(path, ".map"), ".css")
-}
-
-// bundleStyles runs the second build, and sets the output of each group that has any CSS.
-func (s *Splitter) bundleStyles(groups []*group) (api.BuildResult, error) {
-	if len(groups) == 0 {
+// bundleStyles groups the stylesheets and runs the second build. Each group that has any CSS gets a file.
+func (p *program) bundleStyles(pl *plan) (api.BuildResult, error) {
+	p.keepOutsideImports(p.meta)
+	p.groupStyles(pl)
+	if len(pl.groups) == 0 {
 		return api.BuildResult{}, nil
 	}
-	options := *s.options
-	options.Inject, options.Define, options.EntryPoints, options.EntryPointsAdvanced = nil, nil, nil, nil
-	// CSS is never split, but without this esbuild copies the whole graph for each entry point.
-	options.Splitting, options.Format = true, api.FormatESModule
-	if options.PublicPath == "./" {
-		options.PublicPath = "" // URLs in CSS are relative to the stylesheet, not to the page
-	}
-	uses := map[string]int{}
-	for i, g := range groups {
-		name, _, _ := strings.Cut(path.Base(g.owner), "?")
-		name = strings.TrimSuffix(name, path.Ext(name))
-		if uses[name]++; uses[name] > 1 && !strings.Contains(options.EntryNames, "[hash]") {
-			name += strconv.Itoa(uses[name])
+	options := p.styleOptions()
+	for i, g := range pl.groups {
+		template := p.options.ChunkNames
+		if g.owner.isEntry && !g.shared {
+			template = p.options.EntryNames
 		}
-		options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, api.EntryPoint{InputPath: groupPrefix + strconv.Itoa(i), OutputPath: name})
+		g.file = p.assets.newFile(template, g.name(), "css")
+		// It is made at its final depth, for the sake of relative URLs.
+		dir := strings.ReplaceAll(path.Dir(g.file.path), "[hash]", "hash")
+		g.built = path.Join(dir, wholeName+strconv.Itoa(i))
+		options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, api.EntryPoint{InputPath: groupPrefix + strconv.Itoa(i), OutputPath: g.built})
 	}
-	options.Plugins = []api.Plugin{{Name: "esvue", Setup: func(build api.PluginBuild) { s.setupStyles(build, groups) }}}
+	options.Plugins = append([]api.Plugin{{Name: "esvue", Setup: func(build api.PluginBuild) { p.setupStyles(build, pl.groups) }}}, replay(p.callbacks)...)
 	styles := api.Build(options)
 	if len(styles.Errors) > 0 {
 		return styles, nil
 	}
-	meta, err := readMetafile(styles.Metafile)
-	if err != nil {
-		return styles, err
-	}
-	empty := map[string]bool{}
-	styles.OutputFiles = slices.DeleteFunc(styles.OutputFiles, func(file api.OutputFile) bool {
-		empty[file.Path] = isCSSOutput(file.Path) && len(bytes.TrimSpace(file.Contents)) == 0
-		return empty[file.Path]
-	})
-	outputs := meta.chunks()
-	for _, g := range groups {
-		if output := outputs[groupFile+"?"+g.sheets[0]]; !empty[s.absolute(output)] {
-			g.output = output
+	built := map[string][]byte{}
+	for _, file := range styles.OutputFiles {
+		if strings.HasPrefix(filepath.Base(file.Path), wholeName) {
+			built[p.assets.relative(file.Path)] = file.Contents
+		} else {
+			p.assets.add(file, outputFile{})
 		}
 	}
+	for _, g := range pl.groups {
+		css, ok := built[g.built+".css"]
+		if !ok {
+			return styles, unexpected("there is no stylesheet for %s", g.sheets[0])
+		}
+		if len(bytes.TrimSpace(css)) == 0 {
+			g.file = nil
+			continue
+		}
+		css = p.assets.rewriteCSS(css, path.Dir(g.built), options.PublicPath)
+		p.assets.complete(g.file, content{code: css, sourceMap: built[g.built+".css.map"], notices: string(built[g.built+".css.LEGAL.txt"])})
+	}
 	return styles, nil
+}
+
+func (s *Splitter) styleOptions() api.BuildOptions {
+	options := s.options
+	options.Inject, options.Define, options.EntryPoints, options.EntryPointsAdvanced = nil, nil, nil, nil
+	options.EntryNames, options.OutExtension, options.Metafile = "[dir]/[name]", nil, false
+	options.Sourcemap = s.whole.Sourcemap
+	// CSS is never split, but without this esbuild copies the whole graph for each entry point.
+	options.Splitting, options.Format = true, api.FormatESModule
+	if options.LegalComments == api.LegalCommentsLinked {
+		options.LegalComments = api.LegalCommentsExternal // the link needs the final name
+	}
+	if strings.HasPrefix(options.PublicPath, ".") {
+		options.PublicPath = "" // URLs in CSS are relative to the stylesheet, not to the page
+	}
+	return options
 }
 
 func (s *Splitter) setupStyles(build api.PluginBuild, groups []*group) {
@@ -75,7 +89,7 @@ func (s *Splitter) setupStyles(build api.PluginBuild, groups []*group) {
 	build.OnResolve(api.OnResolveOptions{Filter: `^esvue-(group|sheet):`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		index, _ := strconv.Atoi(args.Path[len(groupPrefix):])
 		if strings.HasPrefix(args.Path, groupPrefix) {
-			return api.OnResolveResult{Path: filepath.Join(s.Root, groupFile), Suffix: "?" + groups[index].sheets[0], PluginData: groupData{groups[index]}}, nil
+			return api.OnResolveResult{Path: filepath.Join(s.Root, groupFile), Suffix: "?" + groups[index].key(), PluginData: groupData{groups[index]}}, nil
 		}
 		found, _ := s.sheets.Load(args.PluginData.(groupData).sheets[index])
 		sheet := found.(*sheet)
@@ -98,7 +112,4 @@ func (s *Splitter) setupStyles(build api.PluginBuild, groups []*group) {
 		}
 		return api.OnLoadResult{}, nil
 	})
-	for _, register := range s.callbacks {
-		register(build)
-	}
 }

@@ -13,6 +13,7 @@ import (
 type mapFile struct {
 	lines             [][]byte // esbuild puts each field on one
 	sources, contents [][]byte
+	names             [][]byte
 	files             []*source.File // in place of the contents that are nil
 	mappings          []byte
 }
@@ -22,7 +23,10 @@ const (
 	sourcesLine  = `  "sources": [`
 	contentsLine = `  "sourcesContent": [`
 	mappingsLine = `  "mappings": "`
+	namesLine    = `  "names": [`
+	separator    = ", "
 	listEnd      = "],\n"
+	lastListEnd  = "]\n"
 	stringEnd    = "\",\n"
 )
 
@@ -39,22 +43,24 @@ func readMap(content []byte) (m mapFile, ok bool) {
 			m.sources = splitList(list)
 		} else if list, ok := between(line, contentsLine, listEnd); ok {
 			m.contents = splitList(list)
+		} else if list, ok := between(line, namesLine, lastListEnd); ok {
+			m.names = splitList(list)
 		} else if mappings, ok := between(line, mappingsLine, stringEnd); ok {
 			m.mappings = mappings
 		}
 	}
-	return m, m.mappings != nil && len(m.sources) > 0 && len(m.sources) == len(m.contents)
+	return m, m.mappings != nil && (m.contents == nil || len(m.sources) == len(m.contents))
 }
 
 // splitList splits a list of strings and nulls.
 func splitList(list []byte) (items [][]byte) {
-	const separator = ", "
 	for len(list) > 0 {
 		end := min(len("null"), len(list))
 		if list[0] == '"' {
 			end = quotedEnd(list)
 		}
-		items, list = append(items, list[:end]), bytes.TrimPrefix(list[end:], []byte(separator))
+		items = append(items, list[:end])
+		list = bytes.TrimPrefix(list[end:], []byte(separator))
 	}
 	return items
 }
@@ -88,7 +94,7 @@ func (m *mapFile) write(rewrite func(mappings []byte) ([][]byte, error)) ([]byte
 	for _, line := range m.lines {
 		switch {
 		case bytes.HasPrefix(line, []byte(sourcesLine)):
-			out = append(append(append(out, sourcesLine...), bytes.Join(m.sources, []byte(", "))...), listEnd...)
+			out = appendList(out, sourcesLine, m.sources, listEnd)
 		case bytes.HasPrefix(line, []byte(contentsLine)):
 			out = append(m.appendContents(append(out, contentsLine...)), listEnd...)
 		case bytes.HasPrefix(line, []byte(mappingsLine)):
@@ -123,9 +129,10 @@ func (m *mapFile) roomNeeded() (size int) {
 func (m *mapFile) appendContents(out []byte) []byte {
 	for i, content := range m.contents {
 		if i > 0 {
-			out = append(out, ", "...)
+			out = append(out, separator...)
 		}
-		if out = append(out, content...); content == nil {
+		out = append(out, content...)
+		if content == nil {
 			out = source.AppendQuote(out, m.files[i].Content)
 		}
 	}

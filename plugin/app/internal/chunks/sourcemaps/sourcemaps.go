@@ -1,6 +1,7 @@
-// Package sourcemaps makes a finished build's source maps lead to the files that users wrote.
+// Package sourcemaps cuts a script's source map along with the script, and makes a finished build's
+// maps lead to the files that users wrote.
 //
-// esbuild can do that itself, given a map for each module. But writing, encoding and decoding those
+// esbuild can do the latter itself, given a map for each module. But writing, encoding and decoding those
 // nearly doubles the time of a build. So a host that writes the outputs itself lets esbuild map to
 // our generated code, and has this package compose the maps afterwards.
 package sourcemaps
@@ -86,7 +87,7 @@ func (c *Composer) module(quotedContent []byte) *source.Text {
 
 func (c *Composer) compose(file *api.OutputFile) error {
 	m, ok := readMap(file.Contents)
-	if !ok {
+	if !ok || len(m.sources) != len(m.contents) {
 		return fmt.Errorf("%s is not laid out as esbuild's source maps are", file.Path)
 	}
 	sources, contents := m.sources, m.contents
@@ -102,9 +103,13 @@ func (c *Composer) compose(file *api.OutputFile) error {
 			if place, ok := places[origin.Path]; ok {
 				return place
 			}
-			places[origin.Path], name, content = len(m.sources), sourceName(filepath.Dir(file.Path), origin.Path), nil
+			places[origin.Path] = len(m.sources)
+			name = sourceName(filepath.Dir(file.Path), origin.Path)
+			content = nil
 		}
-		m.sources, m.contents, m.files = append(m.sources, name), append(m.contents, content), append(m.files, origin)
+		m.sources = append(m.sources, name)
+		m.contents = append(m.contents, content)
+		m.files = append(m.files, origin)
 		return len(m.sources) - 1
 	})
 	var err error

@@ -10,15 +10,19 @@ import (
 func TestGroupsKeepOrderAndRepeatNothing(t *testing.T) {
 	name := rapid.StringMatching(`[a-f]`)
 	rapid.Check(t, func(t *rapid.T) {
-		lists := rapid.MapOf(name, rapid.SliceOfDistinct(name, rapid.ID)).Draw(t, "lists")
-		all, byEntry := groupSheets(lists)
+		lists := rapid.SliceOfN(rapid.SliceOfDistinct(name, rapid.ID), 0, 6).Draw(t, "lists")
+		roots := make([]*root, len(lists))
+		for i := range roots {
+			roots[i] = new(root)
+		}
+		all := groupSheets(roots, lists)
 		for entry, want := range lists {
 			var got []string
-			for _, g := range byEntry[entry] {
+			for _, g := range roots[entry].styles {
 				got = append(got, g.sheets...)
 			}
 			if !slices.Equal(got, want) {
-				t.Fatalf("%s loads %v", entry, got)
+				t.Fatalf("root %d loads %v", entry, got)
 			}
 		}
 		seen := map[string]bool{}

@@ -1,0 +1,66 @@
+package chunks
+
+import (
+	"slices"
+
+	syntax "github.com/tdewolff/parse/v2/js"
+)
+
+// rewriteAwaits hands an async module to await.js, with its imports apart from its own code:
+//
+//	init_a = __esm(async () => { await init_b(); init_c(); ...own code... })
+//	init_a = loader.async(() => { init_b(); init_c(); }, async () => { ...own code... }, 1)
+//
+// As esbuild prints it, c would wait for b, and modules that import each other would wait for ever.
+func (p *program) rewriteAwaits(m *module) {
+	b := m.body()
+	split := p.endOfImports(m, b)
+	for i := b.From; i < split; i++ {
+		if b.Type(i) == syntax.AwaitToken {
+			m.edits = append(m.edits, edit{b.List[i].Start, b.List[i].End, ""})
+		}
+	}
+	middle := edit{b.List[split-1].End, b.List[split-1].End, "},()=>{"}
+	if b.Text(split-1) == "," {
+		middle.start--
+	}
+	end := edit{b.List[b.To].Start, b.List[len(b.List)-1].End, "});"}
+	if slices.ContainsFunc(m.Awaits, func(offset int) bool { return offset >= middle.end }) {
+		middle.text = "},async()=>{"
+		end.text = "},1);"
+	}
+	start := edit{int(m.Uses[m.wrapper+1].Start), b.List[b.open].End, runtimeMark + ".async(()=>{"}
+	m.edits = append(m.edits, start, middle, end)
+}
+
+// endOfImports returns the token after the calls that stand for a module's import statements.
+// They come first, and hold nothing but calls and assignments, such as a = __toESM(require_a(), 1).
+func (p *program) endOfImports(m *module, b body) int {
+	imported := map[string]bool{}
+	for _, e := range p.meta.inputs[m.name].imports {
+		if other := p.byName[e.path]; other != nil && e.kind == importStatement {
+			imported[other.wrapperName()] = true
+		}
+	}
+	end, isImport := b.From, false
+	for i, itemEnd := b.From, b.From; i < b.To; i++ {
+		text := b.Text(i)
+		if i == itemEnd && (text == "," || text == ";") {
+			if isImport {
+				end = i + 1
+			}
+			isImport = false
+		} else if !b.IsName(i) && !slices.Contains([]string{"await", "(", ")", ",", "=", "1"}, text) {
+			return end
+		}
+		if i == itemEnd {
+			itemEnd = b.Next(i)
+		}
+		isImport = isImport || imported[text]
+		delete(imported, text) // any later call is the module's own
+	}
+	if isImport {
+		return b.To
+	}
+	return end
+}

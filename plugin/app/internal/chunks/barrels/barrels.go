@@ -1,0 +1,219 @@
+// Package barrels keeps the unused parts of a library out of the bundle.
+//
+// Once modules are wrapped in functions, as they are for chunks, esbuild keeps every module that an
+// "export * from" names, with its side effects and its stylesheets, even if the package says that it
+// has none. It does drop those of "export { a, b } from". So this package spells the names out.
+package barrels
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	syntax "github.com/tdewolff/parse/v2/js"
+
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/paths"
+)
+
+// An Expander serves any number of builds, and is safe for concurrent use. The zero value is ready.
+type Expander struct {
+	packages sync.Map // folder → whether its modules may be dropped
+	files    sync.Map // path → *file
+}
+
+// exports is what a module's own code says that it exports.
+type exports struct {
+	names []string // as they are spelled, without "default"
+	stars []star
+	// known is false for CommonJS, and for a declaration whose names would take a parser to find.
+	known bool
+}
+
+// A star is the * of an "export * from".
+type star struct {
+	request    string
+	start, end int
+}
+
+type file struct {
+	modified time.Time
+	size     int64
+	read     func() exports
+}
+
+// Expand returns a package's script with the names in place of each star, where it can be sure of them.
+func (e *Expander) Expand(path string, code source.Text) source.Text {
+	if !paths.InPackage(path) || !isScript(path) || !mayHaveStar(code.Code) || !e.mayDrop(path) {
+		return code
+	}
+	own := readExports(code.Code)
+	if !own.known {
+		return code
+	}
+	lists := make([][]string, len(own.stars))
+	var reading sync.WaitGroup
+	for i, s := range own.stars {
+		reading.Go(func() { lists[i] = e.namesOf(locate(s.request, path), map[string]bool{path: true}) })
+	}
+	reading.Wait()
+
+	// The module's own names hide the others. One that two stars give is either the same or unusable.
+	taken := map[string]bool{}
+	for _, name := range own.names {
+		taken[name] = true
+	}
+	var edits []source.Edit
+	for i, s := range own.stars {
+		if lists[i] == nil {
+			continue
+		}
+		var names []string
+		for _, name := range lists[i] {
+			if !taken[name] {
+				names = append(names, name)
+			}
+			taken[name] = true
+		}
+		edits = append(edits, source.Edit{Start: s.start, End: s.end, Text: "{" + strings.Join(names, ",") + "}"})
+	}
+	return code.Edit(edits)
+}
+
+func mayHaveStar(code string) bool {
+	return source.Contains(code, "export *") || source.Contains(code, "export*")
+}
+
+func isScript(path string) bool {
+	return strings.HasSuffix(path, ".js") || strings.HasSuffix(path, ".mjs")
+}
+
+// mayDrop reports whether a file's package says which of its files have side effects.
+// One that swaps files for browsers is left alone, as locate does not follow that.
+func (e *Expander) mayDrop(path string) bool {
+	const modules = "node_modules/"
+	slashed := filepath.ToSlash(path)
+	start := strings.LastIndex(slashed, modules) + len(modules)
+	name, _ := paths.SplitPackage(slashed[start:])
+	dir := path[:start+len(name)]
+	if known, ok := e.packages.Load(dir); ok {
+		return known.(bool)
+	}
+	may := false
+	if pkg := paths.ReadPackage(dir); pkg != nil {
+		swaps, _ := pkg.Manifest["browser"].(map[string]any)
+		_, isList := pkg.Manifest["sideEffects"].([]any)
+		may = isList || pkg.Manifest["sideEffects"] == false
+		for from := range swaps {
+			may = may && !strings.Contains(from, "/")
+		}
+	}
+	e.packages.Store(dir, may)
+	return may
+}
+
+// locate returns the one script that a relative request can mean, or "".
+func locate(request, importer string) string {
+	if !strings.HasPrefix(request, ".") {
+		return ""
+	}
+	base := filepath.Join(filepath.Dir(importer), request)
+	if isScript(base) {
+		return base
+	}
+	found := slices.DeleteFunc([]string{base + ".js", base + ".mjs"}, isMissing)
+	if len(found) == 0 && isMissing(filepath.Join(base, "package.json")) {
+		found = slices.DeleteFunc([]string{filepath.Join(base, "index.js"), filepath.Join(base, "index.mjs")}, isMissing)
+	}
+	if len(found) != 1 {
+		return ""
+	}
+	return found[0]
+}
+
+func isMissing(path string) bool { return !paths.IsFile(path) }
+
+// namesOf returns all that a star takes from a file, or nil if that is not certain.
+// above holds the files whose stars have led here. Stars that go in a circle are left to esbuild.
+func (e *Expander) namesOf(path string, above map[string]bool) []string {
+	info, err := os.Stat(path)
+	if err != nil || above[path] {
+		return nil
+	}
+	next := &file{info.ModTime(), info.Size(), sync.OnceValue(func() exports {
+		content, _ := os.ReadFile(path) // if it cannot be read, it has no known exports
+		return readExports(string(content))
+	})}
+	if known, _ := e.files.LoadOrStore(path, next); known.(*file).modified.Equal(next.modified) && known.(*file).size == next.size {
+		next = known.(*file)
+	} else {
+		e.files.Store(path, next)
+	}
+	own := next.read()
+	if !own.known {
+		return nil
+	}
+	names := append([]string{}, own.names...)
+	above[path] = true
+	defer delete(above, path)
+	for _, s := range own.stars {
+		more := e.namesOf(locate(s.request, path), above)
+		if more == nil {
+			return nil
+		}
+		names = append(names, more...)
+	}
+	return names
+}
+
+func readExports(code string) (found exports) {
+	js.PeekModule(code, 0, func(t *js.Tokens, err error) {
+		if err != nil {
+			return
+		}
+		for i := 0; i < len(t.List); i = t.Next(i) {
+			if t.Type(i) != syntax.ExportToken || t.IsMember(i) {
+				continue
+			}
+			found.known = found.add(t, i)
+			if !found.known {
+				return
+			}
+		}
+	})
+	return found
+}
+
+// add reads the export statement at token i, and reports whether it could.
+func (e *exports) add(t *js.Tokens, i int) bool {
+	if statement, ok := t.ImportAt(i); ok {
+		for _, s := range statement.Specifiers {
+			if s.Name == "*" && s.Len() == 0 {
+				e.stars = append(e.stars, star{statement.Module, t.List[i+1].Start, t.List[i+1].End})
+			} else if s.Alias != "default" {
+				e.names = append(e.names, strings.Clone(t.Text(s.To-1)))
+			}
+		}
+		return true
+	}
+	name := t.Skip(i+1, syntax.AsyncToken)
+	switch t.Type(name) {
+	case syntax.DefaultToken:
+		return true
+	case syntax.FunctionToken, syntax.ClassToken:
+		name = t.Skip(name+1, syntax.MulToken)
+	default: // var, let or const
+		name++
+		for at := name; at < len(t.List) && t.Type(at) != syntax.SemicolonToken && t.Type(at) != syntax.ExportToken; at = t.Next(at) {
+			if t.Type(at) == syntax.CommaToken {
+				return false
+			}
+		}
+	}
+	e.names = append(e.names, strings.Clone(t.Text(name)))
+	return t.IsName(name)
+}

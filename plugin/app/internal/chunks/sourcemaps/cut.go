@@ -1,0 +1,130 @@
+package sourcemaps
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/source"
+)
+
+// A Whole is the map of a script whose parts are to go into other files.
+type Whole struct {
+	file     mapFile
+	mappings []source.Mapping
+}
+
+// ReadWhole reads the map that esbuild made for code.
+func ReadWhole(code string, content []byte) (*Whole, error) {
+	file, ok := readMap(content)
+	if !ok {
+		return nil, errors.New("the source map is not laid out as esbuild's are")
+	}
+	mappings, err := source.DecodeMappings(code, file.mappings)
+	return &Whole{file, mappings}, err
+}
+
+// Within returns the mappings of a range of the script.
+func (w *Whole) Within(start, end int) []source.Mapping {
+	find := func(offset int) int {
+		index, _ := slices.BinarySearchFunc(w.mappings, offset, func(m source.Mapping, offset int) int { return cmp.Compare(int(m.Offset), offset) })
+		return index
+	}
+	return w.mappings[find(start):find(end)]
+}
+
+// Part returns the map of a file that holds some of the script. mappings have been moved to their
+// places in code, and are used up. up leads from the file's folder to the script's.
+func (w *Whole) Part(code string, mappings []source.Mapping, up string) []byte {
+	sources, names := renumbering{}, renumbering{}
+	for i := range mappings {
+		mappings[i].Source = sources.of(mappings[i].Source)
+		mappings[i].Name = names.of(mappings[i].Name)
+	}
+	paths := sources.pick(w.file.sources)
+	for i, quoted := range paths {
+		if name := js.Unescape(string(quoted[1 : len(quoted)-1])); up != "." && !strings.Contains(name, ":") {
+			paths[i] = source.AppendQuote(nil, path.Join(up, name))
+		}
+	}
+	var out []byte
+	for _, line := range w.file.lines {
+		switch {
+		case bytes.HasPrefix(line, []byte(sourcesLine)):
+			out = appendList(out, sourcesLine, paths, listEnd)
+		case bytes.HasPrefix(line, []byte(contentsLine)):
+			out = appendList(out, contentsLine, sources.pick(w.file.contents), listEnd)
+		case bytes.HasPrefix(line, []byte(namesLine)):
+			out = appendList(out, namesLine, names.pick(w.file.names), lastListEnd)
+		case bytes.HasPrefix(line, []byte(mappingsLine)):
+			out = source.AppendMappings(append(out, mappingsLine...), code, mappings)
+			out = append(out, stringEnd...)
+		default:
+			out = append(out, line...)
+		}
+	}
+	return out
+}
+
+// A renumbering numbers the items of a list that a part uses, in the order of their first use.
+type renumbering struct {
+	numbers     map[int32]int32
+	used        []int32
+	last, given int32 // runs of one item are common
+}
+
+func (r *renumbering) of(index int32) int32 {
+	if index < 0 {
+		return index
+	}
+	if r.numbers == nil {
+		r.numbers = map[int32]int32{}
+	} else if index == r.last {
+		return r.given
+	}
+	number, ok := r.numbers[index]
+	if !ok {
+		number = int32(len(r.used))
+		r.numbers[index] = number
+		r.used = append(r.used, index)
+	}
+	r.last = index
+	r.given = number
+	return number
+}
+
+func (r *renumbering) pick(list [][]byte) [][]byte {
+	picked := make([][]byte, len(r.used))
+	for i, index := range r.used {
+		picked[i] = list[index]
+	}
+	return picked
+}
+
+func appendList(out []byte, start string, items [][]byte, end string) []byte {
+	size := 0
+	for _, item := range items {
+		size += len(item) + len(separator)
+	}
+	out = append(slices.Grow(out, size+size/2), start...)
+	for i, item := range items {
+		if i > 0 {
+			out = append(out, separator...)
+		}
+		out = append(out, item...)
+	}
+	return append(out, end...)
+}
+
+// Lower returns a map for the same code with some more lines before it.
+func Lower(content []byte, lines int) []byte {
+	if lines == 0 {
+		return content
+	}
+	const field = "\n" + mappingsLine // a line break cannot be inside a JSON string
+	return bytes.Replace(content, []byte(field), []byte(field+strings.Repeat(";", lines)), 1)
+}
