@@ -205,7 +205,7 @@ func (r *Reader) parse(code string, form Form) (Fragment, error) {
 	if w.err != nil {
 		return fragment, w.err
 	}
-	if w.sawRare || strings.IndexByte(code, '\\') >= 0 && hasRareEscape(code) {
+	if w.sawRare || hasRareEscape(code) {
 		before := "function _($event){" + wrapper.before
 		if _, err := transform(before, spelled, wrapper.after+"\n}", api.LoaderJS); err != nil {
 			return fragment, err
@@ -250,8 +250,20 @@ func renameAwait(code string) string {
 	return string(out)
 }
 
+// hasRareEscape reports whether code may hold an invalid escape, which the parser would let through.
 func hasRareEscape(code string) bool {
-	return strings.Contains(code, `\u`) || strings.Contains(code, `\x`) || strings.Contains(code, "`")
+	for {
+		_, after, found := strings.Cut(code, `\`)
+		if !found || after == "" {
+			return false
+		}
+		switch c := after[0]; {
+		case c == 'x' && len(after) > 2 && strings.Trim(after[1:3], "0123456789abcdefABCDEF") == "":
+		case c == 'x', c == 'u', c-'0' < 10:
+			return true
+		}
+		code = after[1:]
+	}
 }
 
 // syntaxError turns the parser's line and column in the wrapped program into an offset in code.

@@ -97,7 +97,7 @@ func (p *plainReader) acceptText(text string) bool {
 // previousEnd returns the end of the last token that was read.
 func (p *plainReader) previousEnd() int {
 	end := p.at
-	for end > 0 && p.code[end-1] <= ' ' {
+	for end > 0 && (p.code[end-1] <= ' ' || p.erased != nil && p.erased[end-1] == ' ') {
 		end--
 	}
 	return end
@@ -186,6 +186,8 @@ func (p *plainReader) unary() term {
 		p.at++
 	case c == 't' && strings.HasPrefix(p.code[p.at:], "typeof "):
 		p.at += len("typeof")
+	case c == 'v' && strings.HasPrefix(p.code[p.at:], "void "):
+		p.at += len("void")
 	default:
 		return p.postfix()
 	}

@@ -30,7 +30,7 @@ func checkPlain(t *testing.T, code string, form Form, typeScript bool) bool {
 
 func TestPlainAgreesWithTheParser(t *testing.T) {
 	pieces := strings.Fields("a a b é $c this true class in let async 0 12 007 's' \"t\" ` ${ . . ?. ? : : , , ( ( ) ) [ ] { { } } ! = == === < > + - * / && || ; .a [a] (a) a:a ?? ... => => a=> (a,b)=> ++ += 1.5 :T")
-	pieces = append(pieces, " ", " ", "\n", " in ", "typeof ", " as T")
+	pieces = append(pieces, " ", " ", "\n", " in ", "typeof ", "void ", " as T")
 	random, accepted := rand.New(rand.NewPCG(3, 4)), 0
 	for i := range 300_000 {
 		var code strings.Builder

@@ -33,7 +33,7 @@ func blankTypes(code string, form Form) string {
 			blank(i, i+1)
 		case (text == "as" || text == "satisfies") && follows:
 			// Before a tighter operator, the assertion also acts as parentheses.
-			if end := t.typeEnd(i + 1); end > i+1 && slices.Contains([]string{"", ")", "]", "}", ",", ";", "as"}, t.Text(end)) {
+			if end := t.typeEnd(i + 1); end > i+1 && (slices.Contains([]string{"", ")", "]", "}", ",", ";", "as"}, t.Text(end)) || t.startsLine(end)) {
 				blank(i, end)
 				i = end - 1
 			}
