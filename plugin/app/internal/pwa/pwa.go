@@ -6,7 +6,12 @@ import (
 	_ "embed"
 	"fmt"
 	"html"
+	"io"
+	"os"
+	"strconv"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/esvue/esvue/plugin/internal/node"
 )
@@ -30,6 +35,18 @@ type Listed struct {
 	Name   string `json:"name"`
 	Digest string `json:"digest"`
 	Size   int64  `json:"size"`
+}
+
+// ListFile describes the file at path, without holding it in memory.
+func ListFile(name, path string) (Listed, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return Listed{}, err
+	}
+	defer file.Close()
+	digest := xxhash.New()
+	size, err := io.Copy(digest, file)
+	return Listed{Name: name, Digest: strconv.FormatUint(digest.Sum64(), 16), Size: size}, err
 }
 
 // An Output is what the plugin adds to a build.
