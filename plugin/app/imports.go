@@ -59,11 +59,7 @@ func (p *project) isRootURL(url string) bool {
 }
 
 // scriptPlugins returns the plugins that must not see what CSS refers to.
-func (f *importForms) scriptPlugins() []api.Plugin {
-	files := f.files(nil)
-	files.FromScript = f.rewriter.AssetURLs && f.serverPath != ""
-	return f.scriptPluginsWith(files)
-}
+func (f *importForms) scriptPlugins() []api.Plugin { return f.scriptPluginsWith(f.files(nil)) }
 
 func (f *importForms) scriptPluginsWith(files modules.Files) []api.Plugin {
 	i18n := modules.I18n{Root: f.root}
@@ -78,8 +74,15 @@ func (f *importForms) scriptPluginsWith(files modules.Files) []api.Plugin {
 }
 
 // plugins returns those that go after the host program's, and before the plugin for Vue.
-func (f *importForms) plugins() []api.Plugin {
-	plugins := []api.Plugin{f.modules(f.esbuild, f.globals).Plugin()}
+func (f *importForms) plugins() []api.Plugin { return f.pluginsFor(f.rewriter.AssetURLs) }
+
+// pluginsFor returns them for the application's own build, or for any other.
+func (f *importForms) pluginsFor(isApp bool) []api.Plugin {
+	config := modules.Config{
+		Root: f.root, PublicFile: f.publicFile, PublicPath: f.env["BASE_URL"], KnowsBase: isApp, Browser: isForBrowser(f.esbuild),
+		Exact: f.aliases.exact, Globals: f.settings.Externals, Builtins: map[string]string{"globals": f.globals.module},
+	}
+	plugins := []api.Plugin{config.Plugin()}
 	if f.host != nil {
 		plugins = append(plugins, f.host.StylePlugin())
 	}
@@ -111,14 +114,6 @@ func (p *project) idioms(options api.BuildOptions, isApp bool) *imports.Config {
 		Root: p.root, Rules: p.toolchain.Imports(), Aliases: p.locator(options), Extensions: slices.DeleteFunc(slices.Clone(p.extensions()), paths.IsStylesheet),
 		Constants: options.Define, OnDemand: p.settings.ImportOnDemand, Browser: isForBrowser(options), AssetURLs: isApp,
 		IsPublic: func(path string) bool { return p.publicFile(path) != "" },
-	}
-}
-
-func (p *project) modules(options api.BuildOptions, globals globals) modules.Config {
-	return modules.Config{
-		Root: p.root, PublicFile: p.publicFile, PublicPath: p.env["BASE_URL"], Browser: isForBrowser(options),
-		Exact: p.aliases.exact, Globals: p.settings.Externals,
-		Builtins: map[string]string{"globals": globals.module},
 	}
 }
 

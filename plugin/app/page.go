@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"encoding/json"
 	"net/url"
 	"os"
 	"path"
@@ -42,8 +43,8 @@ const (
 )
 
 // readPage reads the page at a path in the project, or the project's default page if name is empty.
-func (b *builder) readPage(names ...string) (*source.File, error) {
-	name := cmp.Or(cmp.Or(names...), b.settings.Page)
+func (b *builder) readPage(name string) (*source.File, error) {
+	name = cmp.Or(name, b.settings.Page)
 	candidates := []string{"index.html", filepath.Join(b.settings.PublicDir, "index.html")}
 	if b.toolchain.Imports().PrefersPublicPage {
 		slices.Reverse(candidates)
@@ -58,16 +59,20 @@ func (b *builder) readPage(names ...string) (*source.File, error) {
 
 // parsePage fills in the page of a site.
 func (b *builder) parsePage(s *site, file *source.File) (*page.Page, error) {
-	values := b.pageValues()
+	values := b.pageValues(cmp.Or(s.title, b.settings.Title))
 	values.Require = func(request string) (string, error) {
 		asset, err := b.addAsset(s, cmp.Or(b.idioms.Locate(request, filepath.Dir(file.Path)), request), false)
 		return s.publicPath + asset, err
 	}
-	return page.Parse(file, values)
+	html, err := b.forms.transformPage(file.Content, file.Path, false)
+	if err != nil {
+		return nil, err
+	}
+	return page.Parse(source.NewFile(file.Path, html), values)
 }
 
-func (p *project) pageValues() page.Values {
-	named := map[string]any{"title": p.settings.Title, "htmlWebpackPlugin.options.title": p.settings.Title, "webpackConfig.name": p.settings.Title}
+func (p *project) pageValues(title string) page.Values {
+	named := map[string]any{"title": title, "htmlWebpackPlugin.options.title": title, "webpackConfig.name": p.settings.Title}
 	for name, value := range p.settings.HTML {
 		named[name] = value
 		named["htmlWebpackPlugin.options."+name] = value
@@ -75,12 +80,23 @@ func (p *project) pageValues() page.Values {
 	if p.env["BASE_URL"] == "./" {
 		named["BASE_URL"] = page.Markup(p.serverPath) // pages write "<%= BASE_URL %>favicon.ico"
 	}
-	return page.Values{Named: named, Env: p.env}
+	env := merged(map[string]string{"PROD": strconv.FormatBool(p.isProduction()), "DEV": strconv.FormatBool(!p.isProduction())}, p.env)
+	for name, code := range p.settings.Define {
+		if key, ok := strings.CutPrefix(name, "import.meta.env."); ok {
+			_ = json.Unmarshal([]byte(code), &code) // any other value is written as its code
+			env[key] = code
+		}
+	}
+	return page.Values{Named: named, Env: env}
 }
 
 // renderPage returns the HTML of a site's page, which loads the entry.
 func (b *builder) renderPage(s *site, entry web.Entry) (string, error) {
-	return s.page.HTML(entry)
+	html, err := s.page.HTML(entry)
+	if err != nil {
+		return "", err
+	}
+	return b.forms.transformPage(html, s.pagePath, true)
 }
 
 // addReference takes a script, stylesheet or asset that the page names into the build.
@@ -109,6 +125,9 @@ func (b *builder) addReference(s *site, r page.Reference) error {
 		}
 	case bundles && isInside(file, b.outDir()) && (path.Ext(name) == ".js" || r.Kind == page.Stylesheet):
 		s.page.Remove(r) // the former toolchain's output, whose place ours takes
+	case r.Kind == page.Module && !paths.IsFile(file) && b.forms.host != nil && b.forms.host.Resolves(r.URL, s.pagePath):
+		s.imports = append(s.imports, r.URL)
+		s.page.Remove(r)
 	case !paths.IsFile(file):
 		if r.Kind == page.Module && bundles && (!strings.HasPrefix(name, "/") || strings.HasPrefix(name, "/src/")) {
 			return s.page.Text.Errorf(r.Start, r.End, "there is no file %s", paths.Relative(b.root, file))
@@ -147,7 +166,7 @@ func (b *builder) addAsset(s *site, file string, compile bool) (string, error) {
 	b.inputs.Store(file, false)
 	content, err := os.ReadFile(file)
 	extension := filepath.Ext(file)
-	stem := strings.TrimSuffix(filepath.Base(file), extension)
+	stem := chunks.SafeName(strings.TrimSuffix(filepath.Base(file), extension))
 	if compile && err == nil {
 		content, err = b.compileForPage(s, file)
 		extension = ".css"
@@ -163,9 +182,7 @@ func (b *builder) addAsset(s *site, file string, compile bool) (string, error) {
 // compileForPage returns the CSS of a stylesheet that stays a file of its own, and adds its assets to the site.
 func (b *builder) compileForPage(s *site, file string) ([]byte, error) {
 	var outputs sync.Map
-	forms, _ := b.newImportForms(new(b.esbuild), b.globals, true)
-	forms.esbuild.Plugins = nil
-	result := forms.bundleStylesheet(file, &outputs)
+	result := b.forms.bundleStylesheet(file, &outputs)
 	for _, input := range result.WatchFiles {
 		b.inputs.Store(input, false)
 	}

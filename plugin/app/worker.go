@@ -19,7 +19,7 @@ import (
 // files returns the server of workers and assets for a build inside these workers, of which the innermost is last.
 func (f *importForms) files(workers []string) modules.Files {
 	files := modules.Files{
-		Root: f.root, AssetsDir: f.settings.AssetsDir, AsModules: f.toolchain.Imports().QueriesAreModules,
+		Root: f.root, AsModules: f.toolchain.Imports().QueriesAreModules,
 		BundleWorker:       func(path string) api.OnLoadResult { return f.bundleWorker(path, workers, false) },
 		BundleInlineWorker: func(path string) api.OnLoadResult { return f.bundleWorker(path, workers, true) },
 		BundleStylesheet:   func(path string) api.OnLoadResult { return f.bundleStylesheet(path, &f.outputs) },
@@ -28,11 +28,6 @@ func (f *importForms) files(workers []string) modules.Files {
 		files.Self = workers[len(workers)-1]
 	}
 	return files
-}
-
-func (p *project) workerBundler(options api.BuildOptions, globals globals) func(path string) api.OnLoadResult {
-	forms, _ := p.newImportForms(&options, globals, true)
-	return forms.files(nil).BundleInlineWorker
 }
 
 // bundleWorker bundles a web worker into one classic script, which runs whatever type the page asks for.
@@ -112,7 +107,7 @@ func (f *importForms) nestedBuild(options api.BuildOptions, workers []string, ou
 	if workers != nil {
 		first = append(first, f.scriptPluginsWith(f.files(workers))...)
 	}
-	plugins := slices.Concat(first, f.esbuild.Plugins, []api.Plugin{f.resolver(options)}, f.plugins(), []api.Plugin{vue.plugin()})
+	plugins := slices.Concat(first, f.esbuild.Plugins, f.pluginsFor(false), []api.Plugin{vue.plugin()})
 	options.Plugins = append([]api.Plugin{inputs.plugin()}, callback.Plugins(plugins, inputs.recordWatched)...)
 
 	built := api.Build(options)

@@ -81,8 +81,7 @@ type rewriter struct {
 	path, dir string
 	inPackage bool
 
-	scopes  *script.Scopes  // worked out on first use
-	tested  map[string]bool // the names that follow typeof; likewise
+	tested  map[string]bool // the names that follow typeof; worked out on first use
 	renamed map[string]int  // for each other name of require, the token at which it stops being one
 
 	edits     []source.Edit
@@ -172,10 +171,7 @@ func (r *rewriter) importKeyword(i int) int {
 
 // isGlobal reports whether the name at token i is declared nowhere in the module.
 func (r *rewriter) isGlobal(i int) bool {
-	if r.scopes == nil {
-		r.scopes = r.code.Scopes()
-	}
-	return r.scopes.LookUp(r.Text(i), i) == nil
+	return r.code.Scopes().LookUp(r.Text(i), i) == nil
 }
 
 // wouldCrash reports whether the name at token i is a global that the module uses without checking that it exists.

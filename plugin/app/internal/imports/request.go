@@ -134,6 +134,9 @@ func (r *rewriter) requestsFor(request pattern, at js.Range, how loading) ([]ent
 	if len(query) > 1 || strings.HasPrefix(request[0], "/") {
 		return nil, false
 	}
+	if request[0] == "" && request.ending() != "" && r.Rules.OpenRequests && !r.inPackage {
+		request = append(pattern{"./"}, request[1:]...)
+	}
 	listed, ok := r.listFor(request, at, r.Rules.DeepRequests)
 	// A pattern that names no type of file would otherwise take in notes and Sass partials.
 	namesType := strings.Contains(request.ending(), ".") || query != nil

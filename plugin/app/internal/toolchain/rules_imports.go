@@ -1,10 +1,14 @@
 package toolchain
 
+import "strings"
+
 // ImportRules say how a tool reads the requests in scripts and the URLs in the page.
 type ImportRules struct {
 	// DeepRequests lets a variable in import(`./a/${name}.js`) stand for a path with folders.
 	// Otherwise it stands for one name.
 	DeepRequests bool
+	// OpenRequests takes import(`${path}.vue`), which starts with a variable, to mean a file below the importer's folder.
+	OpenRequests bool
 	// URLVariables says the same of a variable in new URL(`./a/${name}.png`, import.meta.url).
 	URLVariables Reach
 	// RenamedRequire follows `var load = require`, by which moment finds its locales.
@@ -40,14 +44,18 @@ func (t Toolchain) Imports() ImportRules {
 	case Vite:
 		rules := ImportRules{
 			QueriesAreModules: true, RootURLsInTemplates: true, BundlesPublicPage: true,
-			Assets: []string{".jfif", ".jxl", ".pjp", ".pjpeg", ".txt", ".webmanifest"},
+			Assets: strings.Fields(`.jfif .jxl .pjp .pjpeg .txt .webmanifest
+				.AVIF .BMP .EOT .ICO .M4A .MOV .MP3 .MP4 .OGG .OTF .PDF .TTF .TXT .WAV .WEBM .WEBP .WOFF .WOFF2`),
 		}
 		if t.olderThan(6) {
 			rules.URLVariables = WholeSegments
 		}
 		return rules
 	case VueCLI, Webpack:
-		return ImportRules{DeepRequests: true, URLVariables: AnyPath, RenamedRequire: true, WebpackComments: true, PrefersPublicPage: t.Tool == VueCLI}
+		return ImportRules{
+			DeepRequests: true, OpenRequests: true, URLVariables: AnyPath,
+			RenamedRequire: true, WebpackComments: true, PrefersPublicPage: t.Tool == VueCLI,
+		}
 	}
 	return ImportRules{DeepRequests: true, WebpackComments: true}
 }

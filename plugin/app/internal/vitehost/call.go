@@ -125,7 +125,7 @@ func (h *Host) notify(p *plugins, hook string, parameters ...any) (watched []str
 // inConfig places a plugin's fault in the config, when there is no better place.
 func (h *Host) inConfig(err error) error {
 	if f, ok := errors.AsType[*fault](err); ok {
-		return source.Diagnostic{Path: h.config.ConfigFile, Line: 1, Message: f.Error()}
+		return h.configError(f.Error())
 	}
 	return err
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/configs"
+	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/messages"
 	"github.com/esvue/esvue/plugin/internal/node"
@@ -139,7 +140,7 @@ func (h *Host) load() (*plugins, error) {
 		err = process.Call(node.Request{Script: script(), Function: "start", Params: h.config, About: path.Base(h.config.ConfigFile), Serve: h.answerFate}, p)
 	}
 	if err != nil {
-		return nil, source.Diagnostic{Path: h.config.ConfigFile, Line: 1, Message: "the config cannot be run: " + withoutColours(err.Error())}
+		return nil, h.configError("the config cannot be run: " + withoutColours(err.Error()))
 	}
 	var problems source.Diagnostics
 	for _, u := range p.Unsupported {
@@ -149,11 +150,17 @@ func (h *Host) load() (*plugins, error) {
 }
 
 func (h *Host) unsupported(plugin, what string) error {
-	return source.Diagnostic{
-		Path: h.config.ConfigFile, Line: 1,
-		Message: fmt.Sprintf("the Vite plugin %s %s, which esvue cannot let it do", plugin, what),
-		Hint:    fmt.Sprintf(`If the app works without it, add to esvue.json: "plugins": {"drop": [%q]}`, plugin),
+	return h.configError(fmt.Sprintf("the Vite plugin %s %s, which esvue cannot let it do", plugin, what)).
+		WithHint(fmt.Sprintf(`If the app works without it, add to esvue.json: "plugins": {"drop": [%q]}`, plugin))
+}
+
+// configError returns an error at the start of the config.
+func (h *Host) configError(message string) source.Diagnostic {
+	file, err := disk.ReadFile(h.config.ConfigFile)
+	if err != nil {
+		return source.Diagnostic{Message: "plugins.config: " + err.Error()}
 	}
+	return file.Errorf(0, 0, "%s", message)
 }
 
 func (h *Host) startNode() (*node.Process, error) {

@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"net/url"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 
@@ -33,7 +32,7 @@ const (
 
 // Files serves the imports that stand for a separate output file: workers, WebAssembly and assets.
 type Files struct {
-	Root, AssetsDir string
+	Root string
 	// BundleWorker answers with the bundled code of a worker, or with errors.
 	BundleWorker func(path string) api.OnLoadResult
 	// BundleInlineWorker is like BundleWorker, but for code that has no URL to find other files from.
@@ -44,8 +43,6 @@ type Files struct {
 	Self string
 	// AsModules makes each query give an ES module.
 	AsModules bool
-	// FromScript makes URLs start from the script's own, for a public path that only the server knows.
-	FromScript bool
 }
 
 // Plugin returns the plugin. It must not see what CSS refers to.
@@ -71,8 +68,7 @@ func (f Files) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 	// Servers choose the media type by the extension.
 	switch args.Path {
 	case BaseRequest:
-		up := "." + strings.Repeat("/..", strings.Count(path.Join("/", filepath.ToSlash(f.AssetsDir), "script"), "/")-1)
-		return exporting("new URL(" + source.Quote(up) + ", document.currentScript.src)"), nil
+		return exporting("{}"), nil
 	case workerRequest, workerCodeRequest:
 		name = strings.TrimSuffix(name, ".js") + ".js"
 	case stylesheetRequest:
@@ -115,9 +111,7 @@ func (f Files) loadImport(args api.OnLoadArgs, loaders map[string]api.Loader) (r
 	case args.Suffix != "":
 		code = f.queried(args.Path, queryOf(args.Suffix))
 	case extension == ".wasm" && loaders[extension] == api.LoaderNone:
-		code, err = wasmModule(args.Path, f.url(copyRequest))
-	case f.FromScript && loaders[extension] == api.LoaderFile:
-		code = "module.exports = " + f.url(copyRequest)
+		code, err = wasmModule(args.Path, required(copyRequest))
 	}
 	if code == "" {
 		return result, err
@@ -134,14 +128,14 @@ func (f Files) queried(file string, query url.Values) string {
 	case query.Has("sharedworker"):
 		value = f.worker("SharedWorker", file, query)
 	case query.Has("url") && paths.IsStylesheet(file) && !query.Has(esModule) && !query.Has(commonJS):
-		value = f.url(stylesheetRequest)
+		value = required(stylesheetRequest)
 	case query.Has("no-inline"), query.Has("url") && !query.Has("inline"):
-		value = f.url(copyRequest)
+		value = required(copyRequest)
 		if strings.HasSuffix(file, ".mjs") || strings.HasSuffix(file, ".mts") {
 			value += ".default" // esbuild takes even the copy for an ES module
 		}
 	case query.Has("init") && filepath.Ext(file) == ".wasm":
-		value = `imports => require("esvue:files").instantiate(` + f.url(copyRequest) + ", imports)"
+		value = `imports => require("esvue:files").instantiate(` + required(copyRequest) + ", imports)"
 	default:
 		return ""
 	}
@@ -155,11 +149,11 @@ func (f Files) queried(file string, query url.Values) string {
 
 // worker returns the code for a worker's URL, or for the function that starts it.
 func (f Files) worker(constructor, file string, query url.Values) string {
-	location := f.url(workerRequest)
+	location := required(workerRequest)
 	if file == f.Self {
 		location = "self.location.href"
 	} else if query.Has("inline") {
-		location = `require("esvue:files").urlOfCode(require("` + workerCodeRequest + `"), "` + constructor + `")`
+		location = `require("esvue:files").urlOfCode(` + required(workerCodeRequest) + ", " + source.Quote(constructor) + ")"
 	}
 	if query.Has("url") {
 		return location
@@ -167,10 +161,4 @@ func (f Files) worker(constructor, file string, query url.Values) string {
 	return "function (options) { return new " + constructor + "(" + location + ", options) }"
 }
 
-func (f Files) url(request string) string {
-	code := "require(" + source.Quote(request) + ")"
-	if f.FromScript {
-		return "new URL(" + code + ", require(" + source.Quote(BaseRequest) + ")).href"
-	}
-	return code
-}
+func required(request string) string { return "require(" + source.Quote(request) + ")" }

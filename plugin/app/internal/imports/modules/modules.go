@@ -21,6 +21,8 @@ import (
 type Config struct {
 	Root       string
 	PublicPath string // ends in a slash
+	// KnowsBase is set if __webpack_public_path__ holds the URL of the output folder when the code runs.
+	KnowsBase bool
 	// PublicFile returns the public file at a URL path, or "".
 	PublicFile func(name string) string
 	Browser    bool
@@ -107,7 +109,7 @@ func (c Config) resolveFromRoot(build api.PluginBuild, args api.OnResolveArgs, i
 	case isPublic && queryOf(args.Path[len(name):]).Has("raw"):
 		return api.OnResolveResult{Path: c.PublicFile(name), Suffix: "?raw"}
 	case isPublic && !inCSS:
-		return exporting(source.Quote(c.PublicPath + strings.TrimSuffix(strings.TrimSuffix(args.Path[1:], "?url"), "?worker&url")))
+		return exporting(c.publicURL(strings.TrimSuffix(strings.TrimSuffix(args.Path[1:], "?url"), "?worker&url")))
 	case isPublic && c.PublicPath != "./":
 		return api.OnResolveResult{Path: c.PublicPath + args.Path[1:], External: true}
 	case isPublic:
@@ -115,6 +117,14 @@ func (c Config) resolveFromRoot(build api.PluginBuild, args api.OnResolveArgs, i
 		return resolveAs(build, args, "."+args.Path, c.Root)
 	}
 	return api.OnResolveResult{}
+}
+
+// publicURL returns the code for the URL of a public file.
+func (c Config) publicURL(name string) string {
+	if c.PublicPath == "./" && c.KnowsBase {
+		return "__webpack_public_path__ + " + source.Quote(name) // the page's own URL may be a deep route
+	}
+	return source.Quote(c.PublicPath + name)
 }
 
 // load serves generated modules, and the queries that give a file's content.
