@@ -17,7 +17,7 @@ var script = node.Script{Name: "test", Source: `module.exports = {
   echo: params => (console.log('noise'), process.stdin.resume(), params),
   countDown: async (n, go) => n ? 1 + await go.call('down', n - 1) : 0,
   blocking: (n, go) => go.callSync('double', n),
-  imports: async () => (await import('node:path')).posix.join('a', 'b'),
+  imports: async () => (await import('node:path')).posix.join('a', 'b' + (globalThis.__dirname ?? '')),
   throws() { throw Object.assign(new Error('no'), { line: 3 }) },
   crash() { console.error('last words'); process.exit(3) },
   hang: () => new Promise(() => {}),

@@ -52,7 +52,7 @@ func Start(options Options) (*Process, error) {
 	// The program comes through the environment, which keeps it out of process listings, and out of
 	// the hands of the .cmd shims that version managers use on Windows.
 	// The tools make much short-lived garbage, and a large young generation saves a tenth of their time.
-	cmd := exec.Command("node", "--min-semi-space-size=32", "--max-semi-space-size=32", "-e", "eval(process.env.ESVUE_WORKER)")
+	cmd := exec.Command("node", "--min-semi-space-size=32", "--max-semi-space-size=32", "-e", "(function(require){eval(process.env.ESVUE_WORKER)})(require)")
 	cmd.Dir = options.Dir
 	cmd.Env = slices.Concat(cmd.Environ(), options.Env, []string{"ESVUE_WORKER=" + workerProgram})
 	cmd.WaitDelay = time.Second // a tool's child may hold stderr open

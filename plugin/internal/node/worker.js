@@ -6,6 +6,8 @@ const { MessageChannel, Worker, receiveMessageOnPort } = require('worker_threads
 /** @typedef {import('./types').Message} Message */
 
 delete process.env.ESVUE_WORKER
+// node -e makes these global, and ES modules test for them to learn whether they have been compiled to CommonJS.
+for (const name of ['__dirname', '__filename', 'module', 'exports', 'require']) Reflect.deleteProperty(globalThis, name)
 // The pipes belong to the protocol, so a tool gets other streams.
 let stdin = /** @type {any} */ (null)
 Object.defineProperty(process, 'stdin', { get: () => stdin ??= new (require('stream').PassThrough)() })

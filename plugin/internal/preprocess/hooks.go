@@ -11,6 +11,8 @@ type Hooks struct {
 	// PartialURLsFirst makes a url() in a Sass partial start from the partial's folder,
 	// when it would lead to a file from the importing sheet's folder too.
 	PartialURLsFirst bool
+	// StylusURLsFromImporter does the opposite for Stylus.
+	StylusURLsFromImporter bool
 	// RootConfigOnly ignores PostCSS configs in the folders below the root.
 	RootConfigOnly bool
 	// InlinePostCSS returns the process that holds a PostCSS config in go.shared.postcss, if the

@@ -153,7 +153,7 @@ func (j *job) styleInNode(lang, before, after string, options any) (source.Text,
 	if err != nil {
 		return source.Text{}, err
 	}
-	return j.stylesheet(result, true), nil
+	return j.stylesheet(result, lang == "less" || !j.config.Hooks.StylusURLsFromImporter), nil
 }
 
 func (j *job) pug() (source.Text, error) {

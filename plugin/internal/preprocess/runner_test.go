@@ -226,7 +226,7 @@ func TestNoProcessOutlivesAKilledBuild(t *testing.T) {
 		}
 		_, _ = runner.Style(input("scss", "a { b: c }"))
 		go runner.Style(input("scss", "@while true {}")) //nolint:errcheck // never returns
-		_, _ = runner.Template(input("pug", "- globalThis.require('fs').writeFileSync('looping', ''); for (;;);"))
+		_, _ = runner.Template(input("pug", "- process.getBuiltinModule('fs').writeFileSync('looping', ''); for (;;);"))
 		return
 	}
 	started := spyOn(t)

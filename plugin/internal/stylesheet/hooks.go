@@ -38,7 +38,8 @@ type ImportRule uint8
 
 // The rules for @import.
 const (
-	// ImportsAsScoping follows the Imports field of the build's style.Scoping.
+	// ImportsAsScoping is for a project with no tool. A scoped block or a CSS module follows the
+	// Imports field of the build's style.Scoping, and any other sheet inlines only for PostCSS.
 	ImportsAsScoping ImportRule = iota
 	// ImportsSeparate compiles the imported sheet on its own.
 	ImportsSeparate

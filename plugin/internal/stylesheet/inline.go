@@ -14,18 +14,14 @@ import (
 )
 
 // inlinesImports reports whether the sheets that the unit imports become part of it.
-// Where no later stage would tell the difference, esbuild joins them, and sends a shared one once.
 func (j *job) inlinesImports() bool {
-	u := j.unit
-	switch j.config.Hooks.Rules.Imports {
-	case ImportsSeparate:
-		return false
-	case ImportsAsScoping:
-		if !j.config.Scoping.Imports && (u.Scoped || u.Module) {
-			return false
-		}
+	switch u := j.unit; {
+	case j.config.Hooks.Rules.Imports != ImportsAsScoping:
+		return j.config.Hooks.Rules.Imports == ImportsInlined
+	case u.Scoped || u.Module:
+		return j.config.Scoping.Imports
 	}
-	return u.Scoped || u.Module || j.config.Hooks.After != nil || j.config.Runner.RunsPostCSS(u.Path)
+	return j.config.Runner.RunsPostCSS(j.unit.Path) // Tailwind must see a @layer beside its @tailwind
 }
 
 // inlineSources replaces the imports of CSS by the imported files as their own languages give them.
@@ -78,7 +74,7 @@ func (p *pass) inline(css source.Text, path string, into *Sheet, mark func(strin
 		return css, nil
 	}
 	n := inliner{pass: p, load: load, mark: mark, into: into, done: map[string]bool{}}
-	n.write(css, path, "")
+	n.write(style.HoistImports(css), path, "")
 	n.front.Append(n.out.Text())
 	return style.HoistImports(n.front.Text()), n.errors.Err()
 }
@@ -152,7 +148,7 @@ func (n *inliner) writeImport(css source.Text, r style.Reference, target link, o
 		n.out.WriteFor(css, r.RuleStart, prelude+" {\n")
 	}
 	n.writeMark(target.Path)
-	n.write(style.Detached(imported.CSS), target.Path, conditions)
+	n.write(style.HoistImports(style.Detached(imported.CSS)), target.Path, conditions)
 	n.writeMark(n.open[len(n.open)-1])
 	n.out.Write("\n", strings.Repeat("}\n", len(preludes)))
 }

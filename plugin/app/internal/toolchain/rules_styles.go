@@ -21,7 +21,7 @@ func (t Toolchain) Styles() StyleRules {
 	case Vite:
 		return StyleRules{
 			Sheets:     stylesheet.Rules{Imports: stylesheet.ImportsInlined, RootURLs: true, KeepsMissingURLs: true, SingularModuleNames: true},
-			Tools:      preprocess.Hooks{PartialURLsFirst: true, RootConfigOnly: true},
+			Tools:      preprocess.Hooks{PartialURLsFirst: true, StylusURLsFromImporter: true, RootConfigOnly: true},
 			PublicURLs: true,
 		}
 	case VueCLI:
