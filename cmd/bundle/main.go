@@ -63,12 +63,14 @@ func build(f flags, out terminal) error {
 	}
 	pauseCollector(machineMemory()) // the process ends with the build, so collecting garbage would only take time
 	start := time.Now()
-	result, err := app.Build(f.options())
+	ctx, stop := untilInterrupted()
+	defer stop()
+	result, err := app.BuildContext(ctx, f.options())
 	return finish(f, out, app.Report{Result: result, Err: err, Took: time.Since(start)})
 }
 
 func watch(f flags, out terminal) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilInterrupted()
 	defer stop()
 	return app.Watch(ctx, f.options(), func(report app.Report) {
 		if err := finish(f, out, report); err != nil {
@@ -76,6 +78,13 @@ func watch(f flags, out terminal) error {
 		}
 		out.info("Watching for changes...\n")
 	})
+}
+
+// untilInterrupted returns a context that the first signal ends, so that work can clean up. A second one kills the process.
+func untilInterrupted() (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
 }
 
 // finish does what follows a build.

@@ -23,9 +23,9 @@ async function readOptions(root) {
 /**
  * Returns the webpack plugins that the Vue CLI plugin would add, by name.
  * @param {string} root
- * @param {NodeJS.Require} require starts from the plugin's folder
+ * @param {NodeJS.Require} load starts from the plugin's folder
  */
-async function createPlugins(root, require) {
+async function createPlugins(root, load) {
   const { manifest, options } = await readOptions(root)
   /** @type {Record<string, any>} */
   const plugins = {}
@@ -37,7 +37,7 @@ async function createPlugins(root, require) {
       },
     }),
   }
-  require('./index.js')({
+  load('./index.js')({
     service: { pkg: manifest },
     resolve: (/** @type {string} */ name) => path.resolve(root, name),
     chainWebpack: (/** @type {Function} */ change) => change(chain),
@@ -103,11 +103,11 @@ async function collectTags(hook) {
  * Workbox 5 and later would have webpack or Rollup bundle the service worker. This leaves that to Go.
  * @param {any} plugin
  * @param {any} compilation
- * @param {NodeJS.Require} require starts from workbox-webpack-plugin
+ * @param {NodeJS.Require} load starts from workbox-webpack-plugin
  */
-async function describeWorker(plugin, compilation, require) {
+async function describeWorker(plugin, compilation, load) {
   const { swSrc } = plugin.config
-  const validate = require('workbox-build/build/lib/validate-options')
+  const validate = load('workbox-build/build/lib/validate-options')
   const config = swSrc ? validate.validateWebpackInjectManifestOptions(plugin.config) : validate.validateWebpackGenerateSWOptions(plugin.config)
   for (const key of ['chunks', 'importScriptsViaChunks', 'webpackCompilationPlugins']) {
     if (config[key]?.length) throw new Error(`pwa.workboxOptions.${key} names parts of webpack, which does not run. Remove it, or use "include" or "importScripts".`)
@@ -115,10 +115,10 @@ async function describeWorker(plugin, compilation, require) {
   const name = config.swDest ?? `${path.parse(swSrc).name}.js`
   config.exclude.push((/** @type {any} */ { asset }) => asset.name === name)
   config.excludeChunks = []
-  const { getManifestEntriesFromCompilation } = require('./lib/get-manifest-entries-from-compilation')
+  const { getManifestEntriesFromCompilation } = load('./lib/get-manifest-entries-from-compilation')
   const { sortedEntries } = await getManifestEntriesFromCompilation(compilation, config)
   if (swSrc) return { name, source: path.resolve(swSrc), define: { [config.injectionPoint]: JSON.stringify(sortedEntries) } }
-  const { populateSWTemplate } = require('workbox-build/build/lib/populate-sw-template')
+  const { populateSWTemplate } = load('workbox-build/build/lib/populate-sw-template')
   return { name, code: populateSWTemplate({ ...config, manifestEntries: sortedEntries }) }
 }
 
@@ -136,16 +136,16 @@ function readTree(dir, prefix = '') {
  * @param {string} outDir a scratch folder, where Workbox may copy its libraries
  */
 async function run(input, outDir) {
-  const require = createRequire(createRequire(path.join(input.root, 'package.json')).resolve('@vue/cli-plugin-pwa'))
-  const { pwa, workbox } = await createPlugins(input.root, require)
+  const load = createRequire(createRequire(path.join(input.root, 'package.json')).resolve('@vue/cli-plugin-pwa'))
+  const { pwa, workbox } = await createPlugins(input.root, load)
   const { compiler, compilation } = createCompiler(input, outDir)
   const before = { ...compilation.assets }
 
   pwa.apply(compiler)
   await compiler.hooks.compilation.promise(compilation)
   // Vue CLI 5 is on webpack 5, html-webpack-plugin 5 and Workbox 6. Vue CLI 3 and 4 are on the ones before.
-  const isOld = parseInt(require('./package.json').version) < 5
-  const tags = await collectTags(isOld ? compilation.hooks.htmlWebpackPluginAlterAssetTags : require('html-webpack-plugin').getHooks(compilation).alterAssetTagGroups)
+  const isOld = parseInt(load('./package.json').version) < 5
+  const tags = await collectTags(isOld ? compilation.hooks.htmlWebpackPluginAlterAssetTags : load('html-webpack-plugin').getHooks(compilation).alterAssetTagGroups)
   for (const name of input.pages) {
     const digest = before[name].source() + JSON.stringify(tags) // a change to the tags is a change to the page
     before[name].source = () => digest
@@ -153,7 +153,7 @@ async function run(input, outDir) {
   await compilation.hooks.processAssets.promise(compilation.assets)
   if (isOld) workbox?.apply(compiler)
   await compiler.hooks.emit.promise(compilation)
-  const worker = workbox && !isOld ? await describeWorker(workbox, compilation, createRequire(require.resolve('workbox-webpack-plugin'))) : undefined
+  const worker = workbox && !isOld ? await describeWorker(workbox, compilation, createRequire(load.resolve('workbox-webpack-plugin'))) : undefined
 
   /** @type {[string, Buffer][]} */
   const added = Object.entries(compilation.assets).filter(([name, asset]) => asset !== before[name]).map(([name, asset]) => [name, Buffer.from(asset.source())])
