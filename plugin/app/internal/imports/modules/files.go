@@ -74,6 +74,9 @@ func (f Files) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 	case stylesheetRequest:
 		name = strings.TrimSuffix(name, ".css") + ".css"
 	case copyRequest:
+		if extension := filepath.Ext(name); extension == ".mjs" || extension == ".mts" {
+			name = strings.TrimSuffix(name, extension) + "." + extension[2:] // or esbuild takes even the copy for an ES module
+		}
 	default:
 		return api.OnResolveResult{}, nil
 	}
@@ -131,9 +134,6 @@ func (f Files) queried(file string, query url.Values) string {
 		value = required(stylesheetRequest)
 	case query.Has("no-inline"), query.Has("url") && !query.Has("inline"):
 		value = required(copyRequest)
-		if strings.HasSuffix(file, ".mjs") || strings.HasSuffix(file, ".mts") {
-			value += ".default" // esbuild takes even the copy for an ES module
-		}
 	case query.Has("init") && filepath.Ext(file) == ".wasm":
 		value = `imports => require("esvue:files").instantiate(` + required(copyRequest) + ", imports)"
 	default:
