@@ -60,9 +60,10 @@ func TestServerInFrontOfABackend(t *testing.T) {
 	pages := map[string]string{
 		"/built": `<link rel="stylesheet" href="/assets/app-AAAAAAAA.css"><link rel="preload" href="/assets/shared-BBBBBBBB.js">` +
 			`<script defer src="/static/assets/app-CCCCCCCC.js" nonce="n"></script>` + own,
-		"/fixed": `<SCRIPT nonce=n src='/js/app.js?v=1'> </SCRIPT>` + own,
-		"/vite":  `<script type="module" src="http://localhost:5173/@vite/client"></script><script nonce="n" type="module" src="http://localhost:5173/src/main.js"></script>` + own,
-		"/login": own,
+		"/fixed":  `<SCRIPT nonce=n src='/js/app.js?v=1'> </SCRIPT>` + own,
+		"/vite":   `<script type="module" src="http://localhost:5173/@vite/client"></script><script nonce="n" type="module" src="http://localhost:5173/src/main.js"></script>` + own,
+		"/listed": `<script src="/files/v1/shared.js"></script><script nonce="n" src="/files/v1/start.js"></script>` + own,
+		"/login":  own,
 	}
 	var backend *httptest.Server
 	backend = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -85,11 +86,12 @@ func TestServerInFrontOfABackend(t *testing.T) {
 	}))
 	defer backend.Close()
 	r := runSmallApp(t, fmt.Sprintf(`{"devServer": {"backend": %q}}`, backend.URL))
+	r.Write("dist/"+app.ManifestName, `{"publicPath": "/files/", "entries": {"app": {"scripts": ["/files/v1/shared.js", "/files/v1/start.js"]}}}`)
 	tags, err := r.server.Tags("", "n")
 	r.check(err)
 	for path, want := range map[string]string{
 		"/built": string(tags) + own, "/fixed": string(tags) + own, "/vite": string(tags) + own, "/away": string(tags) + own,
-		"/login": own, "/robots.txt": "robots\n", "/": "backend " + r.url[len("http://"):] + "/",
+		"/listed": string(tags) + own, "/login": own, "/robots.txt": "robots\n", "/": "backend " + r.url[len("http://"):] + "/",
 	} {
 		if _, got := r.get(path, "Accept", "text/html"); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", path, got, want)

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -77,23 +76,31 @@ func (b *builder) describeForServer(result *Result, build *dev.Build) {
 	build.Metafile = result.Metafile
 	build.Files = map[string][]byte{}
 	for _, file := range result.Files {
-		if file.Path != result.Page {
-			build.Files[file.Path] = file.Contents
-		}
+		build.Files[file.Path] = file.Contents
 	}
-	build.Entries = []dev.Entry{{Name: "app", Scripts: b.splitter.Entry.Scripts, Styles: b.splitter.Entry.Styles}}
+	for i, entry := range b.splitter.Entries {
+		build.Entries = append(build.Entries, dev.Entry{Name: entry.Name, Scripts: entry.Scripts, Styles: entry.Styles, Imports: b.sites[i].imports})
+		delete(build.Files, b.sites[i].output)
+	}
 	for _, lazy := range b.splitter.Lazy {
 		build.Lazy = append(build.Lazy, dev.Lazy{Source: lazy.Source, Script: lazy.Script, Styles: lazy.Styles})
 	}
-	site := b.site
-	build.Outline = strings.Join(site.imports, "\n")
-	if site.page == nil {
-		return
+	build.WritePages = b.writePages
+}
+
+func (b *builder) writePages(entries map[string]web.Entry) (map[string]string, error) {
+	pages := map[string]string{}
+	for _, s := range b.sites {
+		if s.page == nil {
+			continue
+		}
+		html, err := b.renderPage(s, entries[s.name])
+		if err != nil {
+			return nil, err
+		}
+		pages[s.output] = html
 	}
-	build.Outline += site.page.Render(site.edits, "")
-	build.Pages = map[string]func(func(string) web.Entry) string{result.Page: func(load func(string) web.Entry) string {
-		return site.page.Render(site.edits, string(load("app").Tags("")))
-	}}
+	return pages, nil
 }
 
 // describeErrors returns errors as a terminal shows them, with their lines of code.

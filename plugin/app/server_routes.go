@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/esvue/esvue/plugin/app/internal/dev"
 	"github.com/esvue/esvue/plugin/app/internal/dev/proxy"
@@ -31,6 +31,7 @@ func (b *builder) routes() (*dev.Routes, error) {
 		Proxy: table, PublicBeforeProxy: defaults.PublicBeforeProxy,
 		PublicPath: b.esbuild.PublicPath, AssetsDir: filepath.ToSlash(b.settings.AssetsDir),
 		PublicDir: b.path(b.settings.PublicDir), PublicPrefix: b.settings.PublicPrefix,
+		Entries: map[string]string{}, Manifest: filepath.Join(b.outDir(), ManifestName),
 	}
 	if settings.Backend.Target != "" {
 		rule := settings.Backend.withDefaults(toolchain.ServerRules{Secure: true, OriginFollowsHost: true})
@@ -39,9 +40,15 @@ func (b *builder) routes() (*dev.Routes, error) {
 			return nil, failure(b.root, fmt.Errorf("devServer.backend: %w", err))
 		}
 	}
-	routes.Entries = map[string]string{"app": path.Clean(cmp.Or(b.settings.Entry, b.firstFile("src/main.js", "src/main.ts")))}
-	if !b.settings.NoPage {
-		routes.Pages = []string{filepath.Base(cmp.Or(b.settings.Page, "index.html"))}
+	for _, layout := range b.siteLayouts() {
+		script := layout.script
+		if len(b.settings.Entries) == 0 {
+			script = cmp.Or(script, b.firstFile("src/main.js", "src/main.ts"))
+		}
+		routes.Entries[layout.name] = strings.TrimPrefix(filepath.ToSlash(script), "./")
+		if layout.output != "" {
+			routes.Pages = append(routes.Pages, layout.output)
+		}
 	}
 	return routes, nil
 }

@@ -2,9 +2,11 @@ package dev
 
 import (
 	"bytes"
+	"encoding/json"
 	"io"
 	"net/http"
 	"net/url"
+	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -82,6 +84,7 @@ func (s *served) replaceTags(page []byte, tags []builtTag) []byte {
 }
 
 func (routes *Routes) findBuiltTags(page []byte) (tags []builtTag) {
+	listed := routes.readManifest()
 	tokens := html.NewTokenizer(bytes.NewReader(page))
 	end := 0
 	inScript := false
@@ -99,7 +102,7 @@ func (routes *Routes) findBuiltTags(page []byte) (tags []builtTag) {
 			attributes[attribute.Key] = attribute.Val
 		}
 		address := map[string]string{"script": attributes["src"], "link": attributes["href"]}[token.Data]
-		if entry, ok := routes.recognize(address); ok {
+		if entry, ok := routes.recognize(address, listed); ok {
 			inScript = token.Data == "script"
 			if !inScript {
 				entry = ""
@@ -110,16 +113,42 @@ func (routes *Routes) findBuiltTags(page []byte) (tags []builtTag) {
 	return tags
 }
 
+// readManifest returns how the URLs of the last build to disk end, with the entry that each starts, if any.
+func (routes *Routes) readManifest() map[string]string {
+	var manifest struct {
+		PublicPath string
+		Entries    map[string]web.Entry
+	}
+	content, _ := os.ReadFile(routes.Manifest)
+	_ = json.Unmarshal(content, &manifest) // without one, the names of the files must tell
+	suffix := func(url string) string { return "/" + strings.TrimPrefix(url, manifest.PublicPath) }
+	listed := map[string]string{}
+	for name, entry := range manifest.Entries {
+		for _, url := range slices.Concat(entry.Scripts, entry.Styles, entry.Preloads) {
+			listed[suffix(url)] = ""
+		}
+		if len(entry.Scripts) > 0 {
+			listed[suffix(entry.Scripts[len(entry.Scripts)-1])] = name
+		}
+	}
+	return listed
+}
+
 var builtName = regexp.MustCompile(`^(.+?)([-.][\w-]{8})?\.(?:js|css)$`)
 
 // recognize reports whether a URL names a script or stylesheet of some build, and of which entry.
 // It also knows the URLs that a back end writes for Vite's development server.
-func (routes *Routes) recognize(address string) (entry string, ok bool) {
+func (routes *Routes) recognize(address string, listed map[string]string) (entry string, ok bool) {
 	parsed, err := url.Parse(address)
 	if err != nil || address == "" || routes.isPublic(parsed.Path) {
 		return "", false
 	}
 	file := path.Join("/", parsed.Path)
+	for suffix, entry := range listed {
+		if strings.HasSuffix(file, suffix) {
+			return entry, true
+		}
+	}
 	dir, name := path.Split(file)
 	parts := builtName.FindStringSubmatch(name)
 	isHashed := parts != nil && parts[2] != "" && strings.HasSuffix(dir, path.Join("/", routes.AssetsDir)+"/")

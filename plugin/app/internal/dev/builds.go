@@ -57,29 +57,83 @@ func (s *Server) build(p *Project) (publish func(watch.News), ok bool) {
 		p.Tracker.Begin()
 	}
 	build := p.Build()
-	if len(build.Errors) > 0 {
-		return func(news watch.News) {
-			s.keep(s.routes.Load().serveErrors(build.Errors))
-			s.hub.Fail(build.Errors)
-			build.Report(news)
-		}, false
-	}
-	snapshot := p.Tracker.Finish(build.Outline, build.Metafile)
-	styles := p.Routes.cutStyles(build, snapshot)
-	return func(news watch.News) {
-		update := p.Tracker.Adopt(snapshot)
-		update.Reload = update.Reload || news.PublicChanged
-		newStyles := styles
-		if maps.EqualFunc(styles, s.styles, slices.Equal) {
-			newStyles = nil
+	if len(build.Errors) == 0 {
+		next, err := newDraft(p, build)
+		if err == nil {
+			return func(news watch.News) {
+				s.publish(p, next, news)
+				build.Report(news)
+			}, true
 		}
-		s.styles = styles
-		boot := live.Boot{Global: p.Tracker.Global(), Build: rand.Text()[:8], Revision: s.hub.RevisionAfter(update, newStyles), Styles: styles, Vue: p.Tracker.Client()}
-		// The files must be there before the pages hear of them.
-		s.keep(p.Routes.serveBuild(build, boot))
-		s.hub.Succeed(update, newStyles)
+		build.Errors = []string{err.Error()}
+	}
+	return func(news watch.News) {
+		s.keep(s.routes.Load().serveErrors(build.Errors))
+		s.hub.Fail(build.Errors)
 		build.Report(news)
-	}, true
+	}, false
+}
+
+// A draft is a build that the pages have not been told about. Its files still lack the clients.
+type draft struct {
+	*served
+	snapshot *updates.Snapshot
+	boot     live.Boot
+	clients  map[string]string // the path of each entry's client, by its name
+}
+
+func newDraft(p *Project, build *Build) (*draft, error) {
+	routes := p.Routes
+	// Without their tags, the pages change only with what they are made from.
+	outline, err := build.WritePages(nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range build.Entries {
+		outline[live.EntryKey(entry.Name)] = fmt.Sprint(entry.Imports)
+	}
+	d := &draft{
+		served:   &served{name: rand.Text()[:8], files: build.Files, entries: map[string]web.Entry{}},
+		snapshot: p.Tracker.Finish(fmt.Sprint(outline), build.Metafile),
+		clients:  map[string]string{},
+	}
+	d.boot = live.Boot{
+		Global: p.Tracker.Global(), Socket: socketName, Build: d.name, Vue: p.Tracker.Client(),
+		Styles: routes.cutStyles(build, d.snapshot), Chunks: map[string]string{},
+	}
+	for _, lazy := range build.Lazy {
+		d.boot.Chunks[lazy.Script] = lazy.Source
+	}
+	for i, entry := range build.Entries {
+		d.clients[entry.Name] = routes.own(fmt.Sprintf("client-%s-%d.js", d.name, i))
+		scripts := []string{routes.url(d.clients[entry.Name])}
+		for _, name := range entry.Scripts {
+			scripts = append(scripts, routes.url(name))
+		}
+		d.entries[entry.Name] = web.Entry{Scripts: scripts, Styles: d.boot.Styles[live.EntryKey(entry.Name)]}
+	}
+	d.entries[""] = d.entries[build.Entries[0].Name]
+	d.pages, err = build.WritePages(d.entries)
+	return d, err
+}
+
+// publish makes a build the one to serve, and tells the pages what it changes.
+func (s *Server) publish(p *Project, next *draft, news watch.News) {
+	update := p.Tracker.Adopt(next.snapshot)
+	update.Reload = update.Reload || news.PublicChanged
+	boot := next.boot
+	newStyles := boot.Styles
+	if maps.EqualFunc(newStyles, s.styles, slices.Equal) {
+		newStyles = nil
+	}
+	s.styles = boot.Styles
+	boot.Revision = s.hub.RevisionAfter(update, newStyles)
+	for entry, path := range next.clients {
+		boot.Entry = live.EntryKey(entry)
+		next.files[path] = boot.Script()
+	}
+	s.keep(next.served) // the files must be there before the pages hear of them
+	s.hub.Succeed(update, newStyles)
 }
 
 // cutStyles replaces each stylesheet of a build with parts that a page can edit, and returns their URLs.
@@ -116,45 +170,16 @@ func (routes *Routes) cutStyles(build *Build, snapshot *updates.Snapshot) live.S
 
 func (routes *Routes) url(name string) string { return routes.PublicPath + chunks.URL(name) }
 
-// serveBuild adds the client to each entry of a build, and writes its pages.
-func (routes *Routes) serveBuild(build *Build, boot live.Boot) *served {
-	s := &served{name: boot.Build, files: build.Files, entries: map[string]web.Entry{}, pages: map[string]string{}}
-	boot.Chunks = map[string]string{}
-	for _, lazy := range build.Lazy {
-		boot.Chunks[lazy.Script] = lazy.Source
-	}
-	for i, entry := range build.Entries {
-		boot.Entry = live.EntryKey(entry.Name)
-		scripts := []string{routes.addClient(s, fmt.Sprint(boot.Build, "-", i), boot)}
-		for _, name := range entry.Scripts {
-			scripts = append(scripts, routes.url(name))
-		}
-		s.entries[entry.Name] = web.Entry{Scripts: scripts, Styles: boot.Styles[boot.Entry]}
-	}
-	s.entries[""] = s.entries[build.Entries[0].Name]
-	for name, write := range build.Pages {
-		s.pages[name] = write(func(name string) web.Entry { return s.entries[name] })
-	}
-	return s
-}
-
 // serveErrors returns a page that waits for a build to succeed.
 func (routes *Routes) serveErrors(errors []string) *served {
-	s := &served{files: map[string][]byte{}}
-	entry := web.Entry{Scripts: []string{routes.addClient(s, "errors", live.Boot{Global: "__esvue_errors", Styles: live.Styles{"": {}}})}}
-	s.entries = map[string]web.Entry{"": entry}
+	client := routes.own("client-errors.js")
+	boot := live.Boot{Global: "__esvue_errors", Socket: socketName, Styles: live.Styles{"": {}}}
+	entry := web.Entry{Scripts: []string{routes.url(client)}}
+	s := &served{files: map[string][]byte{client: boot.Script()}, entries: map[string]web.Entry{"": entry}}
 	// A host may run the page as a template, whose actions the quoted code must not start.
 	text := strings.NewReplacer("{", "&#123;", "[", "&#91;").Replace(html.EscapeString(strings.Join(errors, "")))
 	s.pages = map[string]string{"": `<!DOCTYPE html><meta charset="utf-8"><title>The build failed</title>` + string(entry.Tags("")) + "<pre>" + text + "</pre>\n"}
 	return s
-}
-
-// addClient adds a client to the files of a build, and returns its URL.
-func (routes *Routes) addClient(s *served, id string, boot live.Boot) string {
-	boot.Socket = socketName
-	name := routes.own("client-" + id + ".js")
-	s.files[name] = boot.Script()
-	return routes.url(name)
 }
 
 func (s *served) entry(name string) (web.Entry, error) { return lookUp(s, s.entries, "entry", name) }

@@ -33,6 +33,8 @@ type Routes struct {
 	Backend proxy.Table
 	// Entries maps the name of each entry to its script within the project, or to "" if that is not known.
 	Entries map[string]string
+	// Manifest is the path of the manifest that a build to disk writes.
+	Manifest string
 
 	PublicPath   string // starts and ends with a slash
 	AssetsDir    string
@@ -55,10 +57,8 @@ type Build struct {
 	Files   map[string][]byte // by path below the public path
 	Entries []Entry           // the first is the one that a caller gets who names none
 	Lazy    []Lazy
-	// Pages holds a function for each of Routes.Pages, which writes it with the tags of its entries.
-	Pages map[string]func(load func(entry string) web.Entry) string
-	// Outline is all that the pages are made from, apart from the tags.
-	Outline string
+	// WritePages returns the HTML of each of Routes.Pages, given the URLs of the entries.
+	WritePages func(entries map[string]web.Entry) (map[string]string, error)
 	// Metafile is esbuild's, and says what each module imports.
 	Metafile string
 }
@@ -67,6 +67,7 @@ type Build struct {
 type Entry struct {
 	Name            string
 	Scripts, Styles []string
+	Imports         []string // what it starts from
 }
 
 // A Lazy is a module that the application loads with import().

@@ -62,10 +62,23 @@ export function evaluate({ code, imports, needs }, given, module = { exports: {}
   for (const need of needs ?? []) findCall(need)
   /** @param {string} request */
   const require = request => given[request] ?? importAll(request, (imports ?? []).filter(one => one.request === request))
-  // oxlint-disable-next-line no-eval -- unlike new Function, it keeps the lines of the source map
-  const run = (0, eval)(code)
-  run.call(module.exports, require, module, module.exports, (/** @type {string} */ need) => findCall(need)())
+  valueOf(code).call(module.exports, require, module, module.exports, (/** @type {string} */ need) => findCall(need)())
   return module.exports
+}
+
+const nonce = document.currentScript?.nonce
+
+/**
+ * Evaluates an expression. A page with a nonce may forbid eval, but then allows a script that has the nonce.
+ * @param {string} code
+ * @returns {Function}
+ */
+function valueOf(code) {
+  // oxlint-disable-next-line no-eval -- unlike new Function, it keeps the lines of the source map
+  if (!nonce) return (0, eval)(code)
+  const script = Object.assign(document.createElement('script'), { nonce, text: `document.currentScript.value=${code}` })
+  document.head.appendChild(script).remove()
+  return Reflect.get(script, 'value')
 }
 
 /**
