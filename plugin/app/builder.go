@@ -12,6 +12,7 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/chunks"
 	"github.com/esvue/esvue/plugin/app/internal/chunks/sourcemaps"
 	"github.com/esvue/esvue/plugin/app/internal/imports"
+	"github.com/esvue/esvue/plugin/app/internal/pwa"
 	"github.com/esvue/esvue/plugin/internal/callback"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/messages"
@@ -30,8 +31,9 @@ type builder struct {
 
 	// These describe the latest build of an application.
 	sites  []*site
-	site   *site    // the first
-	hashed []string // the files that are named after their content
+	site   *site       // the first
+	hashed []string    // the files that are named after their content
+	pwa    *pwa.Output // nil unless Vue CLI's PWA plugin has run
 
 	// inputs holds the files that builds have read, and the folders that they have listed.
 	inputs sync.Map // absolute path → whether it is a folder
@@ -198,6 +200,9 @@ func (b *builder) collect(result *Result, bundle []api.OutputFile) error {
 		return b.forms.finish(result)
 	}
 	b.hashed = slices.Compact(slices.Sorted(slices.Values(append(b.hashed, b.splitter.Hashed...))))
+	if err := b.addPWA(result); err != nil {
+		return err
+	}
 	if err := b.addSites(result); err != nil {
 		return err
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/chunks"
-	"github.com/esvue/esvue/plugin/app/internal/imports/modules"
 	"github.com/esvue/esvue/plugin/app/internal/page"
 	"github.com/esvue/esvue/plugin/app/internal/web"
 	"github.com/esvue/esvue/plugin/internal/paths"
@@ -114,9 +113,6 @@ func (b *builder) readSite(layout siteLayout) (*site, error) {
 	s := &site{siteLayout: layout, publicPath: b.publicPath()}
 	if s.publicPath == "./" && filepath.IsLocal(s.output) && path.Dir(s.output) != "." {
 		s.publicPath = strings.Repeat("../", strings.Count(s.output, "/"))
-	}
-	if b.serverPath != "" {
-		s.imports = []string{modules.BaseRequest}
 	}
 	isOnlyEntry := len(b.settings.Entries) == 0
 	hasScript := false
