@@ -86,3 +86,13 @@ func TestOtherEncodingsAreNamed(t *testing.T) {
 		t.Errorf("got %q and %q", placesOf(result.Errors), placesOf(result.Warnings))
 	}
 }
+
+func TestWarningsAreOnlyAboutWhatTheUserWrote(t *testing.T) {
+	p := testkit.NewProject(t, testkit.Files{
+		"A.vue": "<template><input type=checkbox v-model=a :checked=b></template>\n<script>export default { a: 1, a: 2 }</script>",
+	})
+	warnings := api.Build(p.Options(entryBuild("A.vue", plugin.Options{}))).Warnings
+	if len(warnings) != 1 || warnings[0].Location.Line != 2 {
+		t.Errorf("got %v", placesOf(warnings))
+	}
+}

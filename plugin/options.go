@@ -82,8 +82,8 @@ func (s *session) checkOptions() error {
 		return errors.New("a component is several modules, so the build needs Bundle: true")
 	case mode != "" && mode != "production" && mode != "development":
 		return errors.New(`Options.Mode must be "production", "development" or empty`)
-	case c.Module || c.Functional || c.TypeScript || c.Setup != nil || c.Server || c.ScopeID != "":
-		return errors.New("the plugin sets Module, Functional, TypeScript, Setup, Server and ScopeID for each component: leave them out of Options.Compiler")
+	case c.Module || c.Functional || c.TypeScript || c.Setup != nil || c.Server || c.UniqueKeys || c.ScopeID != "":
+		return errors.New("the plugin sets Module, Functional, TypeScript, Setup, Server, UniqueKeys and ScopeID for each component: leave them out of Options.Compiler")
 	}
 	return nil
 }

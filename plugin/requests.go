@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -25,21 +26,15 @@ var ownRequest = regexp.MustCompile(`^` + bareStart + `(?:-self|-link)?:`)
 
 // guardRequests returns a build on which our loads use a spelling that works, and our resolvers take both.
 func (s *session) guardRequests(build api.PluginBuild) api.PluginBuild {
+	var resolvers []resolver
 	register := build.OnResolve
 	build.OnResolve = func(options api.OnResolveOptions, resolve func(api.OnResolveArgs) (api.OnResolveResult, error)) {
 		register(options, resolve)
-		if !strings.Contains(options.Filter, bareStart) {
-			return
-		}
-		filter := regexp.MustCompile(options.Filter)
-		register(api.OnResolveOptions{Filter: `^\./esv[-:]`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-			args.Path = bareStart + strings.TrimPrefix(args.Path, relativeStart)
-			if !ownRequest.MatchString(args.Path) || !filter.MatchString(args.Path) {
-				return api.OnResolveResult{}, nil
-			}
-			return resolve(args)
-		})
+		resolvers = append(resolvers, resolver{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(options.Filter) }), resolve})
 	}
+	register(api.OnResolveOptions{Filter: `^\./esv[-:]`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+		return resolveRespelled(resolvers, args)
+	})
 	return callback.Loads(build, func(_ api.OnLoadOptions, load callback.Load) callback.Load {
 		return func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			result, err := load(args)
@@ -55,6 +50,26 @@ func (s *session) guardRequests(build api.PluginBuild) api.PluginBuild {
 			return result, nil
 		}
 	})
+}
+
+// A resolver is one of our OnResolve callbacks.
+type resolver struct {
+	filter  func() *regexp.Regexp
+	resolve func(api.OnResolveArgs) (api.OnResolveResult, error)
+}
+
+// resolveRespelled gives a request its usual spelling back, and tries our resolvers on it as esbuild would.
+func resolveRespelled(resolvers []resolver, args api.OnResolveArgs) (api.OnResolveResult, error) {
+	args.Path = bareStart + strings.TrimPrefix(args.Path, relativeStart)
+	for _, r := range resolvers {
+		if !ownRequest.MatchString(args.Path) || !r.filter().MatchString(args.Path) {
+			continue
+		}
+		if result, err := r.resolve(args); err != nil || result.Path != "" || len(result.Errors) > 0 {
+			return result, err
+		}
+	}
+	return api.OnResolveResult{}, nil
 }
 
 const takenRequests = `another plugin resolves the requests that start with "esvue", which name generated modules: put the esvue plugin before it`

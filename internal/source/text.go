@@ -55,6 +55,12 @@ func (t Text) originIn(index, offset int) (*File, int) {
 	return nil, 0
 }
 
+// IsWritten reports whether the byte at offset is one that a user wrote, and not generated.
+func (t Text) IsWritten(offset int) bool {
+	i := t.spanIndex(offset)
+	return i >= 0 && t.spans[i].verbatim
+}
+
 // Errorf returns a diagnostic for a range of the text, placed where that range came from.
 func (t Text) Errorf(start, end int, format string, args ...any) Diagnostic {
 	file, from := t.Origin(start)

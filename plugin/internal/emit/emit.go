@@ -22,7 +22,12 @@ type Emitter struct {
 	// Mark, if set, may give a comment to end a module with, in place of its source map.
 	Mark func(name string, code source.Text) (string, bool)
 
-	emitted sync.Map // module path with its suffix → source.Text
+	emitted sync.Map // module path with its suffix → module
+}
+
+type module struct {
+	code  source.Text
+	isCSS bool
 }
 
 // New returns the emitter for a build.
@@ -44,8 +49,8 @@ func New(build api.PluginBuild) *Emitter {
 		return api.OnStartResult{}, nil
 	})
 	build.OnEnd(func(result *api.BuildResult) (api.OnEndResult, error) {
-		result.Errors = e.relocate(result.Errors)
-		result.Warnings = e.relocate(result.Warnings)
+		result.Errors = e.relocate(result.Errors, false)
+		result.Warnings = e.relocate(result.Warnings, true)
 		return api.OnEndResult{}, nil
 	})
 	return e
@@ -54,7 +59,7 @@ func New(build api.PluginBuild) *Emitter {
 // Result returns code as the content of the module that args names, with a source map if the
 // build wants one. Imports in it resolve from the module's folder.
 func (e *Emitter) Result(args api.OnLoadArgs, code source.Text, loader api.Loader) api.OnLoadResult {
-	e.emitted.Store(args.Path+args.Suffix, code)
+	e.emitted.Store(args.Path+args.Suffix, module{code, loader == api.LoaderCSS})
 	contents := code.Code
 	if e.SourceMaps {
 		contents = e.mapped(args, code, loader == api.LoaderCSS)

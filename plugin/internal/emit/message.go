@@ -18,8 +18,9 @@ func (e *Emitter) Failure(err error) api.OnLoadResult {
 }
 
 // relocate moves messages about emitted code to the code's origin, and drops the repeats
-// that arise when several modules come from one place.
-func (e *Emitter) relocate(list []api.Message) []api.Message {
+// that arise when several modules come from one place. It also drops the warnings about
+// JavaScript that we generated, which the user can do nothing about.
+func (e *Emitter) relocate(list []api.Message, areWarnings bool) []api.Message {
 	type identity struct {
 		text string
 		at   api.Location
@@ -28,13 +29,17 @@ func (e *Emitter) relocate(list []api.Message) []api.Message {
 	indexed := map[string]*source.File{}
 	kept := list[:0]
 	for _, message := range list {
-		message.Location = e.origin(message.Location, indexed)
+		moved, isGenerated := e.origin(message.Location, indexed)
+		if areWarnings && isGenerated {
+			continue
+		}
+		message.Location = moved
 		// esbuild names the import that led to a failed module, which for a part of a component is our own.
 		message.Notes = slices.DeleteFunc(message.Notes, func(note api.Note) bool {
 			return note.Location != nil && strings.HasPrefix(note.Location.LineText[min(note.Location.Column, len(note.Location.LineText)):], `"`+component.SelfPrefix)
 		})
 		for i := range message.Notes {
-			message.Notes[i].Location = e.origin(message.Notes[i].Location, indexed)
+			message.Notes[i].Location, _ = e.origin(message.Notes[i].Location, indexed)
 		}
 		id := identity{text: message.Text}
 		if message.Location != nil {
@@ -49,9 +54,10 @@ func (e *Emitter) relocate(list []api.Message) []api.Message {
 	return kept
 }
 
-func (e *Emitter) origin(at *api.Location, indexed map[string]*source.File) *api.Location {
+// origin returns where a place in emitted code came from, and whether it is in generated JavaScript.
+func (e *Emitter) origin(at *api.Location, indexed map[string]*source.File) (moved *api.Location, isGenerated bool) {
 	if at == nil {
-		return nil
+		return nil, false
 	}
 	path := filepath.FromSlash(at.File)
 	if !filepath.IsAbs(path) {
@@ -59,23 +65,24 @@ func (e *Emitter) origin(at *api.Location, indexed map[string]*source.File) *api
 	}
 	found, ok := e.emitted.Load(path)
 	if !ok {
-		return at
+		return at, false
 	}
-	code := found.(source.Text)
+	m := found.(module)
 	if indexed[path] == nil {
-		indexed[path] = &source.File{Content: source.WithScriptLines(code.Code)}
+		indexed[path] = &source.File{Content: source.WithScriptLines(m.code.Code)}
 	}
 	// A message of our own names the same path but quotes the user's line.
 	if !agreeAround(indexed[path].Line(at.Line), at.LineText, at.Column) {
-		return at
+		return at, false
 	}
 	start := indexed[path].Offset(at.Line, at.Column)
-	moved := messages.Location(e.Root, code.Errorf(start, start+at.Length, ""))
+	isGenerated = !m.isCSS && !m.code.IsWritten(start)
+	moved = messages.Location(e.Root, m.code.Errorf(start, start+at.Length, ""))
 	if moved == nil {
-		return at
+		return at, isGenerated
 	}
 	moved.Suggestion = at.Suggestion
-	return moved
+	return moved, isGenerated
 }
 
 // agreeAround compares two lines near a column only, as a long line can have many messages.

@@ -34,6 +34,7 @@ func (b *builder) compileTemplate() {
 	options.Functional = b.isFunctional()
 	options.Server = b.Config.Server && b.target.OptimizeSSR
 	options.Comments = options.Comments || block.Has("comments")
+	options.UniqueKeys = b.Config.KeepLines // esbuild would print a warning before it could be dropped
 	options.ScopeID = b.ScopeID()
 	options.Hooks = append([]compiler.Hook{{Close: b.bundleAssets, Pure: true}}, options.Hooks...)
 	var names usedNames
