@@ -71,13 +71,20 @@ type Await struct {
 	NeedsSemicolon bool
 }
 
+// An AwaitLoop is a "for await" outside any function and any other such loop.
+type AwaitLoop struct {
+	js.Range // with its labels
+	Iterable js.Range
+}
+
 // Scopes tells what each name in a script refers to.
 type Scopes struct {
 	*Code
-	Root   *Scope
-	Around []*Scope // the innermost scope at each token
-	Uses   []Use    // in order of their tokens
-	Awaits []Await  // an inner one comes before the one that holds it
+	Root       *Scope
+	Around     []*Scope // the innermost scope at each token
+	Uses       []Use    // in order of their tokens
+	Awaits     []Await  // an inner one comes before the one that holds it
+	AwaitLoops []AwaitLoop
 	// FirstAwait is the token of the first "await" outside any function, which may also be that
 	// of "for await" or "await using". It is -1 if there is none.
 	FirstAwait int

@@ -102,7 +102,7 @@ func (c *Code) operatorShape(r js.Range) (shape Shape, found bool) {
 // Unwrap returns an expression without the parentheses and the TypeScript around it: the a of (<T>a! as U).
 func (c *Code) Unwrap(r js.Range) js.Range {
 	for {
-		r = c.withoutParentheses(r)
+		r = c.WithoutParentheses(r)
 		if !c.IsTS || r.Len() < 2 {
 			return r
 		}
@@ -117,7 +117,8 @@ func (c *Code) Unwrap(r js.Range) js.Range {
 	}
 }
 
-func (c *Code) withoutParentheses(r js.Range) js.Range {
+// WithoutParentheses returns an expression without the parentheses around it.
+func (c *Code) WithoutParentheses(r js.Range) js.Range {
 	for r.Len() > 2 && c.Is(r, syntax.OpenParenToken) {
 		r = c.Inside(r.From)
 	}

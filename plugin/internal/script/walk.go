@@ -70,7 +70,7 @@ func (w *walker) use(use Use) {
 }
 
 func (w *walker) noteAwait(i int) {
-	if w.functions == 0 && w.FirstAwait < 0 {
+	if w.functions == 0 && (w.FirstAwait < 0 || i < w.FirstAwait) {
 		w.FirstAwait = i
 	}
 }
@@ -104,7 +104,11 @@ func (w *walker) statement(i int) int {
 }
 
 // bareStatement reads a statement up to its semicolon.
-func (w *walker) bareStatement(i int) int {
+func (w *walker) bareStatement(start int) int {
+	i := start
+	for w.IsName(i) && w.Type(i+1) == syntax.ColonToken { // a label
+		i += 2
+	}
 	switch w.Type(i) {
 	case syntax.SemicolonToken:
 		return i
@@ -123,7 +127,7 @@ func (w *walker) bareStatement(i int) int {
 	case syntax.DefaultToken:
 		return w.Skip(i+1, syntax.ColonToken)
 	case syntax.ForToken:
-		return w.forStatement(i + 1)
+		return w.forStatement(start, i)
 	case syntax.TryToken:
 		return w.tryStatement(i)
 	case syntax.ReturnToken, syntax.ThrowToken:
@@ -137,14 +141,11 @@ func (w *walker) bareStatement(i int) int {
 		}
 		return i + 1
 	}
-	if w.IsName(i) && w.Type(i+1) == syntax.ColonToken { // a label
-		return w.statement(i + 2)
-	}
 	if end, ok := w.declaration(i); ok {
 		return end
 	}
 	end := w.expression(i, anywhere)
-	if n := len(w.Awaits); n > 0 && w.Awaits[n-1].From >= i && w.Awaits[n-1].Range == w.withoutParentheses(js.Range{From: i, To: end}) {
+	if n := len(w.Awaits); n > 0 && w.Awaits[n-1].From >= i && w.Awaits[n-1].Range == w.WithoutParentheses(js.Range{From: i, To: end}) {
 		w.Awaits[n-1].IsStatement = true
 	}
 	return end
@@ -174,24 +175,28 @@ func (w *walker) tryStatement(i int) int {
 	return i
 }
 
-// forStatement reads what follows "for".
-func (w *walker) forStatement(i int) int {
-	if w.Type(i) == syntax.AwaitToken {
-		w.noteAwait(i)
-		i++
+// forStatement reads the loop whose keyword is token i. Its labels start at token start.
+func (w *walker) forStatement(start, i int) int {
+	open := w.Skip(i+1, syntax.AwaitToken)
+	if w.Type(open) != syntax.OpenParenToken {
+		return open
 	}
-	if w.Type(i) != syntax.OpenParenToken {
-		return i
-	}
-	w.open(BlockScope, i)
-	head := w.Inside(i)
+	w.open(BlockScope, open)
+	head := w.Inside(open)
 	if end, ok := w.variables(head.From); ok {
 		head.From = end
 	} else if w.Find(head, syntax.SemicolonToken) == head.To {
 		head.From = w.target(head.From, Write)
 	}
-	w.expressions(js.Range{From: w.Skip(w.Skip(head.From, syntax.OfToken), syntax.InToken), To: head.To})
-	return w.close(w.statement(w.Next(i)))
+	head.From = w.Skip(w.Skip(head.From, syntax.OfToken), syntax.InToken)
+	loops := len(w.AwaitLoops)
+	w.expressions(head)
+	end := w.close(w.statement(w.Next(open)))
+	if open > i+1 && w.functions == 0 && head.Len() > 0 {
+		w.noteAwait(i + 1)
+		w.AwaitLoops = append(w.AwaitLoops[:loops], AwaitLoop{js.Range{From: start, To: min(end, len(w.List))}, head})
+	}
+	return end
 }
 
 // declaration reads a declaration, an import or an export, if token i starts one.

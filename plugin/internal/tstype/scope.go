@@ -1,9 +1,14 @@
 package tstype
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"sync"
+
+	syntax "github.com/tdewolff/parse/v2/js"
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
@@ -11,15 +16,32 @@ import (
 	"github.com/esvue/esvue/sfc"
 )
 
+// A Loader finds the files that types come from. The zero value finds none.
+type Loader struct {
+	// Import returns the file that TypeScript would read for an import.
+	Import func(specifier, importer string) (*source.File, error)
+	// GlobalFiles are the absolute paths of files whose global declarations every component sees.
+	GlobalFiles []string
+	// Cache keeps the files scanned between components. It may be nil.
+	Cache *Cache
+}
+
 // A Scope indexes the types of a file or a namespace. It does not change once it is built.
 type Scope struct {
-	Path     string
-	outer    *Scope // around a namespace
-	declared map[string][]declaration
-	imports  map[string]link
-	exports  map[string]link // those under another name, or from another module
-	stars    []string        // the modules of export *
-	tokens   int
+	Path string
+
+	outer      *Scope // around a namespace
+	declared   map[string][]declaration
+	values     map[string]declaredValue
+	imports    map[string]link
+	exports    map[string]link // those under another name, or from another module
+	stars      []string        // the modules of export *
+	references []string        // the modules of /// <reference>
+	globals    []declaration   // declare global { }
+	isModule   bool            // it imports or exports, so its declarations are not global
+	tokens     int
+
+	namespaces sync.Map // *script.Statement → *Scope, built on first use
 }
 
 // A Module is a script, or the body of a namespace, with its statements. The two scripts of a
@@ -30,9 +52,18 @@ type Module struct {
 	scope *Scope
 }
 
+// Expr returns the type that a range of the module spells.
+func (m *Module) Expr(r js.Range) Expr { return Expr{Module: m, Range: r} }
+
 type declaration struct {
 	*Module
 	*script.Statement
+}
+
+// A declaredValue is a variable or a function that is declared with a type and no code.
+type declaredValue struct {
+	Expr       // the type of the variable, or the result of the function
+	isFunction bool
 }
 
 // A link is a name in another module, or in the same one if from is empty.
@@ -44,42 +75,120 @@ func (t *Scope) Parse(text source.Text, dialect js.Dialect) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
+	if c.IsTS {
+		t.addReferences(c)
+	}
 	return t.add(c, js.Range{To: len(c.List)}), nil
+}
+
+var referenceDirective = regexp.MustCompile(`(?m)^\s*///\s*<reference\s+(path|types)\s*=\s*["']([^"']+)["']`)
+
+// addReferences reads the directives in the comments at the top of a script.
+func (t *Scope) addReferences(c *script.Code) {
+	comments := c.Source
+	if len(c.List) > 0 {
+		comments = c.Before(0)
+	}
+	if !strings.Contains(comments, "<reference") {
+		return
+	}
+	for _, match := range referenceDirective.FindAllStringSubmatch(comments, -1) {
+		specifier := match[2]
+		if match[1] == "path" && specifier[0] != '.' && specifier[0] != '/' {
+			specifier = "./" + specifier
+		}
+		t.references = append(t.references, specifier)
+	}
 }
 
 func (t *Scope) add(c *script.Code, r js.Range) *Module {
 	m := &Module{Code: c, Body: c.Statements(r), scope: t}
-	if !c.IsTS {
-		return m
-	}
-	if t.declared == nil {
-		t.declared, t.imports, t.exports = map[string][]declaration{}, map[string]link{}, map[string]link{}
-	}
-	t.tokens += r.Len()
-	for i := range m.Body {
-		st := &m.Body[i]
-		name := c.Text(st.Name)
-		if name != "" && st.Kind != script.FunctionDeclaration {
-			t.declared[name] = append(t.declared[name], declaration{m, st})
-		}
-		if st.IsDefault {
-			if name == "" {
-				name = c.Text(st.Keyword)
-			}
-			t.exports["default"] = link{name: name}
-		}
-		for _, one := range st.Specifiers {
-			switch {
-			case st.Kind == script.ImportStatement:
-				t.imports[one.Alias] = link{st.Module, one.Name}
-			case one.Alias == "":
-				t.stars = append(t.stars, st.Module)
-			default:
-				t.exports[one.Alias] = link{st.Module, one.Name}
-			}
+	if c.IsTS {
+		t.tokens += r.Len()
+		for i := range m.Body {
+			t.addStatement(m, &m.Body[i])
 		}
 	}
 	return m
+}
+
+func (t *Scope) addStatement(m *Module, st *script.Statement) {
+	t.isModule = t.isModule || st.Export >= 0 || st.Kind == script.ImportStatement
+	name := m.Text(st.Name)
+	switch {
+	case st.Kind == script.FunctionDeclaration && st.Body == 0:
+		colon := m.Next(m.Skip(st.Name+1, syntax.LtToken))
+		set(&t.values, name, declaredValue{m.annotation(colon), true})
+	case st.Kind == script.Variables && st.Ambient:
+		for _, d := range st.Declarators {
+			set(&t.values, m.Text(d.Target), declaredValue{m.annotation(d.Target + 1), false})
+		}
+	case st.Kind == script.NamespaceDeclaration && m.Text(st.Keyword) == "global":
+		t.globals = append(t.globals, declaration{m, st})
+	case name != "" && st.Kind != script.FunctionDeclaration:
+		set(&t.declared, name, append(t.declared[name], declaration{m, st}))
+	}
+	if st.IsDefault {
+		set(&t.exports, "default", link{name: cmp.Or(name, m.Text(st.Keyword))})
+	}
+	for _, one := range st.Specifiers {
+		switch {
+		case st.Kind == script.ImportStatement:
+			set(&t.imports, one.Alias, link{st.Module, one.Name})
+		case one.Alias == "":
+			t.stars = append(t.stars, st.Module)
+		default:
+			set(&t.exports, one.Alias, link{st.Module, one.Name})
+		}
+	}
+}
+
+// annotation returns the type after the colon at token i. It is empty if there is no colon.
+func (m *Module) annotation(i int) Expr {
+	return m.Expr(js.Range{From: i + 1, To: m.AnnotationEnd(i)})
+}
+
+// inner returns the scope inside a namespace.
+func (d declaration) inner() *Scope {
+	if known, ok := d.scope.namespaces.Load(d.Statement); ok {
+		return known.(*Scope)
+	}
+	inner := &Scope{Path: d.scope.Path, outer: d.scope}
+	inner.add(d.Code, d.Inside(d.Statement.Body))
+	known, _ := d.scope.namespaces.LoadOrStore(d.Statement, inner)
+	return known.(*Scope)
+}
+
+// afterName returns what follows the name of an alias or an interface and its type parameters,
+// which it binds to the arguments of a use. The "=" of an alias is left out.
+func (d declaration) afterName(arguments []Expr) Expr {
+	rest := d.Expr(js.Range{From: d.Name + 1, To: d.To})
+	if d.Type(d.To-1) == syntax.SemicolonToken {
+		rest.To--
+	}
+	if d.IsAngle(rest.From) {
+		rest.parameters = bindParameters(rest, arguments)
+		rest.From = d.Next(rest.From)
+	}
+	rest.From = d.Skip(rest.From, syntax.EqToken)
+	return rest
+}
+
+// bindParameters gives each of the type parameters that t starts with its argument, or else its default.
+func bindParameters(t Expr, arguments []Expr) *parameter {
+	for item := range t.Items(t.From) {
+		name := item.From
+		for name+1 < item.To && t.IsName(name+1) { // const T, in out T
+			name++
+		}
+		argument := t.between(t.Find(item, syntax.EqToken)+1, item.To)
+		if len(arguments) > 0 {
+			argument = arguments[0]
+			arguments = arguments[1:]
+		}
+		t.parameters = &parameter{name: t.Text(name), argument: argument, outer: t.parameters}
+	}
+	return t.parameters
 }
 
 // A Cache keeps the files that components import types from, each for as long as its content

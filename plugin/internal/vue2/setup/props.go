@@ -114,23 +114,17 @@ func (s *Setup) destructureProps(pattern int) {
 
 // resolveTypes works out the props and events that type arguments declare.
 func (s *Setup) resolveTypes() {
-	r := &tstype.Resolver{Load: s.input.Import, Cache: s.input.Types, Budget: tstype.BaseBudget + tstype.BudgetPerToken*(len(s.plain.List)+len(s.setup.List))}
+	types := tstype.NewEvaluator(tstype.Loader{Import: s.input.Import, Cache: s.input.Types}, s.scope)
 	if argument := s.props.typeArgument; argument.Len() > 0 {
-		declared := tstype.Expr{Module: s.setup.Module, Range: argument}
-		members, err := r.MembersOf(r.Evaluate(declared), declared)
-		s.Warnings = r.Warnings.Sorted()
-		for _, m := range members {
-			if !m.IsSignature {
-				s.props.typed = append(s.props.typed, newProp(m))
-			}
-		}
-		if r.Budget < 0 {
-			err = declared.Errorf(argument, "this type is too complex to turn into props")
-		}
+		declared, err := types.Props(s.setup.Expr(argument))
 		s.errors.Add(err)
+		s.Warnings = types.Warnings.Sorted()
+		for _, one := range declared {
+			s.props.typed = append(s.props.typed, newProp(one))
+		}
 	}
 	if argument := s.emits.typeArgument; argument.Len() > 0 {
-		s.emits.names = eventNames(r, tstype.Expr{Module: s.setup.Module, Range: argument})
+		s.emits.names = types.Events(s.setup.Expr(argument))
 	}
 }
 
@@ -141,19 +135,19 @@ const (
 	acceptNull     = "{ [Symbol.hasInstance]: value => value == null }"
 )
 
-func newProp(m tstype.Member) prop {
+func newProp(m tstype.Prop) prop {
 	p := prop{name: m.Name, required: !m.Optional}
 	var last string
-	for _, v := range m.Value() {
+	for _, constructor := range m.Constructors {
 		switch {
-		case v.Constructor == tstype.UnknownType:
+		case constructor == tstype.Unknown:
 			last = acceptAnything
-		case v.Constructor == tstype.NullType:
+		case constructor == tstype.Null:
 			if p.required && last == "" {
 				last = acceptNull
 			}
-		case !slices.Contains(p.constructors, v.Constructor):
-			p.constructors = append(p.constructors, v.Constructor)
+		default:
+			p.constructors = append(p.constructors, constructor)
 		}
 	}
 	switch {
@@ -235,24 +229,4 @@ func (s *Setup) writeTypedProps(out *source.Buffer) {
 // Boolean casts the value, and Function keeps a default from being called.
 func (p prop) changesValue(hasDefault bool) bool {
 	return slices.Contains(p.constructors, "Boolean") || hasDefault && slices.Contains(p.constructors, "Function")
-}
-
-// eventNames returns the events that the type argument of defineEmits names. Vue 2 does not
-// check events, so a part that cannot be resolved is no error.
-func eventNames(r *tstype.Resolver, declared tstype.Expr) (names []string) {
-	members, _ := r.MembersOf(r.Evaluate(declared), declared)
-	seen := map[string]bool{}
-	for _, m := range members {
-		events := []tstype.Variant{{IsLiteral: true, Literal: m.Name}}
-		if m.IsSignature {
-			events = m.Value()
-		}
-		for _, event := range events {
-			if event.IsLiteral && !seen[event.Literal] {
-				seen[event.Literal] = true
-				names = append(names, event.Literal)
-			}
-		}
-	}
-	return names
 }

@@ -31,6 +31,7 @@ type Setup struct {
 
 	input        Input
 	plain, setup *block
+	scope        *tstype.Scope
 	bindings     []binding // in order of declaration
 	byName       map[string]int
 	errors       source.Diagnostics
@@ -65,10 +66,10 @@ type binding struct {
 // Parse reads a <script setup> block. Its error is a list of [source.Diagnostics].
 func Parse(input Input) (*Setup, error) {
 	s := &Setup{input: input, called: map[string]bool{}}
-	file := &tstype.Scope{Path: input.Path}
-	plain, err := file.Parse(input.Plain, input.Dialect)
+	s.scope = &tstype.Scope{Path: input.Path}
+	plain, err := s.scope.Parse(input.Plain, input.Dialect)
 	s.errors.Add(err)
-	setup, err := file.Parse(input.Setup, input.Dialect)
+	setup, err := s.scope.Parse(input.Setup, input.Dialect)
 	if s.errors.Add(err); len(s.errors) > 0 {
 		return nil, s.errors.Err()
 	}

@@ -195,7 +195,7 @@ var setupErrors = map[string]string{
 	"defineProps<‸A>()":                                              "neither declared in this file nor imported",
 	"defineProps<‸string>()":                                         "not an object type",
 	"defineProps<{ a: 1 } & ‸ReturnType<B>>()":                       "ReturnType<B>",
-	"import { A } from './a'; defineProps<‸A>()":                     `"./a" cannot be loaded`,
+	"import { A } from './a'; defineProps<‸A>()":                     `"./a" cannot be read`,
 	"type A = A; defineProps<‸A>()":                                  "defined by itself",
 	"type A<T> = A<T[]>; defineProps<‸A<1>>()":                       "too complex",
 	"defineProps<Omit<{ a: 1 }, ‸B>>()":                              "neither declared",

@@ -6,7 +6,6 @@ import (
 
 	syntax "github.com/tdewolff/parse/v2/js"
 
-	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/plugin/internal/script"
 )
 
@@ -33,7 +32,7 @@ type lookupResult struct {
 }
 
 // lookUp finds a name as the code in a scope sees it.
-func (r *Resolver) lookUp(scope *Scope, name string) (entity, error) {
+func (r *Evaluator) lookUp(scope *Scope, name string) (entity, error) {
 	for ; scope != nil; scope = scope.outer {
 		if found := scope.declared[name]; found != nil {
 			return entity{declarations: found}, nil
@@ -46,8 +45,8 @@ func (r *Resolver) lookUp(scope *Scope, name string) (entity, error) {
 }
 
 // follow finds a name in another module.
-func (r *Resolver) follow(scope *Scope, to link) (entity, error) {
-	target, err := r.open(scope, to.from)
+func (r *Evaluator) follow(scope *Scope, to link) (entity, error) {
+	target, err := r.openOwn(scope, to.from)
 	if err != nil || to.name == "*" {
 		return entity{module: target}, err
 	}
@@ -58,33 +57,12 @@ func (r *Resolver) follow(scope *Scope, to link) (entity, error) {
 	return found, err
 }
 
-// open loads the module that a specifier names in a scope.
-func (r *Resolver) open(importer *Scope, specifier string) (*Scope, error) {
-	key := lookupKey{importer, specifier}
-	if known, ok := r.opened[key]; ok {
-		return known.module, known.err
-	}
-	switch {
-	case specifier == "vue":
+// openOwn is open for any module but Vue.
+func (r *Evaluator) openOwn(importer *Scope, specifier string) (*Scope, error) {
+	if specifier == "vue" {
 		return nil, errVueType
-	case r.Load == nil || specifier == "":
-		return nil, fmt.Errorf("%q cannot be loaded", specifier)
 	}
-	var scope *Scope
-	file, err := r.Load(specifier, importer.Path)
-	if err == nil {
-		if scope = r.files[file.Path]; scope == nil {
-			if scope, err = r.Cache.scope(file); err == nil {
-				set(&r.files, file.Path, scope)
-				r.Budget += BudgetPerToken * scope.tokens
-			}
-		}
-	}
-	if err != nil {
-		err = fmt.Errorf("%q cannot be read: %w", specifier, err)
-	}
-	set(&r.opened, key, lookupResult{entity{module: scope}, err})
-	return scope, err
+	return r.open(importer, specifier)
 }
 
 func set[K comparable, V any](m *map[K]V, key K, value V) {
@@ -95,7 +73,7 @@ func set[K comparable, V any](m *map[K]V, key K, value V) {
 }
 
 // exported finds what a module or namespace exports under a name.
-func (r *Resolver) exported(scope *Scope, name string) (entity, error) {
+func (r *Evaluator) exported(scope *Scope, name string) (entity, error) {
 	if _, renamed := scope.exports[name]; !renamed && scope.stars == nil {
 		return r.findExport(scope, name) // it leads nowhere else
 	}
@@ -109,7 +87,7 @@ func (r *Resolver) exported(scope *Scope, name string) (entity, error) {
 	return found, err
 }
 
-func (r *Resolver) findExport(scope *Scope, name string) (entity, error) {
+func (r *Evaluator) findExport(scope *Scope, name string) (entity, error) {
 	if renamed, ok := scope.exports[name]; ok {
 		if renamed.from == "" {
 			return r.lookUp(scope, renamed.name)
@@ -122,12 +100,13 @@ func (r *Resolver) findExport(scope *Scope, name string) (entity, error) {
 	}
 	failure := errNotDeclared
 	for _, from := range scope.stars {
-		target, err := r.open(scope, from)
+		target, err := r.openOwn(scope, from)
+		var found entity
 		if err == nil {
-			var found entity
-			if found, err = r.exported(target, name); err == nil {
-				return found, nil
-			}
+			found, err = r.exported(target, name)
+		}
+		if err == nil {
+			return found, nil
 		}
 		if !errors.Is(err, errNotDeclared) {
 			failure = err
@@ -140,7 +119,7 @@ func (r *Resolver) findExport(scope *Scope, name string) (entity, error) {
 }
 
 // within finds a name inside a module, a namespace or an enum.
-func (r *Resolver) within(outer entity, name string) (entity, error) {
+func (r *Evaluator) within(outer entity, name string) (entity, error) {
 	if outer.module != nil {
 		return r.exported(outer.module, name)
 	}
@@ -149,13 +128,7 @@ func (r *Resolver) within(outer entity, name string) (entity, error) {
 		case script.EnumDeclaration:
 			return outer, nil
 		case script.NamespaceDeclaration:
-			inner := r.namespaces[d.Statement]
-			if inner == nil {
-				inner = &Scope{Path: d.scope.Path, outer: d.scope}
-				inner.add(d.Code, d.Inside(d.Statement.Body))
-				set(&r.namespaces, d.Statement, inner)
-			}
-			if found, err := r.exported(inner, name); err == nil {
+			if found, err := r.exported(d.inner(), name); err == nil {
 				return found, nil
 			}
 		}
@@ -164,12 +137,16 @@ func (r *Resolver) within(outer entity, name string) (entity, error) {
 }
 
 // reference evaluates a name such as A, A.B<C> or import("a").B.
-func (r *Resolver) reference(t Expr) union {
+func (r *Evaluator) reference(t Expr) union {
 	name, i := t.Text(t.From), t.From+1
-	for p := t.parameters; p != nil && t.Len() == 1; p = p.outer {
-		if r.Budget--; p.name == name {
-			return p.value()
+	if p := r.parameter(t); p != nil {
+		if p.isKey {
+			return literal("String", p.key)
 		}
+		if p.value == nil {
+			p.value = r.lazily(p.argument)
+		}
+		return p.value()
 	}
 	var found entity
 	var err error
@@ -181,16 +158,12 @@ func (r *Resolver) reference(t Expr) union {
 	}
 	isGlobal := errors.Is(err, errNotDeclared)
 	for ; i+1 < t.To && t.Type(i) == syntax.DotToken; i += 2 {
-		if isGlobal = false; err == nil {
+		isGlobal = false
+		if err == nil {
 			found, err = r.within(found, t.Text(i+1))
 		}
 	}
-	var arguments []Expr
-	if t.IsAngle(i) {
-		for _, argument := range t.Split(i) {
-			arguments = append(arguments, t.part(argument))
-		}
-	}
+	arguments := t.arguments()
 	if isGlobal {
 		if builtIn, ok := r.builtIn(name, arguments); ok {
 			return builtIn
@@ -203,7 +176,7 @@ func (r *Resolver) reference(t Expr) union {
 }
 
 // instantiate evaluates the declarations of a name with type arguments.
-func (r *Resolver) instantiate(use Expr, declarations []declaration, arguments []Expr) union {
+func (r *Evaluator) instantiate(use Expr, declarations []declaration, arguments []Expr) union {
 	if len(declarations) == 0 {
 		return unknown(use, errUnsupported)
 	}
@@ -219,21 +192,14 @@ func (r *Resolver) instantiate(use Expr, declarations []declaration, arguments [
 	return r.types[key]
 }
 
-func (r *Resolver) declared(use Expr, declarations []declaration, arguments []Expr) union {
+func (r *Evaluator) declared(use Expr, declarations []declaration, arguments []Expr) union {
 	var interfaces []Expr
 	for _, d := range declarations {
-		rest := Expr{Module: d.Module, Range: js.Range{From: d.Name + 1, To: d.To}}
-		if d.Type(d.To-1) == syntax.SemicolonToken {
-			rest.To--
-		}
-		if d.IsAngle(rest.From) {
-			rest.parameters = r.bindParameters(rest, arguments)
-			rest.From = d.Next(rest.From)
-		}
+		rest := d.afterName(arguments)
+		r.budget -= rest.From - d.Name
 		switch d.Kind {
 		case script.TypeAlias:
-			rest.From++
-			return r.Evaluate(rest)
+			return r.evaluate(rest)
 		case script.EnumDeclaration:
 			return enumType(rest.part(script.At(d.Statement.Body)))
 		case script.ClassDeclaration:
@@ -246,21 +212,4 @@ func (r *Resolver) declared(use Expr, declarations []declaration, arguments []Ex
 		return unknown(use, errUnsupported)
 	}
 	return r.interfaceType(use, interfaces)
-}
-
-// bindParameters gives each of the type parameters that t starts with its argument, or else its default.
-func (r *Resolver) bindParameters(t Expr, arguments []Expr) *parameter {
-	for n, item := range t.Split(t.From) {
-		name := item.From
-		for name+1 < item.To && t.IsName(name+1) { // const T, in out T
-			name++
-		}
-		value := t.part(js.Range{From: t.Find(item, syntax.EqToken) + 1, To: item.To})
-		if n < len(arguments) {
-			value = arguments[n]
-		}
-		r.Budget -= item.Len()
-		t.parameters = &parameter{t.Text(name), r.lazily(value), t.parameters}
-	}
-	return t.parameters
 }

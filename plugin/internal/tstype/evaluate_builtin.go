@@ -5,7 +5,7 @@ import (
 )
 
 // builtIn evaluates one of TypeScript's global types.
-func (r *Resolver) builtIn(name string, arguments []Expr) (value union, ok bool) {
+func (r *Evaluator) builtIn(name string, arguments []Expr) (value union, ok bool) {
 	switch name {
 	case "Function", "Object", "Date", "RegExp", "Promise", "Set", "Map", "WeakSet", "WeakMap":
 		return instanceOf(name), true
@@ -25,18 +25,18 @@ func (r *Resolver) builtIn(name string, arguments []Expr) (value union, ok bool)
 	return nil, false
 }
 
-func (r *Resolver) unaryBuiltIn(name string, t Expr) (value union, ok bool) {
+func (r *Evaluator) unaryBuiltIn(name string, t Expr) (value union, ok bool) {
 	switch name {
 	case "Array", "ReadonlyArray":
-		return union{{Constructor: "Array", element: r.lazily(t)}}, true
+		return union{{constructor: "Array", element: r.lazily(t)}}, true
 	case "Readonly", "NoInfer":
-		return r.Evaluate(t), true
+		return r.evaluate(t), true
 	case "NonNullable":
-		return slices.DeleteFunc(r.copyOf(t), func(v Variant) bool { return v.Constructor == NullType }), true
+		return slices.DeleteFunc(r.copyOf(t), func(v variant) bool { return v.constructor == Null }), true
 	case "Partial", "Required":
-		return r.transform(t, func(members []Member) ([]Member, error) {
+		return r.transform(t, func(members []member) ([]member, error) {
 			for i := range members {
-				members[i].Optional = name == "Partial"
+				members[i].optional = name == "Partial"
 			}
 			return members, nil
 		}), true
@@ -44,15 +44,15 @@ func (r *Resolver) unaryBuiltIn(name string, t Expr) (value union, ok bool) {
 	return nil, false
 }
 
-func (r *Resolver) binaryBuiltIn(name string, t, other Expr) (value union, ok bool) {
+func (r *Evaluator) binaryBuiltIn(name string, t, other Expr) (value union, ok bool) {
 	switch name {
 	case "Record":
-		return r.object(t, "Object", func() ([]Member, error) { return r.namedMembers(t, r.lazily(other)) }), true
+		return r.object(t, "Object", func() ([]member, error) { return r.namedMembers(t, r.lazily(other)) }), true
 	case "Pick", "Omit":
-		return r.transform(t, func(members []Member) ([]Member, error) {
+		return r.transform(t, func(members []member) ([]member, error) {
 			names, err := r.literals(other)
 			listed := setOf(names)
-			return slices.DeleteFunc(members, func(m Member) bool { return m.IsSignature || listed[m.Name] == (name == "Omit") }), err
+			return slices.DeleteFunc(members, func(m member) bool { return m.isSignature || listed[m.name] == (name == "Omit") }), err
 		}), true
 	case "Exclude", "Extract":
 		return r.filter(t, other, name == "Extract"), true
@@ -61,20 +61,20 @@ func (r *Resolver) binaryBuiltIn(name string, t, other Expr) (value union, ok bo
 }
 
 // copyOf evaluates a type into a list that the caller may change.
-func (r *Resolver) copyOf(t Expr) union {
-	value := slices.Clone(r.Evaluate(t))
-	r.Budget -= len(value)
+func (r *Evaluator) copyOf(t Expr) union {
+	value := slices.Clone(r.evaluate(t))
+	r.budget -= len(value)
 	return value
 }
 
 // transform returns a type with the members of each of its variants changed.
-func (r *Resolver) transform(t Expr, change func([]Member) ([]Member, error)) union {
+func (r *Evaluator) transform(t Expr, change func([]member) ([]member, error)) union {
 	value := r.copyOf(t)
 	for i, v := range value {
 		if v.members == nil {
 			continue
 		}
-		value[i] = r.object(t, v.Constructor, func() ([]Member, error) {
+		value[i] = r.object(t, v.constructor, func() ([]member, error) {
 			members, err := v.members()
 			if err != nil {
 				return nil, err
@@ -86,19 +86,19 @@ func (r *Resolver) transform(t Expr, change func([]Member) ([]Member, error)) un
 }
 
 // filter evaluates Extract or Exclude. It keeps a variant of which it cannot tell whether it matches.
-func (r *Resolver) filter(t, pattern Expr, keepMatches bool) union {
+func (r *Evaluator) filter(t, pattern Expr, keepMatches bool) union {
 	type key struct {
 		constructor, literal string
 		isLiteral            bool
 	}
 	patterns := map[key]bool{}
 	for _, v := range r.copyOf(pattern) {
-		patterns[key{v.Constructor, v.Literal, v.IsLiteral}] = true
+		patterns[key{v.constructor, v.literal, v.isLiteral}] = true
 	}
-	return slices.DeleteFunc(r.copyOf(t), func(v Variant) bool {
-		matches := patterns[key{constructor: v.Constructor}] || patterns[key{v.Constructor, v.Literal, v.IsLiteral}]
+	return slices.DeleteFunc(r.copyOf(t), func(v variant) bool {
+		matches := patterns[key{constructor: v.constructor}] || patterns[key{v.constructor, v.literal, v.isLiteral}]
 		if keepMatches {
-			return !matches && v.Constructor != UnknownType && !patterns[key{}]
+			return !matches && v.constructor != Unknown && !patterns[key{}]
 		}
 		return matches && union{v}.isPrimitive()
 	})

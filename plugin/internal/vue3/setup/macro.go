@@ -1,0 +1,166 @@
+package setup
+
+import (
+	"slices"
+
+	syntax "github.com/tdewolff/parse/v2/js"
+
+	"github.com/esvue/esvue/compiler/vue3"
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/plugin/internal/script"
+)
+
+// macroIn returns the call of a macro that an expression is, apart from parentheses and casts.
+func (s *Script) macroIn(r js.Range) (script.Call, bool) {
+	b := &s.setup
+	first := r.From
+	for b.Type(first) == syntax.OpenParenToken {
+		first++
+	}
+	if !script.IsMacro(b.Text(b.Skip(first, syntax.LtToken))) {
+		return script.Call{}, false
+	}
+	r = b.Unwrap(r)
+	call, ok := b.CallAt(r.From)
+	if !ok || call.Range != r || !script.IsMacro(call.Name) {
+		return call, false
+	}
+	s.expanded = append(s.expanded, call.From)
+	if s.called[call.Name] {
+		s.failf(script.At(call.From), "Merge the two calls into one.", "%s() is called a second time", call.Name)
+	}
+	if s.called == nil {
+		s.called = map[string]bool{}
+	}
+	s.called[call.Name] = call.Name != "defineModel" && call.Name != "withDefaults"
+	return call, true
+}
+
+// expandStatement compiles a statement that is nothing but the call of a macro.
+func (s *Script) expandStatement(index int) {
+	r := s.setup.Body[index].Range
+	if s.setup.Type(r.To-1) == syntax.SemicolonToken {
+		r.To--
+	}
+	call, ok := s.macroIn(r)
+	if !ok {
+		return
+	}
+	s.expand(call, -1)
+	if call.Name != "defineExpose" && call.Name != "defineModel" {
+		s.places[index] = nowhere
+	}
+}
+
+// expandDeclarators compiles the macros whose results a statement assigns.
+func (s *Script) expandDeclarators(index int) {
+	st := &s.setup.Body[index]
+	for n, d := range st.Declarators {
+		call, ok := s.macroIn(d.Value)
+		if !ok {
+			continue
+		}
+		s.expand(call, d.Target)
+		if s.props.pattern == d.Target {
+			s.removePattern(index, n, call)
+		}
+	}
+}
+
+// expand compiles a macro. target is the token of the name or the pattern that takes its result, or -1.
+func (s *Script) expand(call script.Call, target int) {
+	switch call.Name {
+	case "defineProps":
+		s.defineProps(call, target)
+	case "withDefaults":
+		s.withDefaults(call)
+	case "defineEmits":
+		s.defineEmits(call, target)
+	case "defineModel":
+		s.defineModel(call)
+	case "defineOptions":
+		s.defineOptions(call, target)
+	case "defineSlots":
+		s.defineSlots(call, target)
+	case "defineExpose":
+		s.setup.Change(script.At(call.From), "__expose")
+	}
+}
+
+func (s *Script) defineSlots(call script.Call, target int) {
+	if len(call.Arguments) > 0 {
+		s.failf(call.Arguments[0], "Describe the slots with a type argument.", "defineSlots() takes no arguments")
+	}
+	if target >= 0 {
+		s.setup.Change(call.Range, s.helper("useSlots")+"()")
+	}
+}
+
+// takeArgument checks that a macro has a type or an argument, and notes that the argument will move.
+func (s *Script) takeArgument(call script.Call) (argument js.Range) {
+	if len(call.Arguments) == 0 {
+		return argument
+	}
+	if call.TypeArgument.Len() > 0 {
+		s.failf(call.Arguments[0], "", "%s() takes a type or an argument, not both", call.Name)
+	}
+	s.hoist(call.Name, call.Arguments[0])
+	return call.Arguments[0]
+}
+
+// checkStrayMacro reports a macro at token i that has not been compiled, and so would be undefined when it runs.
+func (s *Script) checkStrayMacro(i int) {
+	b := &s.setup
+	next := b.Type(i + 1)
+	if _, isExpanded := slices.BinarySearch(s.expanded, i); isExpanded || next != syntax.OpenParenToken && next != syntax.LtToken {
+		return
+	}
+	uses := b.Scopes().UsesIn(script.At(i))
+	if len(uses) == 0 || uses[0].Scope != nil && uses[0].Scope != b.Scopes().Root || s.Bindings[b.Text(i)] != vue3.BindingNone {
+		return
+	}
+	if next == syntax.LtToken && !b.IsTS {
+		s.failf(script.At(i+1), "", `a type argument of %s() needs lang="ts" on the block`, b.Text(i))
+		return
+	}
+	s.failf(script.At(i), "Make the call a statement of its own, or the whole value of a variable.",
+		"%s() works only at the top level of <script setup>, outside any other expression", b.Text(i))
+}
+
+// An argument is code that a macro moves out of setup().
+type argument struct {
+	js.Range
+	macro string
+}
+
+func (s *Script) hoist(macro string, r js.Range) { s.hoisted = append(s.hoisted, argument{r, macro}) }
+
+// checkHoisted reports the variables of setup() in code that has moved out of it.
+func (s *Script) checkHoisted() {
+	if len(s.hoisted) == 0 {
+		return
+	}
+	locals := make(map[string]int, len(s.variables)) // the statement of each
+	for _, v := range s.variables {
+		if v.statement >= 0 && s.places[v.statement] != beforeComponent {
+			locals[v.name] = v.statement
+		}
+	}
+	for _, p := range s.props.destructured {
+		locals[p.local] = -1
+	}
+	isLocal := func(name string) bool {
+		_, ok := locals[name]
+		return ok
+	}
+	for _, moved := range s.hoisted {
+		for _, use := range s.setup.TopLevelUses(moved.Range, isLocal) {
+			if index := locals[use.Name]; index >= 0 && isLiteral(&s.setup, &s.setup.Body[index]) {
+				s.places[index] = beforeComponent // it can move too
+				continue
+			}
+			s.failf(script.At(use.Token), "Import the value, or declare it in a plain <script> beside this block.",
+				"%s() cannot use %s, because it runs once, before the rest of <script setup>", moved.macro, use.Name)
+		}
+	}
+}
