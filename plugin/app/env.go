@@ -113,6 +113,8 @@ func (p *project) envObjects(browser bool) map[string]envObject {
 	base := p.env["BASE_URL"]
 	if base == "./" {
 		base = rules.RelativeBase
+	} else if rules.BaseAsWritten && base == p.writtenBase+"/" {
+		base = p.writtenBase
 	}
 	newObject := func(exposure toolchain.Exposure, own map[string]any) envObject {
 		object := envObject{whole: map[string]json.RawMessage{}, byName: map[string]json.RawMessage{"NODE_ENV": toJSON(p.env["NODE_ENV"])}}
@@ -133,7 +135,13 @@ func (p *project) envObjects(browser bool) map[string]envObject {
 		process = nil
 	}
 	meta := map[string]any{"MODE": p.mode, "BASE_URL": base, "DEV": !p.isProduction(), "PROD": p.isProduction(), "SSR": !browser}
-	return map[string]envObject{"process.env": newObject(rules.ProcessEnv, process), "import.meta.env": newObject(rules.ImportMetaEnv, meta)}
+	objects := map[string]envObject{"import.meta.env": newObject(rules.ImportMetaEnv, meta), "process.env": newObject(rules.ProcessEnv, process)}
+	if rules.ProcessEnv == toolchain.Hidden && browser {
+		for _, name := range []string{"global.process.env", "globalThis.process.env"} {
+			objects[name] = newObject(rules.ProcessEnv, nil)
+		}
+	}
+	return objects
 }
 
 // defineEnv adds process.env and import.meta.env to the user's definitions. Those may add keys to either object,

@@ -1,11 +1,13 @@
 package app
 
 import (
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 
 	"github.com/evanw/esbuild/pkg/api"
+	"github.com/evanw/esbuild/pkg/cli"
 
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/browsers"
 )
@@ -43,20 +45,30 @@ func (p *project) esbuildOptions() (options api.BuildOptions, isApp bool) {
 	return options, isApp
 }
 
-// droppable holds the values of Settings.Drop.
-var droppable = map[string]api.Drop{"console": api.DropConsole, "debugger": api.DropDebugger}
+// readLoaders has esbuild read the settings that are two of its own flags.
+func (p *project) readLoaders() (err error) {
+	flags := []string{"--bundle"}
+	for extension, loader := range p.settings.Loaders {
+		flags = append(flags, "--loader:"+extension+"="+loader)
+	}
+	for _, name := range p.settings.Drop {
+		flags = append(flags, "--drop:"+name)
+	}
+	p.loaders, err = cli.ParseBuildOptions(flags)
+	if err != nil {
+		return fmt.Errorf(`in the setting "loaders" or "drop": %w`, err)
+	}
+	return nil
+}
 
 func (p *project) commonOptions() api.BuildOptions {
 	minify := p.minifies()
 	options := api.BuildOptions{
 		AbsWorkingDir: p.root, Bundle: true, Outdir: p.settings.OutDir,
 		MinifyWhitespace: minify, MinifyIdentifiers: minify, MinifySyntax: minify,
-		Define: merged(map[string]string{}, p.settings.Define),
+		Define: merged(map[string]string{}, p.settings.Define), Loader: maps.Clone(p.loaders.Loader), Drop: p.loaders.Drop,
 	}
 	p.setResolution(&options)
-	for _, name := range p.settings.Drop {
-		options.Drop |= droppable[name]
-	}
 	if p.settings.SourceMaps {
 		options.Sourcemap = api.SourceMapLinked
 	}

@@ -47,6 +47,9 @@ func (p *project) injectedModule(isApp bool) string {
 	var code strings.Builder
 	if isApp && p.settings.Provide["process"] == "" {
 		code.WriteString(processRuntime)
+		if p.toolchain.Scripts(p.pkg).HasNodeGlobals {
+			code.WriteString("export { browserProcess as process, immediate as setImmediate, cancel as clearImmediate }\n")
+		}
 	}
 	for i, name := range slices.Sorted(maps.Keys(p.settings.Provide)) {
 		fmt.Fprintf(&code, "const global%d = %s\nexport { global%[1]d as %[3]s }\n", i, provided(p.settings.Provide[name]), source.Quote(name))

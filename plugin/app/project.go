@@ -35,13 +35,16 @@ type project struct {
 	command   toolchain.Command // the build script's call of the tool, if this build stands for it
 	settings  Settings
 	file      settingsFile // as it was written
+	// writtenBase is the public path as the settings give it, which may lack its last slash.
+	writtenBase string
 	// serverPath is the public path if it holds a template action, which only the page can carry.
 	serverPath string
 
 	variables env.Env
 	env       map[string]string // what the page may show: the public variables, NODE_ENV, MODE and BASE_URL
 	resolution
-	browsers []string // browserslist queries
+	browsers []string         // browserslist queries
+	loaders  api.BuildOptions // holds Loader and Drop
 
 	configFiles []string // every path that was looked for, found or not
 	warnings    []api.Message
@@ -50,7 +53,7 @@ type project struct {
 // loadProject reads a project's configuration. The error is an *Error.
 func loadProject(options Options) (*project, error) {
 	p := &project{options: options}
-	for _, step := range []func() error{p.readPackage, p.readSettings, p.readResolution, p.readBrowsers} {
+	for _, step := range []func() error{p.readPackage, p.readSettings, p.readResolution, p.readLoaders, p.readBrowsers} {
 		if err := step(); err != nil {
 			return p, failure(p.root, err)
 		}

@@ -58,8 +58,14 @@ func (p *project) readResolution() error {
 }
 
 func (p *project) readTSConfig() error {
+	rules := p.toolchain.Scripts(p.pkg)
+	entry := cmp.Or(p.settings.Entry, slices.Min(append(slices.Collect(maps.Values(p.settings.Entries)), "src/main.ts")))
+	sources := filepath.Dir(p.path(entry))
 	file, err := p.readNearest("tsconfig.json", "jsconfig.json")
 	if file == nil {
+		if rules.AssignsFieldsByDefault && !paths.IsFile(filepath.Join(sources, "tsconfig.json")) {
+			p.tsconfigOverride = `{"compilerOptions": {"useDefineForClassFields": false}}`
+		}
 		return err
 	}
 	top, err := tsconfig.Load(file.Path, p.readConfig)
@@ -71,25 +77,23 @@ func (p *project) readTSConfig() error {
 	if err != nil {
 		return err
 	}
-	entry := cmp.Or(p.settings.Entry, slices.Min(append(slices.Collect(maps.Values(p.settings.Entries)), "src/main.ts")))
-	p.tsconfig = top.For(filepath.Join(filepath.Dir(p.path(entry)), "main.ts"))
+	p.tsconfig = top.For(filepath.Join(sources, "main.ts"))
 	for _, config := range slices.Concat([]*tsconfig.Config{forJavaScript}, top.References, []*tsconfig.Config{top, p.tsconfig}) {
 		if config != nil {
 			p.addPathAliases(config.Paths)
 		}
 	}
 
-	var major, minor int
-	if p.toolchain.Scripts(p.pkg).RunsTypeScript {
-		major, minor = p.pkg.Version("typescript", p.root)
-	}
-	definesFields := p.tsconfig.DefinesFields(major, minor)
-	// esbuild follows no references, knows only the newest TypeScript, and takes a missing target for ESNext.
-	_, isChosen := p.tsconfig.Options["useDefineForClassFields"]
-	_, hasTarget := p.tsconfig.Options["target"]
-	esbuildDefinesFields := p.tsconfig.DefinesFields(0, 0) || !isChosen && !hasTarget
-	if p.tsconfig != top || definesFields != esbuildDefinesFields && p.toolchain.Tool != "" && filepath.Base(file.Path) == "tsconfig.json" {
-		p.tsconfigOverride = p.tsconfig.JSON("useDefineForClassFields", definesFields)
+	// esbuild takes the nearest file for each module, as Vite does. But it follows no references, knows only the newest
+	// TypeScript, takes a missing target for ESNext, and lets "strict" reach JavaScript that needs sloppy mode.
+	options := p.tsconfig.Options
+	hasNoTarget := options["target"] == nil && options["useDefineForClassFields"] == nil
+	if p.tsconfig != top || rules.RunsTypeScript || hasNoTarget && p.toolchain.Tool != "" {
+		var major, minor int
+		if rules.RunsTypeScript {
+			major, minor = p.pkg.Version("typescript", p.root)
+		}
+		p.tsconfigOverride = p.tsconfig.JSON(map[string]any{"useDefineForClassFields": p.tsconfig.DefinesFields(major, minor), "alwaysStrict": false})
 	}
 	return nil
 }
@@ -97,9 +101,9 @@ func (p *project) readTSConfig() error {
 // compilerOptions returns the tsconfig.json of the application's sources as one file, or "" if there is none.
 func (p *project) compilerOptions() string {
 	if p.tsconfig == nil {
-		return ""
+		return p.tsconfigOverride
 	}
-	return cmp.Or(p.tsconfigOverride, p.tsconfig.JSON("noEmit", true))
+	return cmp.Or(p.tsconfigOverride, p.tsconfig.JSON(nil))
 }
 
 // addPathAliases adds the entries of a tsconfig's paths that have the form "x/*": ["dir/*"].
@@ -158,6 +162,7 @@ func (p *project) resolver(options api.BuildOptions) api.Plugin {
 	rules := p.toolchain.Scripts(p.pkg)
 	config := resolve.Config{
 		Aliases: p.locator(options), Extensions: p.extensions(), IgnoreExports: rules.IgnoresExports,
+		ModuleBeforeUMD: rules.ModuleBeforeUMD, MissingPeer: rules.MissingPeer,
 		Taken: func(request string) bool {
 			_, isAlias := p.aliases.exact[request]
 			_, isExternal := p.settings.Externals[request]

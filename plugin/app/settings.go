@@ -67,6 +67,8 @@ type Settings struct {
 	Modules []string `json:"modules"`
 	// Define replaces global names with JavaScript: a JSON value or another name.
 	Define map[string]string `json:"define"`
+	// Loaders maps an extension to one of esbuild's loaders, such as "file" for a URL or "text" for the content.
+	Loaders map[string]string `json:"loaders"`
 	// Drop removes the calls of "console", or the "debugger" statements.
 	Drop []string `json:"drop"`
 	// Provide maps a global name to the module, or "module#export", that it stands for.

@@ -67,9 +67,6 @@ func (p *project) readSettings() error {
 	if p.options.Configure != nil {
 		p.options.Configure(&p.settings)
 	}
-	if at := slices.IndexFunc(p.settings.Drop, func(name string) bool { return droppable[name] == 0 }); at >= 0 {
-		return file.Errorf(0, 0, `"drop" takes "console" and "debugger", not %q`, p.settings.Drop[at])
-	}
 	p.completeSettings()
 	return nil
 }
@@ -144,6 +141,7 @@ func (p *project) completeSettings() {
 		}
 		s.PublicPath = ""
 	}
+	p.writtenBase = s.PublicPath
 	s.PublicPath = normalPublicPath(s.PublicPath)
 	p.env["BASE_URL"] = s.PublicPath
 }

@@ -128,7 +128,7 @@ func TestFaultsInTheSettingsOfTheToolchain(t *testing.T) {
 		`{"title": "${env:PATH}", "modes": {"a": {"b": 1}}}`: `esvue.json:1:41: unknown key "b"`,
 		`{"envPrefix": [""]}`:                                `would publish every variable`,
 		`{"root": "none"}`:                                   `"root" names no folder`,
-		`{"drop": ["alert"]}`:                                `not "alert"`,
+		`{"drop": ["alert"]}`:                                `Invalid value "alert"`,
 	} {
 		p := testkit.NewProject(t, testkit.Files{"esvue.json": settings, "src/main.js": ""})
 		if _, err := app.Build(app.Options{Dir: p.Dir}); err == nil || !strings.Contains(err.Error(), want) {

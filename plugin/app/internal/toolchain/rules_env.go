@@ -15,6 +15,8 @@ type EnvRules struct {
 	ProcessEnv, ImportMetaEnv Exposure
 	// RelativeBase is BASE_URL when the public path is relative.
 	RelativeBase string
+	// BaseAsWritten is true if BASE_URL ends in a slash only when the setting does.
+	BaseAsWritten bool
 	// SetsOwnEnv is true if the tool puts every variable, public or not, in its own environment,
 	// where postcss.config.js and the like can read it.
 	SetsOwnEnv bool
@@ -54,6 +56,7 @@ func (t Toolchain) Env() EnvRules {
 	switch t.Tool {
 	case Vite:
 		rules := EnvRules{Prefixes: []string{"VITE_"}, Syntax: env.HashEndsValue, ImportMetaEnv: Whole, RelativeBase: "./", NodeEnv: nodeEnvOfVite}
+		rules.BaseAsWritten = !t.olderThan(4)
 		if t.olderThan(4) {
 			rules.NodeEnv = func(r Run) string { return cmp.Or(r.InShell, r.InFiles, r.Mode) }
 		}

@@ -13,11 +13,19 @@ type ScriptRules struct {
 	Conditions []string
 	// IgnoresExports lets a request reach any file of a package.
 	IgnoresExports bool
+	// ModuleBeforeUMD makes an import take a package's "module" if its "browser" is not an ES module.
+	ModuleBeforeUMD bool
+	// MissingPeer is the code that stands in for a package's optional peer that is not installed. With none, that is an error.
+	MissingPeer string
+	// HasNodeGlobals is true if process and setImmediate exist in the browser.
+	HasNodeGlobals bool
 	// PackagesBeforeBaseURL keeps the baseUrl of a tsconfig.json, which the tool does not read, from hiding a package.
 	PackagesBeforeBaseURL bool
 
 	// RunsTypeScript is true if the project's own TypeScript compiles its scripts, so that its version matters.
 	RunsTypeScript bool
+	// AssignsFieldsByDefault is true if, with no tsconfig.json, a class field that has no value is not defined.
+	AssignsFieldsByDefault bool
 	// EmitsDecoratorMetadata is true if the option of that name in tsconfig.json has an effect.
 	EmitsDecoratorMetadata bool
 	// Browsers is the browserslist of a project that has none. Nil is the default of package browsers.
@@ -30,7 +38,8 @@ type ScriptRules struct {
 func (t Toolchain) Scripts(m Manifest) ScriptRules {
 	likeWebpack := ScriptRules{
 		MainFields: []string{"browser", "module", "main"}, Conditions: []string{"webpack"},
-		IgnoresExports: t.olderThan(5), PackagesBeforeBaseURL: true, RunsTypeScript: true, EmitsDecoratorMetadata: true,
+		IgnoresExports: t.olderThan(5), HasNodeGlobals: t.olderThan(5),
+		PackagesBeforeBaseURL: true, RunsTypeScript: true, EmitsDecoratorMetadata: true,
 	}
 	switch t.Tool {
 	case Vite:
@@ -38,6 +47,12 @@ func (t Toolchain) Scripts(m Manifest) ScriptRules {
 			Extensions: []string{".mjs", ".js", ".mts", ".ts", ".jsx", ".tsx", ".json"},
 			MainFields: []string{"browser", "module", "jsnext:main", "jsnext", "main"}, Conditions: []string{},
 			PackagesBeforeBaseURL: true, EmitsDecoratorMetadata: !t.olderThan(8), Whitespace: compiler.WhitespaceCondense,
+		}
+		rules.MissingPeer = `throw new Error("an optional peer dependency is not installed")`
+		if t.olderThan(8) {
+			rules.MissingPeer = "module.exports = {}"
+			rules.ModuleBeforeUMD = true
+			rules.AssignsFieldsByDefault = true
 		}
 		switch {
 		case t.Major == 7:

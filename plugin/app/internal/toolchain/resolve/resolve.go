@@ -23,7 +23,7 @@ func Fallbacks(extensions []string) []string {
 	return slices.DeleteFunc(slices.Clone(knownExtensions), func(extension string) bool { return slices.Contains(extensions, extension) })
 }
 
-// Config describes a project.
+// Config describes a project. The last three fields are as in toolchain.ScriptRules.
 type Config struct {
 	// Aliases are those of esbuild and, as it refuses them, those that start with a slash.
 	Aliases paths.Aliases
@@ -31,123 +31,122 @@ type Config struct {
 	Extensions []string
 	// Roots are folders that esbuild searches before the packages, because of a tsconfig.json, and the tool does not.
 	Roots []string
-	// IgnoreExports lets a request reach a file that its package does not export.
-	IgnoreExports bool
 	// Taken reports whether another plugin answers a request.
 	Taken func(request string) bool
+
+	IgnoreExports   bool
+	ModuleBeforeUMD bool
+	MissingPeer     string
+}
+
+// A search is a request from a folder.
+type search struct {
+	request, dir string
+	isRequire    bool
 }
 
 // A redirect is a request for esbuild to resolve in the place of another. The zero value is none.
-type redirect struct{ request, dir string }
+type redirect struct {
+	request, dir string
+	isMissing    bool // there is nothing to resolve, and MissingPeer stands in
+}
 
 // redirected marks our own calls of Resolve.
 type redirected struct{}
 
+const missingPeers = "esvue-missing-peer"
+
+// A resolver remembers what it has seen on the disk, during one build.
+type resolver struct {
+	Config
+	redirects memo[search, redirect]
+	packages  memo[string, *paths.Package] // by folder
+}
+
+type memo[K comparable, V any] struct{ sync.Map }
+
+func (m *memo[K, V]) get(key K, compute func(K) V) V {
+	stored, ok := m.Load(key)
+	if !ok {
+		stored, _ = m.LoadOrStore(key, compute(key))
+	}
+	value, _ := stored.(V)
+	return value
+}
+
 // Plugin returns the esbuild plugin.
 func (c Config) Plugin() api.Plugin {
 	return api.Plugin{Name: "esvue-app", Setup: func(build api.PluginBuild) {
-		var known sync.Map // the redirect for each request in each folder, during one build
+		r := &resolver{Config: c}
 		build.OnStart(func() (api.OnStartResult, error) {
-			known.Clear()
+			r.redirects.Clear()
+			r.packages.Clear()
 			return api.OnStartResult{}, nil
 		})
 		build.OnResolve(api.OnResolveOptions{Filter: callback.Everything}, callback.Guard(func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-			if !c.mayDiffer(args) {
-				return api.OnResolveResult{}, nil
-			}
-			key := redirect{args.Path, args.ResolveDir}
-			answer, ok := known.Load(key)
-			if !ok {
-				answer = c.redirect(args.Path, args.ResolveDir)
-				known.Store(key, answer)
-			}
-			to, _ := answer.(redirect)
-			if to.request == "" {
-				return api.OnResolveResult{}, nil
-			}
-			found := build.Resolve(to.request, api.ResolveOptions{Importer: args.Importer, ResolveDir: to.dir, Kind: args.Kind, PluginData: redirected{}})
-			if len(found.Errors) > 0 {
-				return api.OnResolveResult{}, nil
-			}
-			result := api.OnResolveResult{Path: found.Path, Namespace: found.Namespace, Suffix: found.Suffix, External: found.External, PluginData: found.PluginData}
-			if !found.SideEffects {
-				result.SideEffects = api.SideEffectsFalse
-			}
-			return result, nil
+			return r.resolve(build, args), nil
 		}))
+		build.OnLoad(api.OnLoadOptions{Filter: callback.Everything, Namespace: missingPeers}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
+			return api.OnLoadResult{Contents: &c.MissingPeer}, nil
+		})
 	}}
 }
 
-// mayDiffer dismisses most requests without a look at the disk.
-func (c Config) mayDiffer(args api.OnResolveArgs) bool {
-	if _, ours := args.PluginData.(redirected); ours || args.ResolveDir == "" || args.Kind == api.ResolveEntryPoint {
-		return false
+func (r *resolver) resolve(build api.PluginBuild, args api.OnResolveArgs) api.OnResolveResult {
+	if !r.mayDiffer(args) {
+		return api.OnResolveResult{}
 	}
-	_, isAlias := c.Aliases.Apply(args.Path)
-	if isAlias && strings.HasPrefix(args.Path, "/") {
-		return true
+	to := r.redirects.get(search{args.Path, args.ResolveDir, args.Kind == api.ResolveJSRequireCall}, r.redirect)
+	if to.request == "" {
+		return api.OnResolveResult{}
 	}
-	if isAlias || paths.IsRelative(args.Path) {
-		inScript := args.Kind != api.ResolveCSSImportRule && args.Kind != api.ResolveCSSURLToken
-		return inScript && !slices.Contains(knownExtensions, path.Ext(args.Path)) && !c.Taken(args.Path)
+	found := build.Resolve(to.request, api.ResolveOptions{Importer: args.Importer, ResolveDir: to.dir, Kind: args.Kind, PluginData: redirected{}})
+	switch {
+	case len(found.Errors) > 0 && to.isMissing:
+		return api.OnResolveResult{Path: args.Path, Namespace: missingPeers}
+	case len(found.Errors) > 0:
+		return api.OnResolveResult{}
 	}
-	mayBeHidden := len(c.Roots) > 0 && !paths.InPackage(args.ResolveDir+"/")
-	mayBeUnexported := c.IgnoreExports && strings.Contains(args.Path, "/")
-	return (mayBeHidden || mayBeUnexported) && !strings.ContainsAny(args.Path, "!:") && !strings.HasPrefix(args.Path, "/") && !c.Taken(args.Path)
+	result := api.OnResolveResult{Path: found.Path, Namespace: found.Namespace, Suffix: found.Suffix, External: found.External, PluginData: found.PluginData}
+	if !found.SideEffects {
+		result.SideEffects = api.SideEffectsFalse
+	}
+	return result
 }
 
-func (c Config) redirect(request, dir string) redirect {
-	file := c.Aliases.Locate(request, dir)
-	target, isAlias := c.Aliases.Apply(request)
+// mayDiffer dismisses most requests without a look at the disk.
+func (r *resolver) mayDiffer(args api.OnResolveArgs) bool {
+	request := args.Path
+	if _, ours := args.PluginData.(redirected); ours || args.ResolveDir == "" || args.Kind == api.ResolveEntryPoint || r.Taken(request) {
+		return false
+	}
+	_, isAlias := r.Aliases.Apply(request)
+	if strings.HasPrefix(request, "/") {
+		return isAlias
+	}
+	if args.Kind == api.ResolveCSSImportRule || args.Kind == api.ResolveCSSURLToken {
+		return false
+	}
+	if isAlias || paths.IsRelative(request) {
+		return !slices.Contains(knownExtensions, path.Ext(request))
+	}
+	// The plugin for Vue gives every importer the same copy of it.
+	return request != "vue" && !strings.ContainsAny(request, "!:#")
+}
+
+func (r *resolver) redirect(s search) redirect {
+	file := r.Aliases.Locate(s.request, s.dir)
+	target, isAlias := r.Aliases.Apply(s.request)
 	switch {
-	case file != "" && isFolder(file) && hasAny(file, Fallbacks(c.Extensions)) && !hasAny(file, c.Extensions):
+	case file != "" && isFolder(file) && hasAny(file, Fallbacks(r.Extensions)) && !hasAny(file, r.Extensions):
 		// esbuild tries every extension before the folder, and so "./theme" would be theme.css and not theme/index.js.
-		return redirect{"./", file}
-	case isAlias && strings.HasPrefix(request, "/"):
-		return redirect{target, dir}
+		return redirect{request: "./", dir: file}
+	case isAlias && strings.HasPrefix(s.request, "/"):
+		return redirect{request: target, dir: s.dir}
 	case isAlias || file != "":
 		return redirect{}
 	}
-	return c.redirectPackage(request, dir)
-}
-
-func (c Config) redirectPackage(request, dir string) redirect {
-	name, rest := paths.SplitPackage(request)
-	isHidden := !paths.InPackage(dir+"/") && slices.ContainsFunc(c.Roots, func(root string) bool {
-		file := filepath.Join(root, name)
-		return isFolder(file) || hasAny(file, knownExtensions)
-	})
-	if !isHidden && (!c.IgnoreExports || rest == "") {
-		return redirect{}
-	}
-	for folder := range paths.InModules(name, dir) {
-		if !isFolder(folder) {
-			continue
-		}
-		if c.IgnoreExports && rest != "" && !mayExport(paths.ReadPackage(folder), "./"+rest) {
-			return redirect{"./" + rest, folder}
-		}
-		if isHidden {
-			return redirect{request, folder} // no tsconfig.json applies in there
-		}
-		break
-	}
-	return redirect{}
-}
-
-// mayExport reports whether esbuild may find a subpath in a package: it has no exports, or they have a key for it.
-func mayExport(p *paths.Package, subpath string) bool {
-	if p == nil || p.Manifest["exports"] == nil {
-		return true
-	}
-	exports, _ := p.Manifest["exports"].(map[string]any)
-	for key := range exports {
-		prefix, suffix, isPattern := strings.Cut(key, "*")
-		if key == subpath || isPattern && strings.HasPrefix(subpath, prefix) && strings.HasSuffix(subpath, suffix) && path.Ext(subpath) != "" {
-			return true
-		}
-	}
-	return false
+	return r.redirectPackage(s)
 }
 
 func isFolder(path string) bool {
@@ -156,5 +155,5 @@ func isFolder(path string) bool {
 }
 
 func hasAny(stem string, extensions []string) bool {
-	return slices.ContainsFunc(extensions, func(extension string) bool { return paths.IsFile(stem + extension) })
+	return slices.ContainsFunc(extensions, func(extension string) bool { return paths.IsFile(filepath.Clean(stem) + extension) })
 }

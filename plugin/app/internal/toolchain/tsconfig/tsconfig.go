@@ -209,10 +209,10 @@ func (c *Config) DefinesFields(major, minor int) bool {
 	return followsTarget && (target == "esnext" || len(target) == len("es2022") && target >= "es2022")
 }
 
-// JSON returns the config as one file, with a further option.
-func (c *Config) JSON(option string, value any) string {
+// JSON returns the config as one file, with some options changed.
+func (c *Config) JSON(changes map[string]any) string {
 	options := maps.Clone(c.Options)
-	options[option] = value
+	maps.Copy(options, changes)
 	if c.BaseURL != "" {
 		options["baseUrl"] = c.BaseURL
 	}

@@ -22,10 +22,8 @@ async function translate(request, t, go) {
   t.add('drop', ...drop)
   for (const [key, target] of Object.entries(alias)) t.alias(key, target)
   for (const [name, code] of Object.entries(define)) t.define(name, code)
-  const names = [
-    ...Object.keys(others).filter(name => !['bundle', 'minify', 'logLevel', 'metafile'].includes(name)),
-    ...Object.keys(loader).filter(extension => loader[extension] !== 'file' || !/^\.(svg|png|jpe?g|gif|webp|woff2?|ttf|eot|otf)$/.test(extension)).map(extension => `loader:${extension}`),
-  ]
+  for (const [extension, name] of Object.entries(loader)) t.loader(`*${extension}`, name)
+  const names = Object.keys(others).filter(name => !['bundle', 'minify', 'logLevel', 'metafile'].includes(name))
   if (names.length) t.omitted.add(`Give these options of esbuild to bundle as flags: ${names.join(', ')}.`)
   for (const { name } of plugins) {
     if (!/vue|sass|less|stylus|postcss/i.test(name)) t.omitted.add(`The esbuild plugin ${name} is not run.`)

@@ -13,6 +13,8 @@ const literalOf = source => /^(?:\\[^\w]|[^\\.*+?()[\]{}|^$])+$/.test(source) ? 
 /** @param {Record<string, any>} object */
 const strings = object => Object.fromEntries(Object.entries(object).map(([key, value]) => [key, String(value)]))
 
+const usualAssets = /^(a?png|avif|bmp|cur|gif|ico|jpe?g|svg|webp|eot|[ot]tf|woff2?|aac|flac|m4a|mov|mp[34]|ogg|opus|vtt|wav|webm|pdf)$/
+
 // Definitions that esvue makes itself.
 const builtIn = {
   __VUE_OPTIONS_API__: 'true', __VUE_PROD_DEVTOOLS__: 'false', __VUE_PROD_HYDRATION_MISMATCH_DETAILS__: 'false',
@@ -61,7 +63,7 @@ class Translation {
 
   /** @param {string | undefined} url */
   publicPath(url) {
-    if (url !== undefined) this.set('publicPath', ['', '.', './', 'auto'].includes(url) ? './' : url.replace(/(.)\/$/, '$1'))
+    if (url !== undefined) this.set('publicPath', ['', '.', './', 'auto'].includes(url) ? './' : url)
   }
 
   /**
@@ -216,6 +218,19 @@ class Translation {
     for (const key of ['functions', 'importer', 'importers', 'plugins', 'use']) {
       if ([options[key] ?? []].flat().some(value => typeof value !== 'string')) this.omitted.add(`The ${key} of ${language} are JavaScript.`)
     }
+  }
+
+  /**
+   * Gives a loader to each extension that a pattern names, unless esvue does the same for it unasked.
+   * @param {any} pattern a glob or a regular expression
+   * @param {string} loader
+   */
+  loader(pattern, loader) {
+    const words = String(pattern.source ?? pattern).replace(/(\w*)(\w)\?(\w*)/g, '$1$3|$1$2$3').match(/\w+/g) ?? []
+    const fits = (/** @type {string} */ word) => pattern instanceof RegExp ? pattern.test(`a.${word}`) : new RegExp(`\\*\\.[{(]?([\\w,|]*[,|])?${word}\\b`).test(pattern)
+    const extensions = words.filter(fits)
+    if (extensions.length === 0) this.omitted.add(`The files that match ${pattern} have no loader. Name their extension under "loaders".`)
+    for (const extension of extensions.filter(word => loader !== 'file' || !usualAssets.test(word))) this.set(['loaders', `.${extension}`], loader)
   }
 
   /** @param {any} options of CSS modules, in either tool */

@@ -187,7 +187,7 @@ async function translate(request, t, go) {
 
   t.publicPath(request.flags.base || (written.base ?? config.base))
   const url = config.experimental?.renderBuiltUrl?.('FILE', { type: 'asset', hostId: 'index.html', hostType: 'html', ssr: false })
-  if (typeof url === 'string' && url.endsWith('/FILE')) t.publicPath(url.slice(0, -'FILE'.length))
+  if (typeof url === 'string' && url.endsWith('/FILE')) t.publicPath(url.slice(0, -'/FILE'.length) || '/')
   t.set('publicDir', config.publicDir && config.build.copyPublicDir !== false ? t.relative(config.publicDir) : '')
   t.set('envDir', config.envDir && t.relative(config.envDir) !== '.' ? t.relative(config.envDir) : undefined)
   t.set('envPrefix', config.envPrefix && String(config.envPrefix) !== 'VITE_' ? [config.envPrefix].flat() : undefined)
@@ -199,7 +199,7 @@ async function translate(request, t, go) {
   for (const [language, options] of Object.entries(preprocessorOptions)) t.preprocessor(language.replace(/^styl$/, 'stylus'), options)
   if (typeof postcss === 'object') t.set('plugins.config', t.relative(request.file))
   t.cssModules(modules)
-  if (written.assetsInclude) t.omitted.add('assetsInclude is not read. Give each further extension a loader, as in: bundle --loader:.gltf=file')
+  for (const pattern of [written.assetsInclude ?? []].flat()) t.loader(pattern, 'file')
   if (request.serving) t.devServer({ ...written.server, proxy: config.server.proxy })
 }
 

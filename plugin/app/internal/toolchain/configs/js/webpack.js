@@ -49,6 +49,7 @@ async function loadWebpack(request) {
 function* loadersIn(rules, outer = {}) {
   for (const own of (rules ?? []).filter(Boolean)) {
     const rule = { test: own.test ?? outer.test, include: own.include ?? outer.include, resourceQuery: own.resourceQuery ?? outer.resourceQuery }
+    if (/^asset/.test(own.type)) yield { name: own.type === 'asset/source' ? 'raw-loader' : 'file-loader', options: {}, rule }
     for (const use of [own.use ?? own.loaders ?? (own.loader ? { loader: own.loader, options: own.options } : [])].flat(2)) {
       const request = typeof use === 'string' ? use : use?.loader ?? ''
       for (const each of request.split('!').filter(Boolean)) {
@@ -84,6 +85,8 @@ function translateLoaders(t, rules, isCLI) {
       const attributes = Object.entries(options.transformAssetUrls ?? options.transformToRequire ?? {})
       const isVuetifys = (/** @type {string} */ tag) => isCLI && /^v-(app-bar|carousel-item|img|navigation-drawer|parallax|toolbar)$/.test(tag)
       t.templates({ preserveWhitespace: options.preserveWhitespace, ...options.compilerOptions }, Object.fromEntries(attributes.filter(([tag]) => !isVuetifys(tag))))
+    } else if (/^(file|url|raw)(-loader)?$/.test(name) && rule.test && !rule.include && !rule.resourceQuery) {
+      if (!rule.test.test?.('a.pug')) t.loader(rule.test, name.startsWith('raw') ? 'text' : 'file')
     } else if (name === 'css-loader') {
       t.cssModules({ localsConvention: options.localsConvention ?? (options.camelCase ? 'camelCase' : undefined), ...options.modules })
     } else if (name === 'svg-sprite-loader') {
@@ -172,7 +175,7 @@ async function scriptsOf(t, config) {
 /** @type {(t: Translation, config: any, cli: any) => void} */
 function translateOutput(t, { output = {}, devtool, name }, cli) {
   t.set('outDir', t.relative(output.path ?? 'dist'))
-  t.publicPath(cli?.publicPath ?? output.publicPath ?? '')
+  t.publicPath((cli?.publicPath ?? output.publicPath ?? '').replace(/(.)\/$/, '$1'))
   if (name && !t.settings.title) t.set('title', name)
   if (output.library) t.omitted.add('A library is built by naming its entry, as in: bundle src/index.js --format=esm')
   const isPublished = cli ? cli.productionSourceMap : /source-map/.test(devtool) && !/eval|hidden|inline|nosources/.test(devtool)

@@ -1,0 +1,90 @@
+package resolve
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/plugin/internal/paths"
+)
+
+func (r *resolver) redirectPackage(s search) redirect {
+	name, rest := paths.SplitPackage(s.request)
+	inPackage := paths.InPackage(s.dir + "/")
+	isHidden := !inPackage && slices.ContainsFunc(r.Roots, func(root string) bool {
+		file := filepath.Join(root, name)
+		return isFolder(file) || hasAny(file, knownExtensions)
+	})
+	isOptional := inPackage && r.MissingPeer != "" && r.isOptionalPeer(name, s.dir)
+	mayBeUnexported := r.IgnoreExports && rest != ""
+	mayBeUMD := r.ModuleBeforeUMD && rest == "" && !s.isRequire
+	if !isHidden && !isOptional && !mayBeUnexported && !mayBeUMD {
+		return redirect{}
+	}
+	for folder := range paths.InModules(name, s.dir) {
+		switch p := r.packages.get(folder, paths.ReadPackage); {
+		case p == nil:
+			continue
+		case mayBeUnexported && !mayExport(p, "./"+rest):
+			return redirect{request: "./" + rest, dir: folder}
+		case mayBeUMD && browserIsUMD(p):
+			return redirect{request: "./" + p.Field("module"), dir: folder}
+		case isHidden:
+			return redirect{request: s.request, dir: folder} // no tsconfig.json applies in there
+		}
+		return redirect{}
+	}
+	if isOptional {
+		return redirect{request: s.request, dir: s.dir, isMissing: true}
+	}
+	return redirect{}
+}
+
+// isOptionalPeer reports whether the package that holds a folder can do without another.
+func (r *resolver) isOptionalPeer(name, dir string) bool {
+	const modules = "/node_modules/"
+	slashed := filepath.ToSlash(dir) + "/"
+	start := strings.LastIndex(slashed, modules) + len(modules)
+	owner, _ := paths.SplitPackage(slashed[start:])
+	p := r.packages.get(filepath.FromSlash(slashed[:start]+owner), paths.ReadPackage)
+	if p == nil {
+		return false
+	}
+	peers, _ := p.Manifest["peerDependenciesMeta"].(map[string]any)
+	peer, _ := peers[name].(map[string]any)
+	return peer["optional"] == true
+}
+
+// mayExport reports whether esbuild may find a subpath in a package: it has no exports, or they have a key for it.
+func mayExport(p *paths.Package, subpath string) bool {
+	exports, _ := p.Manifest["exports"].(map[string]any)
+	for key := range exports {
+		prefix, suffix, isPattern := strings.Cut(key, "*")
+		if key == subpath || isPattern && strings.HasPrefix(subpath, prefix) && strings.HasSuffix(subpath, suffix) && path.Ext(subpath) != "" {
+			return true
+		}
+	}
+	return p.Manifest["exports"] == nil
+}
+
+// browserIsUMD reports whether a package has an ES module, and a build for browsers that is not one.
+func browserIsUMD(p *paths.Package) bool {
+	browser := p.Field("browser")
+	if p.Manifest["exports"] != nil || browser == "" || p.Field("module") == "" || p.Field("module") == browser {
+		return false
+	}
+	code, err := os.ReadFile(filepath.Join(p.Dir, browser))
+	if err != nil {
+		return false
+	}
+	tokens, _ := js.ScanModule(string(code), 0) // esbuild reports a file that is broken
+	for i := 0; i < len(tokens.List); i = tokens.Next(i) {
+		if _, ok := tokens.ImportAt(i); ok || tokens.Text(i) == "export" && !tokens.IsMember(i) {
+			return false
+		}
+	}
+	return true
+}
