@@ -97,7 +97,8 @@ func (r *resolver) resolve(build api.PluginBuild, args api.OnResolveArgs) api.On
 		return api.OnResolveResult{}
 	}
 	to := r.redirects.get(search{args.Path, args.ResolveDir, args.Kind == api.ResolveJSRequireCall}, r.redirect)
-	if to.request == "" {
+	// Asking again for a missing peer, on behalf of another plugin that is asking again, would never end.
+	if to.request == "" || to.isMissing && args.PluginData != nil {
 		return api.OnResolveResult{}
 	}
 	found := build.Resolve(to.request, api.ResolveOptions{Importer: args.Importer, ResolveDir: to.dir, Kind: args.Kind, PluginData: redirected{}})
@@ -130,8 +131,8 @@ func (r *resolver) mayDiffer(args api.OnResolveArgs) bool {
 	if isAlias || paths.IsRelative(request) {
 		return !slices.Contains(knownExtensions, path.Ext(request))
 	}
-	// The plugin for Vue gives every importer the same copy of it.
-	return request != "vue" && !strings.ContainsAny(request, "!:#")
+	// Nearly every module imports Vue, and only a root can lead esbuild astray there.
+	return (request != "vue" || len(r.Roots) > 0) && !strings.ContainsAny(request, "!:#")
 }
 
 func (r *resolver) redirect(s search) redirect {
