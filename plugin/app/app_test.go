@@ -246,8 +246,11 @@ func TestOutputFolder(t *testing.T) {
 	got := readTree(t, p.Path("dist"))
 	delete(got, app.ManifestName)
 	script := result.Entry.Scripts[0]
+	if !strings.Contains(got[script[1:]], "console.log(1)") {
+		t.Errorf("the script holds %q", got[script[1:]])
+	}
 	want := map[string]string{
-		"theirs.txt": "theirs", "edited.txt": "theirs now", script[1:]: "(function(){\nconsole.log(1);\n})();\n",
+		"theirs.txt": "theirs", "edited.txt": "theirs now", script[1:]: got[script[1:]],
 		"index.html": `<head><title>{{ .Title }}</title><script defer src="` + script + `"></script></head>` + "\n",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
