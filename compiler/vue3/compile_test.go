@@ -2,6 +2,7 @@ package vue3_test
 
 import (
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
@@ -118,6 +119,64 @@ func TestResultsDoNotDependOnOtherCompilations(t *testing.T) {
 	group.Wait()
 }
 
+// checkOutput fails if a template that compiles gives invalid code or mappings. It reports whether it compiled.
+func checkOutput(t *testing.T, template string, options vue3.Options) bool {
+	t.Helper()
+	parsed := vue3.Parse(template, options)
+	_, _, _ = parsed.String(), parsed.Names(), parsed.Models()
+	result, err := parsed.Compile(options)
+	if err != nil {
+		return false
+	}
+	code := result.Hoists.Text + "(" + result.Render.Text + ")"
+	if checked := api.Transform(code, api.TransformOptions{}); len(checked.Errors) > 0 {
+		t.Fatalf("%q\n%s\n%s", template, code, checked.Errors[0].Text)
+	}
+	at := 0
+	for _, m := range result.Render.Mappings {
+		if m.Generated < at || m.Original+m.Length > len(template) {
+			t.Fatalf("%q\n%s\nhas the mapping %+v", template, code, m)
+		}
+		at = m.Generated + m.Length
+	}
+	return true
+}
+
+// Any directive may stand on any tag: that gives valid code or an error.
+func TestAnyMixOfTagsAndDirectives(t *testing.T) {
+	tags := strings.Fields("p input select option textarea svg style template template slot Card component Transition TransitionGroup KeepAlive Teleport Suspense")
+	attrs := strings.Fields(`v-if="count" v-else-if="1" v-else v-for="(a,b)in[1]" v-for="a&#32;in&#32;found" v-once v-memo="[a]" v-pre #a #[a]="{b}" v-slot
+		:key="a" key="k" v-model="draft" v-model:[a].b="a.b" v-show="" v-text="" v-html="a,b" v-focus:a.b v-is v-bind="a" v-on="a" @a="draft++" @[a].right
+		:is="a" is="vue:Teleport" is="vue:" to="a" tag="ul" ref="count" style="a:b" :style="[]" class :[a].prop="1" name="a" :value="a" type="checkbox" src="./a"`)
+	random := rand.New(rand.NewPCG(1, 2))
+	var write func(depth int) string
+	write = func(depth int) string {
+		tag := tags[random.IntN(len(tags))]
+		out := "<" + tag
+		for range random.IntN(4) {
+			out += " " + attrs[random.IntN(len(attrs))]
+		}
+		out += ">"
+		for range random.IntN(depth + 1) {
+			out += []string{"", "", " ", "a", "{{a}}", "<!---->"}[random.IntN(6)] + write(depth-1)
+		}
+		return out + "</" + tag + ">"
+	}
+	variants := readVariants(t)
+	compiled := 0
+	for range 500 {
+		template := write(2)
+		for _, options := range variants {
+			if checkOutput(t, template, options) {
+				compiled++
+			}
+		}
+	}
+	if compiled < 300 {
+		t.Errorf("only %d compiled", compiled)
+	}
+}
+
 func FuzzCompile(f *testing.F) {
 	for i, template := range readArchive(f, "testdata/templates.txtar") {
 		f.Add(string(template.Data), uint8(i))
@@ -127,22 +186,6 @@ func FuzzCompile(f *testing.F) {
 	f.Fuzz(func(t *testing.T, template string, flags uint8) {
 		options := variants[order[int(flags)%len(order)]]
 		options.Server = options.Server || flags&4 != 0
-		parsed := vue3.Parse(template, options)
-		_, _, _ = parsed.String(), parsed.Names(), parsed.Models()
-		result, err := parsed.Compile(options)
-		if err != nil {
-			return
-		}
-		code := result.Hoists.Text + "(" + result.Render.Text + ")"
-		if checked := api.Transform(code, api.TransformOptions{}); len(checked.Errors) > 0 {
-			t.Fatalf("%s\n%s", code, checked.Errors[0].Text)
-		}
-		at := 0
-		for _, m := range result.Render.Mappings {
-			if m.Generated < at || m.Original+m.Length > len(template) {
-				t.Fatalf("%s\nhas the mapping %+v", code, m)
-			}
-			at = m.Generated + m.Length
-		}
+		checkOutput(t, template, options)
 	})
 }

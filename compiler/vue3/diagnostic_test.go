@@ -55,6 +55,7 @@ func TestErrorsInMarkup(t *testing.T) {
 		`<p :«[a»="b"/>`:                      `has no "]"`,
 		`<p :a="b «c»"/>`:                     "invalid expression",
 		`<p :a="b &amp;&amp; c «d»"/>`:        "invalid expression",
+		`<p :a="b «<!-- c»"/>`:                "HTML comment",
 		`<p>{{ «a +» }}</p>`:                  "invalid expression",
 		`<p v-for="a in b «c»"/>`:             "invalid expression",
 		`<x #a="b«.c»"/>`:                     "invalid parameter list",

@@ -135,7 +135,7 @@ func (p *parser) attributes(el *node) (selfCloses, ok bool) {
 		case strings.HasPrefix(rest, "/>"):
 			p.at += len("/>")
 			selfCloses = true
-		case strings.HasPrefix(rest, "</"): // the ">" is missing, which Vue lets pass
+		case strings.HasPrefix(rest, "</") && !p.endsInBareName(): // the ">" is missing, which Vue lets pass
 		case rest[0] == '/':
 			p.fail(spanOf(p.at, p.at+1), `a "/" in a tag must stand directly before its ">"`)
 			p.at++
@@ -147,6 +147,10 @@ func (p *parser) attributes(el *node) (selfCloses, ok bool) {
 		el.attrs = p.attrs.Clone(p.attrList)
 		return selfCloses, true
 	}
+}
+
+func (p *parser) endsInBareName() bool {
+	return len(p.attrList) > 0 && !p.attrList[len(p.attrList)-1].hasValue
 }
 
 func (p *parser) attribute() {

@@ -2,6 +2,7 @@ package vue3
 
 import (
 	"math"
+	"slices"
 
 	"github.com/esvue/esvue/internal/html"
 	"github.com/esvue/esvue/internal/js"
@@ -71,7 +72,7 @@ func (s *session) resolve(n *node) int {
 		}
 	case nodeFor:
 		inner = s.resolveLoop(n.head)
-		if n.element.kind == nodeTemplate {
+		if !slices.Contains(n.children, n.element) { // a <template>, or a dropped <style>
 			s.resolveAttributes(n.element)
 		}
 	default:
@@ -90,7 +91,6 @@ func (s *session) resolve(n *node) int {
 	}
 	s.scope.leave(outer)
 	n.slotsUseScope = inner < outer
-	n.usesScope = min(own, inner) < outer
 	return min(own, inner)
 }
 

@@ -138,7 +138,7 @@ func (t *transformer) visit(n *node) {
 		}
 	}
 	if isOnce {
-		n.code = t.leaveOnce(n, n.code)
+		n.code = t.leaveOnce(n.code)
 	}
 }
 

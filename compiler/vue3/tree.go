@@ -58,8 +58,7 @@ type node struct {
 	key     int32 // tells a branch from those of all chains beside it
 
 	// Set by resolve.
-	usesScope     bool // it reads a variable of a v-for or a v-slot around it
-	slotsUseScope bool // the same, but not counting its attributes
+	slotsUseScope bool // what is inside it reads a variable of a v-for or a v-slot around it
 	hasOutlet     bool // there is a <slot> inside it
 
 	// Set by transform.

@@ -55,7 +55,7 @@ func (t *transformer) loopItem(n *node, key *code, isStable bool) *code {
 			t.failWith("Move it to the <template>.", own.span, "the key of <template v-for> cannot stand on a child")
 		}
 	}
-	if len(n.children) != 1 || !n.children[0].isTag() || n.children[0].isOnce && isTemplate {
+	if len(n.children) != 1 || !n.children[0].isTag() || n.children[0].isOnce { // the key must stay outside of what is kept
 		return t.fragmentOf(n, key, false)
 	}
 	item := n.children[0].code

@@ -14,14 +14,14 @@ func (t *transformer) chain(n *node) *code {
 		isOnce := t.enterOnce(branch)
 		c := t.branch(branch)
 		if isOnce && i > 0 {
-			c = t.leaveOnceInBlock(branch, c)
+			c = t.leaveOnceInBlock(c)
 		}
 		if branch.head.directive != vElse {
 			c = t.format("(%)\n? %\n: %", t.valueOf(branch.head.expr), c, t.call(createCommentVNode, t.quoted(label), t.raw("true")))
 			rest = &c.list[2]
 		}
 		if isOnce && i == 0 { // it covers the whole chain
-			c = t.leaveOnce(n, c)
+			c = t.leaveOnce(c)
 		}
 		*place = c
 	}

@@ -12,9 +12,9 @@ func (t *transformer) enterOnce(n *node) bool {
 }
 
 // leaveOnce returns code that runs c in the first render only.
-func (t *transformer) leaveOnce(n *node, c *code) *code {
-	if n.usesScope && len(t.loops) > 0 {
-		return t.leaveOnceInBlock(n, c)
+func (t *transformer) leaveOnce(c *code) *code {
+	if len(t.loops) > 0 {
+		return t.leaveOnceInBlock(c)
 	}
 	t.inOnce = false
 	once := t.cached(c)
@@ -24,22 +24,18 @@ func (t *transformer) leaveOnce(n *node, c *code) *code {
 
 // leaveOnceInBlock is leaveOnce for a vnode that another can replace: one in a v-else, or in an item of a loop.
 // The block around it must then keep track of it, as it does for v-memo.
-func (t *transformer) leaveOnceInBlock(n *node, c *code) *code {
+func (t *transformer) leaveOnceInBlock(c *code) *code {
 	t.inOnce = false
-	depth := 0
-	if n.usesScope {
-		depth = len(t.loops)
-	}
-	if slices.ContainsFunc(t.loops[:depth], func(l *loop) bool { return l.isOfSlots }) {
+	if slices.ContainsFunc(t.loops, func(l *loop) bool { return l.isOfSlots }) {
 		return c // nothing remembers the items of such a loop
 	}
-	for _, l := range t.loops[:depth] {
+	for _, l := range t.loops {
 		l.needsCache = true
 	}
 	if c.kind == codeVNode {
 		c.vnode.isBlock = true
 	}
-	return t.memoized(t.array(), c, t.itemCache(depth))
+	return t.memoized(t.array(), c, t.itemCache(len(t.loops)))
 }
 
 // itemCache returns the cache of the item of the loop at a depth. At depth 0 it is the instance's.

@@ -205,6 +205,11 @@ func (r *Reader) parse(code string, form Form) (Fragment, error) {
 	if w.err != nil {
 		return fragment, w.err
 	}
+	if hasComment && !r.SkipFree {
+		if at := w.tokens.htmlComment(); at >= 0 {
+			return fragment, &SyntaxError{Offset: at, Message: "an HTML comment cannot stand in JavaScript"}
+		}
+	}
 	if w.sawRare || hasRareEscape(code) {
 		before := "function _($event){" + wrapper.before
 		if _, err := transform(before, spelled, wrapper.after+"\n}", api.LoaderJS); err != nil {
@@ -288,5 +293,5 @@ func syntaxError(err error, code, before string) error {
 		_, size := utf8.DecodeRuneInString(text[at:])
 		at += size
 	}
-	return &SyntaxError{Offset: max(at-len(before), 0), Message: cause.Message}
+	return &SyntaxError{Offset: max(at-len(before), 0), Message: strings.TrimSuffix(cause.Message, " in if statement")} // that is the wrapper
 }

@@ -41,6 +41,22 @@ func (t *Tokens) endsInLineComment() bool {
 	return strings.Contains(tail, "//") || strings.Contains(tail, "--")
 }
 
+// htmlComment returns the offset of a comment that starts with <!-- or -->, or -1. A module cannot have those.
+func (t *Tokens) htmlComment() int {
+	at := 0
+	for i := 0; i <= len(t.List); i++ {
+		gap := t.Source[at:]
+		if i < len(t.List) {
+			gap = t.Source[at:t.List[i].Start]
+		}
+		if first := strings.IndexAny(gap, "/<-"); first >= 0 && gap[first] != '/' {
+			return at + first
+		}
+		at += len(gap) + len(t.Text(i))
+	}
+	return -1
+}
+
 // HasLineComment reports whether code holds a // comment, whose line break is significant.
 func HasLineComment(code string) bool {
 	if !strings.Contains(code, "//") {

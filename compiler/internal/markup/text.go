@@ -30,6 +30,9 @@ func decode(text string, inAttribute bool) string {
 			continue
 		}
 		decoded := html.UnescapeString(reference)
+		if decoded == reference && reference[1] == '#' && len(reference) == len("&#9") && reference[2]-'0' < 10 {
+			decoded = html.UnescapeString(reference + ";") // the library wants two digits or a semicolon
+		}
 		if decoded == reference || inAttribute && isAmbiguous(reference, decoded, text[at+len(reference):]) {
 			continue
 		}
