@@ -12,6 +12,7 @@ import (
 func (p *project) styleHooks() stylesheet.Hooks {
 	rules := p.toolchain.Styles()
 	hooks := stylesheet.Hooks{Rules: rules.Sheets, Tools: rules.Tools}
+	hooks.Tools.OutDir = p.path(p.settings.OutDir)
 	if rules.PublicURLs {
 		hooks.PublicURL = p.publicURLInStyles
 	}

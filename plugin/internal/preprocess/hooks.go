@@ -6,6 +6,8 @@ import "github.com/esvue/esvue/plugin/internal/node"
 type Hooks struct {
 	// Env holds NAME=value pairs that the tools in Node see besides this process's own.
 	Env []string
+	// OutDir is the build's output folder. That it appears or changes outdates no result.
+	OutDir string
 	// Autoprefixer says that a project with no PostCSS config gets vendor prefixes all the same.
 	Autoprefixer bool
 	// PartialURLsFirst makes a url() in a Sass partial start from the partial's folder,

@@ -105,3 +105,28 @@ module.exports = { content: ['./src/**/*.html'], theme: { spacing: { 1: '1px' } 
 	p.Write("tailwind.config.js", strings.Replace(p.Read("tailwind.config.js"), "1px", "2px", 1))
 	run("the config", "src/own.css", ".own{margin:2px}", true)
 }
+
+// Tailwind 4 scans in native code, and reports the files at the root but not the root itself.
+func TestANativeScannerFindsANewFileAtTheRoot(t *testing.T) {
+	started := spyOn(t)
+	p := newProject(t, `
+-- postcss.config.js --
+require.cache['scanner.node'] = {}
+const listUnseen = () => process.binding('fs').readdir('.', 'utf8', false)
+module.exports = { plugins: [(root, result) => {
+  const pages = listUnseen().filter(name => name.endsWith('.html'))
+  result.messages.push(...pages.map(file => ({ type: 'dependency', file })))
+  root.first.first.value = String(pages.length)
+}] }
+-- a.css --
+a { pages: 0 }
+-- one.html --
+`, "postcss")
+	p.config.Hooks.OutDir = p.Path("dist")
+	run := runs(p, started)
+	run("cold", "a.css", "a{pages:1}", true)
+	p.Write("dist/index.html", "")
+	run("cached", "a.css", "a{pages:1}", false)
+	p.Write("two.html", "")
+	run("a new file", "a.css", "a{pages:2}", true)
+}

@@ -121,6 +121,7 @@ func (r *Runner) Begin() {
 	r.dart.Begin()
 	r.current.Store(&build{Runner: r, number: r.builds.Add(1), snapshot: files.NewSnapshot(files.Project{
 		Root: r.config.Root, LoadPaths: r.loadPaths(), Aliases: paths.NewAliases(r.config.Aliases, r.config.Root), Resolve: r.config.Resolve, Env: r.env,
+		OutDir: r.config.Hooks.OutDir,
 	})})
 }
 

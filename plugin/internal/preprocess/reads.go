@@ -91,7 +91,7 @@ func (b *build) checkChain(key *cache.Key) chainCheck {
 		check := b.checkChain(link.Previous)
 		check.holds = check.holds && b.snapshot.Holds(link.Facts)
 		for _, fact := range link.Facts {
-			if fact.Rule == files.Digest && !paths.InPackage(fact.Name) {
+			if b.snapshot.IsWatched(fact) && !paths.InPackage(fact.Name) {
 				check.watch = append(slices.Clip(check.watch), fact.Name)
 			}
 		}

@@ -44,7 +44,7 @@ func (j *job) noteGlob(glob tool.Glob) {
 			if ext := LangOf(path); strings.HasSuffix(glob.Pattern, "*") || ext != "" && strings.Contains(glob.Pattern, ext) {
 				j.trace.Note(files.Query{Rule: files.Digest, Name: path})
 			}
-		case entry.Name() == "node_modules" || entry.Name() == ".git" || !recursive:
+		case entry.Name() == "node_modules" || entry.Name() == ".git" || path == j.config.Hooks.OutDir || !recursive:
 			return fs.SkipDir
 		default:
 			j.trace.Note(files.Query{Rule: files.Listing, Name: path})

@@ -4,6 +4,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,7 +38,9 @@ func (s *Snapshot) listing(dir string) *answer {
 	entries, _ := os.ReadDir(dir) // to a tool too, a folder that cannot be read is empty
 	var names strings.Builder
 	for _, entry := range entries {
-		names.WriteString(entry.Name() + "/" + entry.Type().String())
+		if filepath.Join(dir, entry.Name()) != s.project.OutDir {
+			names.WriteString(entry.Name() + "/" + entry.Type().String())
+		}
 	}
 	info, err := os.Stat(dir)
 	return &answer{digest: digestOf(names.String()), dirs: []string{dir}, unsettled: err == nil && s.changedMeanwhile(info)}

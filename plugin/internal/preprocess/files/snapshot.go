@@ -11,6 +11,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -20,6 +21,7 @@ import (
 
 // Project says where imports lead.
 type Project struct {
+	OutDir    string // left out of listings
 	Root      string
 	LoadPaths []string // absolute
 	Aliases   paths.Aliases
@@ -84,6 +86,12 @@ func (s *Snapshot) ask(q Query) *answer {
 // Holds reports whether each fact is still true.
 func (s *Snapshot) Holds(facts []Fact) bool {
 	return !slices.ContainsFunc(facts, func(f Fact) bool { return s.ask(f.Query).digest != f.Answer })
+}
+
+// IsWatched reports whether a fact is about a file that a user may edit or add.
+// Tools also look for their configs in every folder above the project.
+func (s *Snapshot) IsWatched(f Fact) bool {
+	return f.Rule == content || f.Rule == Digest && (f.Answer != "" || strings.HasPrefix(f.Name, s.project.Root))
 }
 
 func contentOf(path string) *answer {

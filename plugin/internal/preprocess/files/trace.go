@@ -78,19 +78,19 @@ func (t *Trace) Watched() (files, dirs []string) {
 	defer t.mu.Unlock()
 	slices.Sort(t.dirs)
 	t.dirs = slices.Compact(t.dirs)
-	return t.names(content, Digest), slices.Clone(t.dirs)
+	return t.names(t.snapshot.IsWatched), slices.Clone(t.dirs)
 }
 
 // Loaded returns the files that were asked for with Read.
 func (t *Trace) Loaded() []string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.names(content)
+	return t.names(func(f Fact) bool { return f.Rule == content })
 }
 
-func (t *Trace) names(rules ...Rule) (names []string) {
+func (t *Trace) names(wanted func(Fact) bool) (names []string) {
 	for _, fact := range t.facts {
-		if slices.Contains(rules, fact.Rule) {
+		if wanted(fact) {
 			names = append(names, fact.Name)
 		}
 	}

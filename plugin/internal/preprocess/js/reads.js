@@ -23,6 +23,11 @@ const record = (r, n) => void reads?.set(`${r} ${n}`, { r, n })
 /** @param {string} file */
 const inPackage = file => file.includes(`${path.sep}node_modules${path.sep}`)
 
+/** @param {string} dir */
+function* ancestors(dir) {
+  for (let last; dir !== last; last = dir, dir = path.dirname(dir)) yield dir
+}
+
 /**
  * Calls see with the arguments of some methods, and of their Sync forms, while a task runs.
  * @param {any[]} objects
@@ -35,6 +40,11 @@ function spy(objects, names, see) {
     apply(target, self, args) {
       if (reads) see(args[0])
       return Reflect.apply(target, self, args)
+    },
+    /** @type {(target: Function, args: any[], subclass: Function) => object} */
+    construct(target, args, subclass) {
+      if (reads) see(args[0])
+      return Reflect.construct(target, args, subclass)
     },
   }
   for (const object of objects) {
@@ -63,7 +73,7 @@ function install() {
   const giveUp = () => { unknowable = true }
   spy([require('child_process')], 'spawn exec execFile fork', giveUp)
   spy([require('net').Socket.prototype], 'connect', giveUp)
-  spy([require('worker_threads').Worker.prototype], 'on', giveUp)
+  spy([require('worker_threads')], 'Worker', giveUp)
   spy([globalThis], 'fetch', giveUp)
   process.env = new Proxy(process.env, {
     get(env, name) {
@@ -82,7 +92,7 @@ function install() {
   })
   require('module').syncBuiltinESMExports()
   // Node's search for a package cannot be seen, but each package manager notes what it has installed.
-  for (let dir = process.cwd(), last; dir !== last; last = dir, dir = path.dirname(dir)) {
+  for (const dir of ancestors(process.cwd())) {
     for (const name of ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml']) {
       record('digest', path.join(dir, 'node_modules', name))
     }
@@ -117,6 +127,23 @@ function isReported({ r, n }, files, globs) {
     `${n}${path.sep}`.startsWith(`${dir}${path.sep}`) && (r === 'listing' || extension && pattern.includes(extension)))
 }
 
+/**
+ * Returns what a scanner in native code, such as Tailwind 4's, may have read besides the files that it reports:
+ * their folders, in which it would find a new one, and the rules for what to skip.
+ * @param {string[]} files
+ * @returns {Query[]}
+ */
+function nativeReads(files) {
+  const scanned = files.filter(file => !inPackage(file) && !file.endsWith('.css'))
+  if (!scanned.length || !Object.keys(require.cache).some(file => file.endsWith('.node'))) return []
+  const folders = new Set([process.cwd(), ...scanned.map(file => path.dirname(file))])
+  const above = [...folders].flatMap(dir => [...ancestors(dir)])
+  return [
+    ...[...folders].map(n => /** @type {Query} */ ({ r: 'listing', n })),
+    ...[...new Set(above)].map(dir => /** @type {Query} */ ({ r: 'digest', n: path.join(dir, '.gitignore') })),
+  ]
+}
+
 const configs = new Set()
 
 /**
@@ -137,8 +164,7 @@ module.exports = async (task, go, run) => {
   unknowable ||= scripts.some(file => !inPackage(file) && fs.existsSync(file) && impure.test(fs.readFileSync(file, 'utf8')))
 
   const files = new Set([task.path, ...result.files ?? []])
-  /** @type {Query[]} */
-  const own = []
+  const own = nativeReads(result.files ?? [])
   /** @type {Query[]} */
   const shared = scripts.map(n => ({ r: 'digest', n }))
   for (const [key, read] of all) {
