@@ -28,7 +28,7 @@ export default { components: { Child }, setup: () => ({ n: ref<number>(1), mode:
 -- parts/shared.css --
 b { color: red }
 `))
-	for _, vue := range []string{"2.7"} {
+	for _, vue := range []string{"2.7", "3.5"} {
 		result := plugin.Compile(p.Path("A.vue"), plugin.CompileOptions{Options: plugin.Options{Vue: vue}, Sourcemap: true})
 		if len(result.Errors)+len(result.Warnings) > 0 {
 			t.Fatal(result.Errors, result.Warnings)

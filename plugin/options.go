@@ -19,9 +19,15 @@ type Options struct {
 	// that "vue" resolves to in the project. A build whose Vue is external and not installed needs it.
 	Vue string `json:"vue"`
 
-	// Compiler holds the template compiler's Whitespace, Delimiters, Comments, NoOptimize and
-	// hooks. Its other fields differ between components, and it is an error to set them.
+	// Compiler holds the template compiler's Whitespace, Delimiters and Comments, and for Vue 2 NoOptimize
+	// and the hooks. Its other fields differ between components, and it is an error to set them.
 	Compiler compiler.Options `json:"compilerOptions"`
+
+	// CustomElements lists the tags that are not components, for Vue 3. A name that ends in "*" is a prefix.
+	CustomElements []string `json:"customElements"`
+
+	// JSX holds the settings for Vue 3's JSX.
+	JSX JSXOptions `json:"jsx"`
 
 	// TransformAssetURLs lists, by tag, the attributes whose relative URLs are bundled.
 	// An entry replaces the default for its tag, and the tag "*" stands for all.
@@ -30,18 +36,18 @@ type Options struct {
 	// ExposeFilename keeps each component's base name in __file in production builds.
 	ExposeFilename bool `json:"exposeFilename"`
 
-	// Server builds components for vue-server-renderer: they register themselves with the render
-	// context and add their styles to it. When nil, it is true if the build's platform is Node.
+	// Server builds components for Vue's server renderer.
+	// When nil, it is true if the build's platform is Node.
 	Server *bool `json:"server"`
 
-	// NoOptimizeSSR makes server builds render virtual nodes instead of joining strings.
+	// NoOptimizeSSR makes Vue 2's server builds render virtual nodes instead of joining strings.
 	NoOptimizeSSR bool `json:"noOptimizeSSR"`
 
 	// InjectStyles puts styles in the JavaScript, which adds them to the document when it runs.
 	InjectStyles bool `json:"injectStyles"`
 
-	// ShadowMode puts styles in the JavaScript, which adds them to the shadow root
-	// that the root instance has as its shadowRoot option.
+	// ShadowMode puts the styles of components in the JavaScript, for a shadow root. With Vue 3 every
+	// component is then like a .ce.vue file. With Vue 2 the root instance needs a shadowRoot option.
 	ShadowMode bool `json:"shadowMode"`
 
 	// ReadComponent, if set, returns the text of each .vue file in place of os.ReadFile, so a tool can edit
@@ -56,8 +62,18 @@ type Options struct {
 	Preprocess PreprocessOptions `json:"preprocess"`
 }
 
+// JSXOptions are the counterparts of @vue/babel-plugin-jsx's options.
+type JSXOptions struct {
+	// TransformOn reads on={{ click: f }} as onClick={f}.
+	TransformOn bool `json:"transformOn"`
+	// NoMergeProps lets a later class, style or listener replace an earlier one, not join it.
+	NoMergeProps bool `json:"noMergeProps"`
+	// NoObjectSlots takes a component's only child as content, even if it is an object of slots.
+	NoObjectSlots bool `json:"noObjectSlots"`
+}
+
 // A BlockHandler turns a custom block into a module. If the module's default export is a
-// function, it is called with an object that holds the component's exports and options.
+// function, it is called with the component in Vue 3, and with { exports, options } in Vue 2.
 // A handler may be called from several goroutines at once.
 type BlockHandler func(block CustomBlock) (BlockModule, error)
 

@@ -1,4 +1,4 @@
-// Package plugin is an esbuild plugin that compiles Vue single-file components.
+// Package plugin is an esbuild plugin that compiles the single-file components of Vue 3 and Vue 2.7.
 //
 // Add [New] to a build's plugins, and import .vue files. The plugin also does what Vue projects
 // expect of their bundler: it compiles Vue JSX, runs the project's style preprocessors,
@@ -29,14 +29,14 @@ func New(options Options) api.Plugin {
 
 // A session is the plugin's state in one esbuild context, which may build many times.
 type session struct {
-	build      api.PluginBuild
-	options    Options
-	hooks      extension.Hooks
-	project    project
-	aliases    paths.Aliases
-	config     component.Config
-	runtime    component.Runtime // of config.Target
-	vueVersion string            // the one that config.Target was chosen for
+	build   api.PluginBuild
+	options Options
+	hooks   extension.Hooks
+	project project
+	aliases paths.Aliases
+	config  component.Config
+	runtime component.Runtime // of config.Target
+	vue     vueVersion        // the one that config.Target was chosen for
 
 	emitter *emit.Emitter
 	runner  *preprocess.Runner
@@ -67,8 +67,8 @@ func newSession(build api.PluginBuild, options Options, hooks extension.Hooks) *
 	s.project = findProject(s.emitter.Root, initial)
 	s.aliases = paths.NewAliases(initial.Alias, s.emitter.Root)
 	mode := modeOf(options, initial)
-	s.vueVersion, _ = s.findVueVersion()
-	target := chooseTarget(s.vueVersion, options)
+	s.vue = s.findVueVersion()
+	target, _ := s.chooseTarget(s.vue) // each build reports the error
 	s.runtime = target.Runtime()
 	addDefaults(initial, options.Mode, s.runtime.Defines)
 
@@ -114,7 +114,7 @@ func (s *session) start() (api.OnStartResult, error) {
 	s.starting.Lock()
 	defer s.starting.Unlock()
 	s.runner.Begin()
-	s.current = &buildState{vue: sync.OnceValue(s.findVue), spelling: sync.OnceValue(s.findSpelling), unusable: cmp.Or(s.checkOptions(), s.checkVueVersion())}
+	s.current = &buildState{vue: sync.OnceValue(s.findVue), spelling: sync.OnceValue(s.findSpelling), unusable: cmp.Or(s.checkOptions(), s.checkTarget())}
 	s.startHot()
 	return api.OnStartResult{Errors: messages.From(s.emitter.Root, s.current.unusable)}, nil
 }

@@ -98,7 +98,7 @@ func TestAPanicBecomesAnError(t *testing.T) {
 }
 
 func TestAnotherVueGivesOneError(t *testing.T) {
-	for version, want := range map[string]string{"3.5.0": "Vue 3 is not supported", "2.6.14": "npm install vue@2.7"} {
+	for version, want := range map[string]string{"3.2.47": "npm install vue@3", "4.0.0": "holds Vue 4.0.0", "2.6.14": "npm install vue@2.7"} {
 		p := testkit.NewProject(t, testkit.Files{
 			"web/package.json":                  "{}",
 			"web/node_modules/vue/package.json": `{"version":"` + version + `"}`,

@@ -1,0 +1,38 @@
+package vue3
+
+import (
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/component"
+)
+
+// HotClient implements [component.Target].
+func (*Target) HotClient() fs.FS { return nil }
+
+// writeHotExport starts the export with start, and hands the finished component to the development server's client.
+// The client calls useCssVars itself, so that an edit to v-bind() needs no new instance.
+func (b *builder) writeHotExport(out *source.Buffer, start string, writeComponent func()) {
+	const runtime = `"` + component.RuntimeImport + `"`
+	out.Write("import * as __vue from \"vue\";\nimport * as __runtime from ", runtime, ";\n")
+	out.Write(start, b.Config.Hot, `.component("`, b.ID, `", {vue: __vue, `, runtime, ": __runtime})(")
+	writeComponent()
+	if b.variables.Code != "" {
+		out.Write(", (_ctx, _cache, $props, $setup, $data, $options) => (")
+		out.Append(b.variables)
+		out.Write(")")
+	}
+	out.Write(")")
+}
+
+// shape sums up what is fixed once an instance exists, apart from the script.
+func (b *builder) shape() string {
+	var modules []string
+	for _, s := range b.Styles {
+		modules = append(modules, s.ModuleName)
+	}
+	modules = slices.DeleteFunc(modules, func(name string) bool { return name == "" })
+	return fmt.Sprint(b.Descriptor.Template != nil, b.ScopeID(), b.isSlotted(), modules)
+}

@@ -1,0 +1,78 @@
+package vue3
+
+import (
+	"strings"
+
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/component"
+	"github.com/esvue/esvue/plugin/internal/tstype"
+	"github.com/esvue/esvue/plugin/internal/vue3/setup"
+)
+
+func (b *builder) readScript() {
+	plainText, setupText, ok := b.ReadScripts()
+	if !ok {
+		return
+	}
+	input := setup.Input{
+		Path: b.File.Path, Plain: plainText, Setup: setupText, HasSetup: b.Descriptor.ScriptSetup != nil, Dialect: b.Script.Dialect,
+		Production: b.Config.Production, Server: b.Config.Server, CustomElement: b.isCustomElement, Version: b.target.Compiler.Version,
+		Types: tstype.Loader{Import: b.Files.Types, Cache: &b.Config.Types},
+	}
+	parsed, err := setup.Parse(input)
+	if err != nil {
+		b.Errors.Add(err)
+		return
+	}
+	b.script = parsed
+	b.plain = plainText
+}
+
+func (b *builder) hasSetup() bool { return b.script != nil && b.Descriptor.ScriptSetup != nil }
+
+func (b *builder) hasScriptSource() bool {
+	return b.Descriptor.Script != nil && b.Descriptor.Script.Src() != ""
+}
+
+// isPrivate reports whether nothing but the main module can hold the component. Only then may it be
+// dropped when unused: a component that its script registers still needs its render function.
+func (b *builder) isPrivate() bool {
+	return !b.hasScriptSource() && (b.script == nil || b.script.IsPrivate)
+}
+
+// writeScript writes the scripts so that they declare the component as [component.ScriptName].
+// fields are further options for a component that has <script setup>.
+func (b *builder) writeScript(out *source.Buffer, fields string) {
+	output := setup.Output{
+		Name: component.ScriptName, Fields: fields,
+		Used: func(name string) bool { return b.usedNames == nil || b.usedNames[name] },
+	}
+	if b.hasSetup() && b.Config.Hot == "" {
+		output.CSSVars = b.variables
+	}
+	if b.isInline() && b.template != nil {
+		var render source.Buffer
+		render.Grow(len(b.template.Render.Text))
+		render.GrowSpans(2 * len(b.template.Render.Mappings))
+		b.template.writeRender(&render)
+		output.Render = render.Text()
+	}
+	first := b.Descriptor.Script
+	if second := b.Descriptor.ScriptSetup; first == nil || second != nil && second.Start < first.Start {
+		first = second
+	}
+	out.Write(b.PaddingBefore(first))
+	b.helpers = append(b.helpers, b.script.Write(out, output)...)
+	out.Write("\n")
+}
+
+// scriptDialect returns the dialect of a module that holds the scripts. The strings of a render function
+// often hold tags, so where the scripts have none it says that there is no JSX to look for.
+func (b *builder) scriptDialect() js.Dialect {
+	hasTags := func(code string) bool { return strings.Contains(code, "</") || strings.Contains(code, "/>") }
+	if block := b.Descriptor.ScriptSetup; b.isTypeScript || hasTags(b.plain.Code) || block != nil && hasTags(block.Content) {
+		return b.Script.Dialect
+	}
+	return 0
+}
