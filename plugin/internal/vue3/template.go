@@ -46,6 +46,7 @@ func (b *builder) compileTemplate(bindings []style.Binding) {
 		b.compileVariables(bindings)
 		return
 	}
+	text = withLineFeeds(text)
 	options := b.compilerOptions()
 	options.Inline = b.isInline()
 	options.Server = b.Config.Server
@@ -69,6 +70,19 @@ func (b *builder) compileTemplate(bindings []style.Binding) {
 	}
 	b.template = &compiledTemplate{result, text, path}
 	b.ImportsOthers = len(result.Assets) > 0 || b.Config.Hot != "" && (strings.Contains(text.Code, "import") || strings.Contains(text.Code, "require"))
+}
+
+// withLineFeeds turns CRLF into LF, as a browser does before it parses HTML. Vue would keep it in attributes.
+func withLineFeeds(text source.Text) source.Text {
+	var edits []source.Edit
+	for at := 0; ; at += 2 {
+		skipped := strings.Index(text.Code[at:], "\r\n")
+		if skipped < 0 {
+			return text.Edit(edits)
+		}
+		at += skipped
+		edits = append(edits, source.Edit{Start: at, End: at + 1})
+	}
 }
 
 func (b *builder) isSlotted() bool {
