@@ -96,7 +96,7 @@ func (b *builder) renderPage(s *site, entry web.Entry) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return b.forms.transformPage(html, s.pagePath, true)
+	return b.forms.transformPage(page.AddToHead(html, b.pwaHead(s)), s.pagePath, true)
 }
 
 // addReference takes a script, stylesheet or asset that the page names into the build.

@@ -87,14 +87,13 @@ func (p *Page) HTML(entry web.Entry) (string, error) {
 	return found.apply(text, p.changes, string(entry.Tags(""))), nil
 }
 
-// Render is HTML for callers that have only the tags.
-func (p *Page) Render(_ []source.Edit, tags string) string {
-	return scanPage(p.Text.Code).apply(p.Text, p.changes, tags)
-}
-
-// Tags returns the HTML that loads an entry's files.
-func Tags(scripts, styles []string) string {
-	return string(web.Entry{Scripts: scripts, Styles: styles}.Tags(""))
+// AddToHead returns a page with more tags at the end of its head.
+func AddToHead(page, tags string) string {
+	if tags == "" {
+		return page
+	}
+	at := scanPage(page).insertAt
+	return page[:at] + tags + page[at:]
 }
 
 func (s *scan) apply(text source.Text, changes map[target]change, tags string) string {

@@ -17,10 +17,6 @@ import (
 //go:embed files.js
 var filesRuntime string
 
-// BaseRequest is the module that notes where the scripts came from. With Files.FromScript,
-// the entry must import it, because the browser tells that only while a script first runs.
-const BaseRequest = "esvue-app:base"
-
 // The module for a file with a query imports what it needs of that file by one of these requests.
 // Each is also the namespace of the module that it gives.
 const (
@@ -67,8 +63,6 @@ func (f Files) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 	name := paths.Relative(f.Root, file)
 	// Servers choose the media type by the extension.
 	switch args.Path {
-	case BaseRequest:
-		return exporting("{}"), nil
 	case workerRequest, workerCodeRequest:
 		name = strings.TrimSuffix(name, ".js") + ".js"
 	case stylesheetRequest:
