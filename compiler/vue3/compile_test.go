@@ -37,6 +37,29 @@ func TestWhereVueFails(t *testing.T) {
 	}
 }
 
+func TestTypesAreErased(t *testing.T) {
+	options := readVariants(t)["inline"]
+	for typed, plain := range map[string]string{
+		`<p v-for="(row: Row<A, B>, n: number) in (found as Row[])" :a="row!.b"/>`: `<p v-for="(row, n) in found" :a="row.b"/>`,
+		`<Card #a="{ row = count }: { row?: Map<A, B> }">{{ row }}</Card>`:         `<Card #a="{ row = count }">{{ row }}</Card>`,
+		`<p @a="(e: Event): void => { const b: C = e; save<D>(b) }"/>`:             `<p @a="(e) => { const b = e; save(b) }"/>`,
+		`<p :a="<B>found" :b="count satisfies C" @c="found! += 1"/>`:               `<p :a="found" :b="count" @c="found += 1"/>`,
+		`<input v-model="draft!" @a="user.go as any">`:                             `<input v-model="draft" @a="user.go">`,
+	} {
+		var modules [2]string
+		for i, template := range []string{typed, plain} {
+			result, err := vue3.Compile(template, options)
+			if err != nil {
+				t.Fatalf("%s: %v", template, err)
+			}
+			modules[i] = normalized(t, result.Hoists.Text+"export default "+result.Render.Text)
+		}
+		if modules[0] != modules[1] {
+			t.Errorf("%s\n got %swant %s", typed, modules[0], modules[1])
+		}
+	}
+}
+
 func TestChainedAssignmentsGrowLinearly(t *testing.T) {
 	template := `<p @a="` + strings.Repeat("draft = ", 100) + `1"/>`
 	result, err := vue3.Compile(template, readVariants(t)["inline"])

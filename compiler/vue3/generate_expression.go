@@ -67,12 +67,12 @@ func (w *expressionPrinter) rewrite(start, end int32, first int) {
 	w.copy(start, end)
 }
 
-func (w *expressionPrinter) staysAsWritten(kind Binding) bool {
+func (s *session) staysAsWritten(kind Binding) bool {
 	switch kind {
 	case bindingLocal, bindingGlobal:
 		return true
 	case BindingConst, BindingReactive, BindingLiteral:
-		return w.options.Inline
+		return s.options.Inline
 	}
 	return false
 }

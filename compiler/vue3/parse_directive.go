@@ -238,7 +238,7 @@ func (p *parser) loop(a *attribute) {
 	}
 	a.aliases = make([]*expression, 0, 3)
 	for len(a.aliases) < 2 {
-		comma := start + strings.LastIndexAny(a.value[start:end], ",}])")
+		comma := start + strings.LastIndexAny(a.value[start:end], ",}])>")
 		if comma < start || a.value[comma] != ',' {
 			break
 		}

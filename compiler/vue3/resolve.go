@@ -67,9 +67,6 @@ func (s *session) resolve(n *node) int {
 		}
 	case nodeBranch:
 		inner = s.resolveExpression(n.head.expr)
-		if key := n.element.filledAttr("key"); key != nil && n.element.kind == nodeTemplate {
-			s.resolveExpression(key.expr)
-		}
 	case nodeFor:
 		inner = s.resolveLoop(n.head)
 		if !slices.Contains(n.children, n.element) { // a <template>, or a dropped <style>

@@ -49,7 +49,7 @@ func (t *transformer) branch(n *node) *code {
 	return t.fragmentOf(n, key, n.element.kind != nodeTemplate && onlyBesideComments(n.children) != nil)
 }
 
-// checkKeys refuses branches that are sure to have the same key.
+// checkKeys refuses branches that have the same key.
 func (t *transformer) checkKeys(chain *node) {
 	if len(chain.children) == 1 {
 		return
@@ -67,9 +67,14 @@ func (t *transformer) checkKeys(chain *node) {
 		if seen[spelling{key.directive, key.value}] {
 			t.fail(key.span, "another branch of this v-if has the same key")
 		}
-		// The same code can give other keys as the data changes, and Vue lets that pass.
-		if key.directive == plain || key.expr.isAtom() && key.expr.constant > unchanged {
+		// Vue compares with the earlier key as it has rewritten it, so a name of the instance never matches.
+		if key.directive == plain || branch.element.kind == nodeTemplate || t.isUnchanged(key.expr) {
 			seen[spelling{key.directive, key.value}] = true
 		}
 	}
+}
+
+// isUnchanged reports whether an expression is an atom that goes into the code as it is written.
+func (t *transformer) isUnchanged(e *expression) bool {
+	return e.isAtom() && (len(e.bindings) == 0 || t.staysAsWritten(e.bindings[0]))
 }
