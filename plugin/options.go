@@ -26,6 +26,10 @@ type Options struct {
 	// CustomElements lists the tags that are not components, for Vue 3. A name that ends in "*" is a prefix.
 	CustomElements []string `json:"customElements"`
 
+	// GlobalTypeFiles name the files whose global types defineProps and defineEmits can use in every
+	// component, for Vue 3. Relative paths start at the project's root.
+	GlobalTypeFiles []string `json:"globalTypeFiles"`
+
 	// JSX holds the settings for Vue 3's JSX.
 	JSX JSXOptions `json:"jsx"`
 

@@ -28,8 +28,8 @@ func (s *session) chooseTarget(vue vueVersion) (component.Target, error) {
 			return target, fmt.Errorf(`the vue option must be a version such as "2.7" or "3.5", not %q`, o.Vue)
 		case ok && (version.Major < 2 || version.Minor < 7):
 			return target, vue.unsupported(`upgrade with "npm install vue@2.7"`)
-		case len(o.CustomElements) > 0 || o.JSX != JSXOptions{}:
-			return target, errors.New("the customElements and jsx options are for Vue 3, but this build is for Vue 2")
+		case len(o.CustomElements)+len(o.GlobalTypeFiles) > 0 || o.JSX != JSXOptions{}:
+			return target, errors.New("the customElements, globalTypeFiles and jsx options are for Vue 3, but this build is for Vue 2")
 		}
 		return target, nil
 	}
@@ -41,6 +41,12 @@ func (s *session) chooseTarget(vue vueVersion) (component.Target, error) {
 		},
 		JSX:      jsx.Options{TransformOn: o.JSX.TransformOn, NoMergeProps: o.JSX.NoMergeProps, NoObjectSlots: o.JSX.NoObjectSlots},
 		Devtools: s.build.InitialOptions.Define["__VUE_PROD_DEVTOOLS__"] == "true",
+	}
+	for _, path := range o.GlobalTypeFiles {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(s.project.dir, path)
+		}
+		target.GlobalTypeFiles = append(target.GlobalTypeFiles, path)
 	}
 	switch c := o.Compiler; {
 	case version.Major > 3:

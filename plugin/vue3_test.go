@@ -226,6 +226,14 @@ func TestVue3RebuildsWhenAnImportedTypeChanges(t *testing.T) {
 	wantAll(t, p.Output(context.Rebuild()).File(".js"), "after:", "!before:")
 }
 
+func TestVue3GlobalTypeFiles(t *testing.T) {
+	p := testkit.NewProject(t, testkit.Files{
+		"A.vue":             `<script setup lang="ts">defineProps<Shared>()</script>`,
+		"types/global.d.ts": "interface Shared { everywhere: string }",
+	})
+	wantAll(t, p.Build(vue3Build("A.vue", plugin.Options{GlobalTypeFiles: []string{"types/global.d.ts"}})).File(".js"), "everywhere:")
+}
+
 func TestVue3FilesAsPeopleSaveThem(t *testing.T) {
 	const text = "<script setup>\nconst a = `x\ny`\n</script>\n<template>\n\t<pre title=\"b\nc\">\nd\ne {{ a }}</pre>\n</template>\n<style scoped>\npre { top: 0 }\n</style>\n"
 	build := func(text string) testkit.Files {

@@ -18,7 +18,7 @@ func (b *builder) readScript() {
 	input := setup.Input{
 		Path: b.File.Path, Plain: plainText, Setup: setupText, HasSetup: b.Descriptor.ScriptSetup != nil, Dialect: b.Script.Dialect,
 		Production: b.Config.Production, Server: b.Config.Server, CustomElement: b.isCustomElement, Version: b.target.Compiler.Version,
-		Types: tstype.Loader{Import: b.Files.Types, Cache: &b.Config.Types},
+		Types: tstype.Loader{Import: b.Files.Types, GlobalFiles: b.target.GlobalTypeFiles, Cache: &b.Config.Types},
 	}
 	parsed, err := setup.Parse(input)
 	if err != nil {

@@ -24,6 +24,8 @@ type Target struct {
 	// Compiler holds the options that all templates share.
 	Compiler compiler.Options
 	JSX      jsx.Options
+	// GlobalTypeFiles are the absolute paths of files whose global types every component sees.
+	GlobalTypeFiles []string
 	// Devtools lets Vue's devtools see the bindings of <script setup> in production.
 	Devtools bool
 }
