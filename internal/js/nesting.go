@@ -40,7 +40,8 @@ func CheckNesting(code string, dialect Dialect) *SyntaxError {
 	for i, token := range t.List {
 		switch inner := levels[len(levels)-1]; {
 		case i == inner.end:
-			chain, levels = inner.chain, levels[:len(levels)-1]
+			chain = inner.chain
+			levels = levels[:len(levels)-1]
 		case t.startsAfresh(i):
 			chain = inner.chain
 		case token.Type == syntax.AddToken && t.EndsOperand(i-1):
@@ -52,7 +53,8 @@ func CheckNesting(code string, dialect Dialect) *SyntaxError {
 			return &SyntaxError{token.Start, fmt.Sprintf("the expression has more than the limit of %d operators", maxChain)}
 		}
 		if token.Match > i {
-			if levels = append(levels, level{token.Match, chain}); len(levels) > source.MaxDepth+1 {
+			levels = append(levels, level{token.Match, chain})
+			if len(levels) > source.MaxDepth+1 {
 				return &SyntaxError{token.Start, tooDeep}
 			}
 		}

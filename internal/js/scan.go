@@ -145,7 +145,8 @@ func (s *scanner) innermost() Token {
 
 // code reads one token of code.
 func (s *scanner) code() error {
-	if s.skipSpace(); s.at == len(s.Source) {
+	s.skipSpace()
+	if s.at == len(s.Source) {
 		return nil
 	}
 	switch s.Source[s.at] {
@@ -302,7 +303,8 @@ func (s *scanner) template() error {
 // add appends the token that reaches from the current offset to end.
 func (s *scanner) add(kind syntax.TokenType, end int) {
 	s.List = append(s.List, Token{Type: kind, NewlineBefore: s.newline, Start: s.at, End: end, Match: len(s.List)})
-	s.at, s.newline = end, false
+	s.at = end
+	s.newline = false
 	if s.pairAngles {
 		s.reviewAngles()
 	}
@@ -329,7 +331,10 @@ func (s *scanner) pop(kind syntax.TokenType, end int, opener syntax.TokenType) e
 	return nil
 }
 
-func (s *scanner) pair(a, b int) { s.List[a].Match, s.List[b].Match = b, a }
+func (s *scanner) pair(a, b int) {
+	s.List[a].Match = b
+	s.List[b].Match = a
+}
 
 func (s *scanner) unexpected() error {
 	return &SyntaxError{s.at, fmt.Sprintf("unexpected %.1s", s.Source[s.at:])}
@@ -376,7 +381,8 @@ func (t *Tokens) IsCondition(open int) bool {
 func (t *Tokens) EndsOperand(i int) bool {
 	// TypeScript's x! ends an operand. Looking back a little way keeps a run of ! linear.
 	for limit := i - 3; i > limit && t.Type(i) == syntax.NotToken && !t.List[i].NewlineBefore; {
-		if i--; t.Type(i) == syntax.CloseParenToken && t.IsCondition(t.List[i].Match) {
+		i--
+		if t.Type(i) == syntax.CloseParenToken && t.IsCondition(t.List[i].Match) {
 			return false
 		}
 	}

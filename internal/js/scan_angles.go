@@ -56,8 +56,9 @@ func (s *scanner) reviewAngles() {
 	kind := s.List[i].Type
 	if s.Type(i-1) == syntax.GtToken && !s.List[i].NewlineBefore && s.EndsOperand(s.List[i-1].Match-1) &&
 		(kind == syntax.IdentifierToken && s.Text(i) != "satisfies" || kind == syntax.ThisToken || syntax.IsNumeric(kind)) {
-		opener := s.List[i-1].Match // a < b, c > d
-		s.List[opener].Match, s.List[i-1].Match = opener, i-1
+		opener := s.List[i-1].Match // these were the comparisons of f(a < b, c > d), so undo the pair
+		s.List[opener].Match = opener
+		s.List[i-1].Match = i - 1
 	}
 	pending := s.pendingAngle()
 	if pending == nil {

@@ -64,7 +64,8 @@ func nameLength(text string) int {
 // tag reads one token of an opening tag.
 func (s *scanner) tag() error {
 	rest := trimSpace(s.Source[s.at:])
-	if s.at = len(s.Source) - len(rest); rest == "" {
+	s.at = len(s.Source) - len(rest)
+	if rest == "" {
 		return nil
 	}
 	switch c := rest[0]; {
@@ -106,7 +107,8 @@ func (s *scanner) skipTypeArguments() error {
 		if s.Source[i] == '<' {
 			depth++
 		} else if s.Source[i] == '>' && s.Source[i-1] != '=' {
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				s.at = i + 1
 				return nil
 			}

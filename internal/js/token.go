@@ -157,12 +157,14 @@ func readEscape(text string) (units []uint16, size int) {
 	case text[0] == '\n':
 		return nil, 1
 	case text[0] == 'x' && len(text) >= 3:
-		digits, size = text[1:3], 3
+		size = 3
+		digits = text[1:size]
 	case strings.HasPrefix(text, "u{"):
 		size = strings.IndexByte(text[:min(len(text), 16)], '}') + 1
 		digits = text[2:max(size-1, 2)]
 	case text[0] == 'u' && len(text) >= 5:
-		digits, size = text[1:5], 5
+		size = 5
+		digits = text[1:size]
 	default:
 		if i := strings.IndexByte(`0bfnrtv\`, text[0]); i >= 0 {
 			return []uint16{uint16("\x00\b\f\n\r\t\v\\"[i])}, 1

@@ -5,7 +5,6 @@ package script
 
 import (
 	"errors"
-	"strings"
 
 	syntax "github.com/tdewolff/parse/v2/js"
 
@@ -44,12 +43,6 @@ func (c *Code) Errorf(r js.Range, format string, args ...any) source.Diagnostic 
 func (c *Code) Copy(b *source.Buffer, r js.Range) {
 	start, end := c.Offsets(r)
 	b.Copy(c.Mapped, start, end)
-}
-
-// Replace returns an edit that puts text in place of a range, and keeps later code on its lines.
-func (c *Code) Replace(r js.Range, text string) source.Edit {
-	start, end := c.Offsets(r)
-	return source.Edit{Start: start, End: end, Text: text + strings.Repeat("\n", strings.Count(c.Source[start:end], "\n"))}
 }
 
 // impliesSemicolon reports whether the line break before token i ends a statement.

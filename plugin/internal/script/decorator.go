@@ -20,7 +20,7 @@ const legacyDecorators = `{"compilerOptions": {"experimentalDecorators": true, "
 // nothing. TypeScript is returned as it is, since its tsconfig.json decides, and so is a
 // script that shows by an "accessor" field that it means the standard.
 func LowerDecorators(text source.Text, dialect js.Dialect) (source.Text, error) {
-	if dialect&js.TS != 0 || !mayHoldDecorator(text.Code) {
+	if dialect&js.TS != 0 || !MayHoldDecorator(text.Code) {
 		return text, nil
 	}
 	c, err := Scan(text, dialect)
@@ -40,7 +40,8 @@ func LowerDecorators(text source.Text, dialect js.Dialect) (source.Text, error) 
 	for _, message := range result.Errors {
 		start, length := 0, 0
 		if at := message.Location; at != nil {
-			start, length = lines.Offset(at.Line, at.Column), at.Length
+			start = lines.Offset(at.Line, at.Column)
+			length = at.Length
 		}
 		errs.Add(text.Errorf(start, start+length, "%s", message.Text))
 	}
@@ -54,14 +55,15 @@ func LowerDecorators(text source.Text, dialect js.Dialect) (source.Text, error) 
 	return source.FromMap(string(result.Code), sourceMap.Mappings, []source.Text{text})
 }
 
-// mayHoldDecorator is a test far cheaper than scanning: it passes over the @ of "@/a" and of * @param.
-func mayHoldDecorator(script string) bool {
+// MayHoldDecorator is a test far cheaper than scanning: it passes over the @ of "@/a" and of * @param.
+func MayHoldDecorator(script string) bool {
 	for rest := script; ; {
 		before, after, found := strings.Cut(rest, "@")
 		if !found {
 			return false
 		}
-		rest, before = after, strings.TrimRight(before, " \t")
+		rest = after
+		before = strings.TrimRight(before, " \t")
 		if before == "" || strings.IndexByte("\n\r{};=(", before[len(before)-1]) >= 0 ||
 			strings.HasSuffix(before, "*/") || strings.HasSuffix(before, "export") || strings.HasSuffix(before, "default") {
 			return mayDeclareClass(script)
@@ -71,12 +73,16 @@ func mayHoldDecorator(script string) bool {
 
 // mayDeclareClass passes over className and over the "class": of a render function.
 func mayDeclareClass(script string) bool {
-	for at := strings.Index(script, "class"); at >= 0; at = strings.Index(script, "class") {
-		if script = script[at+len("class"):]; script != "" && (script[0] <= ' ' || script[0] >= 0x80 || script[0] == '{' || script[0] == '/') {
+	for {
+		_, after, _ := strings.Cut(script, "class")
+		if after == "" {
+			return false
+		}
+		if after[0] <= ' ' || after[0] >= 0x80 || after[0] == '{' || after[0] == '/' {
 			return true
 		}
+		script = after
 	}
-	return false
 }
 
 func (c *Code) holdsAccessor() bool {

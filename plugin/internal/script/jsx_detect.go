@@ -16,7 +16,8 @@ func mayOpenElement(script string) bool {
 		if !found {
 			return false
 		}
-		if script = after; strings.HasPrefix(after, "/") {
+		script = after
+		if strings.HasPrefix(after, "/") {
 			continue
 		}
 		before = strings.TrimRight(before, " \t")

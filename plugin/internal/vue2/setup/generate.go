@@ -1,10 +1,7 @@
 package setup
 
 import (
-	"cmp"
 	"path"
-	"slices"
-	"sort"
 	"strings"
 
 	syntax "github.com/tdewolff/parse/v2/js"
@@ -29,7 +26,7 @@ func (s *Setup) Module(used func(name string) bool) source.Text {
 	var out source.Buffer
 	out.Grow(len(s.plain.Source) + len(s.setup.Source) + 512 + 64*len(s.props.typed) + 32*len(s.bindings))
 	lines := s.plain.align(&out, 0)
-	s.plain.write(&out, s.plain.sortedEdits(), 0, len(s.plain.Source))
+	s.plain.Write(&out, 0, len(s.plain.Source))
 	lines += strings.Count(s.plain.Source, "\n")
 	if s.plain.Source != "" {
 		out.Write("\n;")
@@ -40,44 +37,46 @@ func (s *Setup) Module(used func(name string) bool) source.Text {
 	}
 	s.setup.align(&out, lines)
 
-	b, edits := s.setup, s.setup.sortedEdits()
+	b := s.setup
 	at, moved := s.splitModuleCode()
-	b.write(&out, edits, 0, at)
-	writeMoved := func(early bool) {
-		for _, st := range moved {
-			// An import works wherever it stands, but an enum has to exist before the options do.
-			if early == (!st.IsType() && (st.Kind != script.ImportStatement && st.Kind != script.ExportList || st.Module == "")) {
-				start, end := b.Offsets(st.Range)
-				b.write(&out, edits, start, end)
-				out.Write(";")
-			}
-		}
-	}
+	b.Write(&out, 0, at)
 	out.Write(";")
-	writeMoved(true)
+	b.writeStatements(&out, moved, isNeededByOptions)
 	out.Write("export default ")
 	if s.base != nil {
 		out.Write(extendBase)
 	}
 	out.Write("{ setup(__props, __context) {", s.prologue, " ")
 	for _, st := range moved {
-		gap := b.Replace(st.Range, ";")
-		b.write(&out, edits, at, gap.Start)
-		out.Write(gap.Text)
-		at = gap.End
+		start, end := b.Offsets(st.Range)
+		b.Write(&out, at, start)
+		out.Write(";", script.LineBreaks(b.Source[start:end]))
+		at = end
 	}
-	b.write(&out, edits, at, len(b.Source))
+	b.Write(&out, at, len(b.Source))
 	s.writeReturn(&out, used)
 	s.writeOptions(&out)
 	if s.base != nil {
 		out.Write(")")
 	}
 	out.Write(";\n")
-	writeMoved(false)
+	b.writeStatements(&out, moved, func(st *script.Statement) bool { return !isNeededByOptions(st) })
 	if s.props.needsMerge() {
 		out.Write("import { mergeDefaults as __mergeDefaults } from \"vue\";\n")
 	}
 	return out.Text()
+}
+
+// isNeededByOptions tells an enum, which has to exist before the options do, from an import or a type, which work wherever they stand.
+func isNeededByOptions(st *script.Statement) bool { return !st.IsType() && st.Module == "" }
+
+func (b *block) writeStatements(out *source.Buffer, list []*script.Statement, wanted func(*script.Statement) bool) {
+	for _, st := range list {
+		if wanted(st) {
+			b.WriteRange(out, st.Range)
+			out.Write(";")
+		}
+	}
 }
 
 // splitModuleCode returns the offset at which the code of setup() starts, and the statements
@@ -115,25 +114,6 @@ func (b *block) align(out *source.Buffer, lines int) int {
 	return lines + missing
 }
 
-func (b *block) sortedEdits() []source.Edit {
-	return slices.SortedStableFunc(slices.Values(b.edits), func(x, y source.Edit) int { return cmp.Compare(x.Start, y.Start) })
-}
-
-// write copies a part of the block with the edits that lie in it.
-func (b *block) write(out *source.Buffer, edits []source.Edit, start, end int) {
-	for _, e := range edits[sort.Search(len(edits), func(i int) bool { return edits[i].Start >= start }):] {
-		if e.Start >= end {
-			break
-		}
-		if e.Start >= start {
-			out.Copy(b.Mapped, start, e.Start)
-			out.WriteFor(b.Mapped, e.Start, e.Text)
-			start = e.End
-		}
-	}
-	out.Copy(b.Mapped, start, end)
-}
-
 func (s *Setup) writeReturn(out *source.Buffer, used func(name string) bool) {
 	out.Write("\n;return { __sfc: true")
 	for _, b := range s.bindings {
@@ -157,14 +137,14 @@ func (s *Setup) writeOptions(out *source.Buffer) {
 	if file := s.input.Path[strings.LastIndexAny(s.input.Path, `/\`)+1:]; file != "" {
 		out.Write("  __name: ", source.Quote(strings.TrimSuffix(file, path.Ext(file))), ",\n")
 	}
-	if len(s.props.arguments) > 0 || len(s.props.typed) > 0 {
+	if len(s.props.Arguments) > 0 || len(s.props.typed) > 0 {
 		out.Write("  props: ")
 		s.writeProps(out)
 		out.Write(",\n")
 	}
-	if len(s.emits.arguments) > 0 {
+	if len(s.emits.Arguments) > 0 {
 		out.Write("  emits: ")
-		b.Copy(out, s.emits.arguments[0])
+		b.Copy(out, s.emits.Arguments[0])
 		out.Write(",\n")
 	} else if len(s.emits.names) > 0 {
 		out.Write("  emits: [")

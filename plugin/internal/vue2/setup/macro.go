@@ -7,68 +7,50 @@ import (
 	"github.com/esvue/esvue/plugin/internal/script"
 )
 
-// A call is a call of a macro.
-type call struct {
-	js.Range
-	name         string
-	typeArgument js.Range // empty if there is none
-	arguments    []js.Range
-}
-
 // An emitsDeclaration is what defineEmits was given.
 type emitsDeclaration struct {
-	call
+	script.Call
 	names []string // found in its type argument
 }
 
 // macroAt reads the call of a macro that token i of the setup block starts, if it starts one.
-func (s *Setup) macroAt(i int) (call, bool) {
-	b := s.setup
-	found := call{name: b.Text(i)}
-	if !script.IsMacro(found.name) || !b.MayBeUse(i) {
-		return found, false
+func (s *Setup) macroAt(i int) (script.Call, bool) {
+	b, name := s.setup, s.setup.Text(i)
+	if !script.IsMacro(name) || !b.MayBeUse(i) {
+		return script.Call{}, false
 	}
-	if own := s.binding(found.name); own != nil && (own.imported == "" || found.name == "defineModel") {
-		return found, false
+	if own := s.binding(name); own != nil && (own.imported == "" || name == "defineModel") {
+		return script.Call{}, false
 	}
-	open := i + 1
-	if b.IsAngle(open) {
-		found.typeArgument, open = b.Inside(open), b.Next(open)
+	if b.Type(i+1) == syntax.LtToken && !b.IsTS {
+		s.errors.Add(b.Errorf(script.At(i+1), "a type argument of %s() needs lang=\"ts\" on the block", name))
 	}
-	if b.Type(open) != syntax.OpenParenToken {
-		if b.Type(open) == syntax.LtToken && !b.IsTS {
-			s.errors.Add(b.Errorf(script.At(open), "a type argument of %s() needs lang=\"ts\" on the block", found.name))
-		}
-		return found, false
-	}
-	if b.Type(b.AnnotationEnd(b.Next(open))) == syntax.OpenBraceToken && b.SameLine(b.Next(open)) {
-		return found, false // a method of that name
-	}
-	found.Range, found.arguments = js.Range{From: i, To: b.Next(open)}, b.Split(open)
-	return found, true
+	c, ok := b.CallAt(i)
+	isMethod := b.SameLine(c.To) && b.Type(b.AnnotationEnd(c.To)) == syntax.OpenBraceToken
+	return c, ok && !isMethod
 }
 
 // expand compiles a call in a statement, and returns the token from which to look for more.
-func (s *Setup) expand(c call, st *script.Statement) int {
+func (s *Setup) expand(c script.Call, st *script.Statement) int {
 	b := s.setup
 	owner := declaratorOf(st, c.Range)
 	if c.From != st.From && owner == nil && b.Scopes().InFunction(c.From) {
-		if b.Scopes().LookUp(c.name, c.From) == nil {
-			s.errors.Add(b.Errorf(script.At(c.From), "%s() works only at the top level of <script setup>, not inside a function", c.name))
+		if b.Scopes().LookUp(c.Name, c.From) == nil {
+			s.errors.Add(b.Errorf(script.At(c.From), "%s() works only at the top level of <script setup>, not inside a function", c.Name))
 		}
 		return c.From + 1
 	}
 	s.checkCall(c)
-	switch c.name {
+	switch c.Name {
 	case "defineExpose":
-		b.edit(script.At(c.From), "__context.expose")
+		b.Change(script.At(c.From), "__context.expose")
 		return c.From + 1
 	case "defineSlots":
-		b.edit(c.Range, "__context.slots")
+		b.Change(c.Range, "__context.slots")
 	case "defineOptions":
 		s.defineOptions(c)
 	case "defineEmits":
-		s.emits.call = c
+		s.emits.Call = c
 		s.yield(c, st, owner, "__context.emit")
 	case "defineProps", "withDefaults":
 		s.defineProps(c, owner)
@@ -91,43 +73,43 @@ func declaratorOf(s *script.Statement, r js.Range) *script.Declarator {
 	return nil
 }
 
-func (s *Setup) checkCall(c call) {
+func (s *Setup) checkCall(c script.Call) {
 	b := s.setup
 	switch {
-	case s.called[c.name] && c.name != "defineModel" && c.name != "withDefaults":
-		s.errors.Add(b.Errorf(script.At(c.From), "%s() is called a second time", c.name).WithHint("Merge the two calls into one."))
-	case c.name != "defineProps" && c.name != "defineEmits":
-	case c.typeArgument.Len() > 0 && len(c.arguments) > 0:
-		s.errors.Add(b.Errorf(c.arguments[0], "%s() takes a type or an argument, not both", c.name))
-	case len(c.arguments) > 0:
-		s.checkHoistable(c.name, c.arguments[0])
+	case s.called[c.Name] && c.Name != "defineModel" && c.Name != "withDefaults":
+		s.errors.Add(b.Errorf(script.At(c.From), "%s() is called a second time", c.Name).WithHint("Merge the two calls into one."))
+	case c.Name != "defineProps" && c.Name != "defineEmits":
+	case c.TypeArgument.Len() > 0 && len(c.Arguments) > 0:
+		s.errors.Add(b.Errorf(c.Arguments[0], "%s() takes a type or an argument, not both", c.Name))
+	case len(c.Arguments) > 0:
+		s.checkHoistable(c.Name, c.Arguments[0])
 	}
-	s.called[c.name] = true
+	s.called[c.Name] = true
 }
 
 // yield replaces a call with the value that it stands for. As in Vue, a name for that value
 // may be used before its declaration.
-func (s *Setup) yield(c call, st *script.Statement, owner *script.Declarator, value string) {
+func (s *Setup) yield(c script.Call, st *script.Statement, owner *script.Declarator, value string) {
 	b := s.setup
 	switch {
 	case c.From == st.From && b.Skip(c.To, syntax.SemicolonToken) == st.To:
-		b.edit(st.Range, ";")
+		b.Change(st.Range, ";")
 	case owner != nil && b.IsName(owner.Target) && len(st.Declarators) == 1:
 		s.prologue += " " + b.Text(st.Keyword) + " " + b.Text(owner.Target) + " = " + value + ";"
-		b.edit(st.Range, ";")
+		b.Change(st.Range, ";")
 	default:
-		b.edit(c.Range, value)
+		b.Change(c.Range, value)
 	}
 }
 
-func (s *Setup) defineOptions(c call) {
+func (s *Setup) defineOptions(c script.Call) {
 	b := s.setup
-	b.edit(c.Range, "void 0")
-	if len(c.arguments) == 0 {
+	b.Change(c.Range, "void 0")
+	if len(c.Arguments) == 0 {
 		return
 	}
-	s.options = c.arguments[0]
-	s.checkHoistable(c.name, s.options)
+	s.options = c.Arguments[0]
+	s.checkHoistable(c.Name, s.options)
 	if !b.Is(s.options, syntax.OpenBraceToken) {
 		return
 	}

@@ -15,7 +15,7 @@ import (
 
 // A propsDeclaration is what defineProps and withDefaults were given.
 type propsDeclaration struct {
-	call
+	script.Call
 	typed    []prop        // found in the type argument
 	defaults []propDefault // those known by name
 	dynamic  js.Range      // the argument of withDefaults, if its keys are known only when it runs
@@ -33,35 +33,35 @@ type propDefault struct {
 	value         js.Range
 }
 
-func (s *Setup) defineProps(c call, owner *script.Declarator) {
+func (s *Setup) defineProps(c script.Call, owner *script.Declarator) {
 	b := s.setup
-	if c.name == "defineProps" {
-		s.props.call = c
+	if c.Name == "defineProps" {
+		s.props.Call = c
 		if owner != nil && b.Type(owner.Target) == syntax.OpenBraceToken {
 			s.destructureProps(owner.Target)
 		}
 		return
 	}
-	var inner call
-	if len(c.arguments) > 0 {
-		inner, _ = s.macroAt(c.arguments[0].From)
+	var inner script.Call
+	if len(c.Arguments) > 0 {
+		inner, _ = s.macroAt(c.Arguments[0].From)
 	}
 	switch {
-	case inner.name != "defineProps" || inner.Range != c.arguments[0]:
+	case inner.Name != "defineProps" || inner.Range != c.Arguments[0]:
 		s.errors.Add(b.Errorf(c.Range, "the first argument of withDefaults() must be a call of defineProps()"))
-	case inner.typeArgument.Len() == 0:
+	case inner.TypeArgument.Len() == 0:
 		s.errors.Add(b.Errorf(inner.Range, "withDefaults() works only with props declared by a type").
 			WithHint("Give each prop a \"default\" in the argument of defineProps()."))
-	case len(c.arguments) < 2:
+	case len(c.Arguments) < 2:
 		s.errors.Add(b.Errorf(c.Range, "withDefaults() needs the defaults as its second argument"))
 	default:
 		s.checkCall(inner)
-		s.checkHoistable(c.name, c.arguments[1])
-		s.props.call = inner
-		if defaults, ok := staticDefaults(b.Code, c.arguments[1]); ok {
+		s.checkHoistable(c.Name, c.Arguments[1])
+		s.props.Call = inner
+		if defaults, ok := staticDefaults(b.Code, c.Arguments[1]); ok {
 			s.props.defaults = defaults
 		} else {
-			s.props.dynamic = c.arguments[1]
+			s.props.dynamic = c.Arguments[1]
 		}
 	}
 }
@@ -71,16 +71,15 @@ func staticDefaults(c *script.Code, object js.Range) (defaults []propDefault, ok
 	if !c.Is(object, syntax.OpenBraceToken) {
 		return nil, false
 	}
-	for _, item := range c.Split(object.From) {
-		name, ok := c.Key(item.From)
-		switch next := c.Type(item.From + 1); {
-		case ok && item.Len() == 1:
-			defaults = append(defaults, propDefault{name: name, before: ": ", value: item})
-		case ok && (next == syntax.ColonToken || next == syntax.OpenParenToken):
-			defaults = append(defaults, propDefault{name: name, value: js.Range{From: item.From + 1, To: item.To}})
-		default:
+	for _, p := range c.Properties(object.From) {
+		if p.IsSpread || p.IsComputed || p.KeyToken > p.From {
 			return nil, false
 		}
+		one := propDefault{name: p.Key, before: ": ", value: p.Value}
+		if p.IsMethod {
+			one.before = ""
+		}
+		defaults = append(defaults, one)
 	}
 	return defaults, true
 }
@@ -95,16 +94,13 @@ func (s *Setup) destructureProps(pattern int) {
 			continue
 		}
 		value := js.Range{From: item.From + 2, To: item.To}
-		one := propDefault{name: name, before: ": ", value: value}
-		switch first := b.Type(value.From); {
-		case value.Len() <= 0:
-		case s.localReference(value) >= 0:
+		if s.localReference(value) >= 0 {
 			continue // only the constant can have this default
-		case first == syntax.OpenBraceToken || first == syntax.OpenBracketToken:
-			one.before, one.after = ": () => (", ")"
-			fallthrough
-		default:
-			s.props.defaults = append(s.props.defaults, one)
+		}
+		if first := b.Type(value.From); value.Len() > 0 && (first == syntax.OpenBraceToken || first == syntax.OpenBracketToken) {
+			s.props.defaults = append(s.props.defaults, propDefault{name, ": () => (", ")", value})
+		} else if value.Len() > 0 {
+			s.props.defaults = append(s.props.defaults, propDefault{name, ": ", "", value})
 		}
 		if own := s.binding(name); own != nil {
 			own.hidden = true
@@ -115,7 +111,7 @@ func (s *Setup) destructureProps(pattern int) {
 // resolveTypes works out the props and events that type arguments declare.
 func (s *Setup) resolveTypes() {
 	types := tstype.NewEvaluator(tstype.Loader{Import: s.input.Import, Cache: s.input.Types}, s.scope)
-	if argument := s.props.typeArgument; argument.Len() > 0 {
+	if argument := s.props.TypeArgument; argument.Len() > 0 {
 		declared, err := types.Props(s.setup.Expr(argument))
 		s.errors.Add(err)
 		s.Warnings = types.Warnings.Sorted()
@@ -123,7 +119,7 @@ func (s *Setup) resolveTypes() {
 			s.props.typed = append(s.props.typed, newProp(one))
 		}
 	}
-	if argument := s.emits.typeArgument; argument.Len() > 0 {
+	if argument := s.emits.TypeArgument; argument.Len() > 0 {
 		s.emits.names = types.Events(s.setup.Expr(argument))
 	}
 }
@@ -166,8 +162,8 @@ func (s *Setup) writeProps(out *source.Buffer) {
 	if merge {
 		out.Write("/* @__PURE__ */ __mergeDefaults(")
 	}
-	if len(p.arguments) > 0 {
-		b.Copy(out, p.arguments[0])
+	if len(p.Arguments) > 0 {
+		b.Copy(out, p.Arguments[0])
 	} else {
 		s.writeTypedProps(out)
 	}
@@ -187,7 +183,7 @@ func (s *Setup) writeProps(out *source.Buffer) {
 
 // needsMerge reports whether props and their defaults can be joined only when the module runs.
 func (p *propsDeclaration) needsMerge() bool {
-	return p.dynamic.Len() > 0 || len(p.arguments) > 0 && len(p.defaults) > 0
+	return p.dynamic.Len() > 0 || len(p.Arguments) > 0 && len(p.defaults) > 0
 }
 
 func (s *Setup) writeDefault(out *source.Buffer, key string, one propDefault) {

@@ -49,7 +49,7 @@ type Setup struct {
 // A block is one of the two scripts, with the edits that it needs.
 type block struct {
 	*tstype.Module
-	edits []source.Edit
+	script.Editor
 }
 
 // A binding is a name at the top level of either script.
@@ -70,19 +70,26 @@ func Parse(input Input) (*Setup, error) {
 	plain, err := s.scope.Parse(input.Plain, input.Dialect)
 	s.errors.Add(err)
 	setup, err := s.scope.Parse(input.Setup, input.Dialect)
-	if s.errors.Add(err); len(s.errors) > 0 {
+	s.errors.Add(err)
+	if len(s.errors) > 0 {
 		return nil, s.errors.Err()
 	}
-	s.plain, s.setup = &block{Module: plain}, &block{Module: setup}
+	s.plain = &block{plain, script.NewEditor(plain.Code)}
+	s.setup = &block{setup, script.NewEditor(setup.Code)}
 	estimate := 3 * (len(plain.Body) + len(setup.Body)) / 2
-	s.bindings, s.byName = make([]binding, 0, estimate), make(map[string]int, estimate)
+	s.bindings = make([]binding, 0, estimate)
+	s.byName = make(map[string]int, estimate)
 	for _, b := range []*block{s.plain, s.setup} {
 		for i := range b.Body {
 			s.bind(b, &b.Body[i])
 		}
 	}
 	for i := range s.plain.Body {
-		s.captureDefaultExport(&s.plain.Body[i])
+		if st := &s.plain.Body[i]; st.ExportsDefault() {
+			after, err := s.plain.CaptureDefault(st, baseName)
+			s.errors.Add(err)
+			s.base = &after
+		}
 	}
 	for i := range s.setup.Body {
 		s.compileStatement(&s.setup.Body[i])
@@ -146,7 +153,7 @@ func (s *Setup) bindImport(b *block, st *script.Statement, one js.Specifier) {
 	}
 	switch earlier := s.binding(one.Alias); {
 	case one.InBraces && one.Name == one.Alias && script.IsMacro(one.Name) && (st.Module == "vue" || strings.HasPrefix(st.Module, "@vue/")):
-		b.drop(one) // Vue exports only their types
+		b.Drop(one) // Vue exports only their types
 	case earlier == nil || earlier.imported == "":
 		if earlier == nil || !earlier.local {
 			s.add(next)
@@ -157,53 +164,13 @@ func (s *Setup) bindImport(b *block, st *script.Statement, one js.Specifier) {
 	case earlier.typeOnly && !next.typeOnly:
 		s.add(next) // esbuild declares nothing for the import of a type
 	default:
-		b.drop(one)
+		b.Drop(one)
 	}
 }
-
-// drop takes a name out of an import or export.
-func (b *block) drop(one js.Specifier) {
-	if one.InBraces {
-		one.To = b.Skip(one.To, syntax.CommaToken)
-		b.edit(one.Range, "")
-	} else {
-		b.edit(one.Range, "__again_"+one.Alias)
-	}
-}
-
-func (b *block) edit(r js.Range, text string) { b.edits = append(b.edits, b.Replace(r, text)) }
 
 // staysInModule reports whether a statement of the setup block belongs outside setup().
 func staysInModule(s *script.Statement) bool {
 	return s.Kind == script.ImportStatement || s.Kind == script.EnumDeclaration || s.Kind == script.NamespaceDeclaration || s.IsType() || s.Export >= 0
-}
-
-// captureDefaultExport turns the plain script's default export into a declaration of baseName.
-func (s *Setup) captureDefaultExport(st *script.Statement) {
-	if !st.ExportsDefault() {
-		return
-	}
-	b, after := s.plain, ""
-	keywords := js.Range{From: st.Export, To: st.Export + 2}
-	switch one := st.DefaultSpecifier(); {
-	case one != nil && one.Name == "*":
-		s.errors.Add(b.Errorf(st.Range, "a whole module cannot be the options of a component"))
-	case one != nil && st.Module != "":
-		b.drop(*one)
-		after = "import { " + source.Quote(one.Name) + " as " + baseName + " } from " + source.Quote(st.Module) + ";"
-	case one != nil:
-		b.drop(*one)
-		after = "const " + baseName + " = " + one.Name + ";"
-	case st.Name >= 0:
-		b.edit(keywords, "")
-		after = "const " + baseName + " = " + b.Text(st.Name) + ";"
-	case st.Kind == script.ClassDeclaration: // TypeScript's decorators need a declaration
-		b.edit(keywords, "")
-		b.edit(script.At(st.Keyword), "class "+baseName)
-	default:
-		b.edit(keywords, "const "+baseName+" =")
-	}
-	s.base = &after
 }
 
 // compileStatement checks a statement of the setup block and expands the macros in it.
