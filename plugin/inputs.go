@@ -28,6 +28,8 @@ type inputs struct {
 type typeFiles struct {
 	byRequest memo[[2]string, foundFile] // by the request and the importer's folder
 	byPath    memo[string, foundFile]
+	byModule memo[string, string] // the file for a path that may lack its extension
+	packages memo[string, *paths.Package] // by their place in a node_modules folder
 }
 
 // newInputs returns the inputs of a component that is compiled on its own, outside a build.
@@ -99,8 +101,8 @@ func (in *inputs) findSource(specifier, dir string) foundFile {
 // findTypes remembers its answers, as the components of a library all import from the same few files.
 func (in *inputs) findTypes(specifier, dir string) foundFile {
 	return in.types.byRequest.get([2]string{specifier, dir}, func() foundFile {
-		path, ok := in.session.resolveTypes(specifier, dir)
-		if !ok {
+		path := in.resolveTypes(specifier, dir)
+		if path == "" {
 			return foundFile{}
 		}
 		return in.types.byPath.get(path, func() foundFile {
