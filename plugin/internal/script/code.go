@@ -143,7 +143,7 @@ type Declarator struct {
 func (c *Code) Declarators(i int) (list []Declarator, end int) {
 	for !c.Closes(i + 1) {
 		d := Declarator{Target: i + 1}
-		i = c.AnnotationEnd(c.modifierEnd(c.Next(d.Target)))
+		i = c.AnnotationEnd(c.ModifierEnd(c.Next(d.Target)))
 		if c.Type(i) == syntax.EqToken {
 			d.Value = js.Range{From: i + 1, To: c.ExpressionEnd(i + 1)}
 			i = d.Value.To

@@ -24,9 +24,12 @@ type Editor struct {
 func NewEditor(c *Code) Editor { return Editor{code: c} }
 
 // Change puts text in place of a range, and keeps later code on its lines.
-func (e *Editor) Change(r js.Range, text string) {
-	start, end := e.code.Offsets(r)
-	e.add(source.Edit{Start: start, End: end, Text: text + LineBreaks(e.code.Source[start:end])})
+func (e *Editor) Change(r js.Range, text string) { e.add(e.code.Replace(r, text)) }
+
+// Replace returns the edit that [Editor.Change] makes.
+func (c *Code) Replace(r js.Range, text string) source.Edit {
+	start, end := c.Offsets(r)
+	return source.Edit{Start: start, End: end, Text: text + LineBreaks(c.Source[start:end])}
 }
 
 // Insert puts text at an offset, after what has already been inserted there.

@@ -234,7 +234,7 @@ type Property struct {
 func (c *Code) Properties(open int) []Property {
 	var list []Property
 	for item := range c.Items(open) {
-		p := Property{Range: item, KeyToken: c.keyAfterModifiers(item.From), Value: item}
+		p := Property{Range: item, KeyToken: c.KeyAfterModifiers(item.From), Value: item}
 		after := c.Next(p.KeyToken)
 		p.Key, _ = c.Key(p.KeyToken)
 		if c.Type(p.KeyToken) == syntax.OpenBracketToken {

@@ -278,15 +278,15 @@ func (w *walker) binding(i int, owner *Scope) int {
 	case w.Type(i) != syntax.ThisToken:
 		return i
 	}
-	i = w.AnnotationEnd(w.modifierEnd(w.Next(i)))
+	i = w.AnnotationEnd(w.ModifierEnd(w.Next(i)))
 	if w.Type(i) == syntax.EqToken {
 		return w.assignment(i+1, anywhere)
 	}
 	return i
 }
 
-// modifierEnd passes over TypeScript's ? or ! after the name of a variable or a member.
-func (c *Code) modifierEnd(i int) int {
+// ModifierEnd passes over TypeScript's ? or ! after the name of a variable or a member.
+func (c *Code) ModifierEnd(i int) int {
 	if kind := c.Type(i); c.IsTS && c.SameLine(i) && (kind == syntax.QuestionToken || kind == syntax.NotToken) {
 		return i + 1
 	}

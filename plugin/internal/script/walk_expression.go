@@ -258,7 +258,7 @@ func (w *walker) property(i int) int {
 	if w.Type(i) == syntax.EllipsisToken {
 		return w.assignment(i+1, anywhere)
 	}
-	name := w.keyAfterModifiers(i)
+	name := w.KeyAfterModifiers(i)
 	end := w.key(name)
 	switch w.Type(end) {
 	case syntax.ColonToken:

@@ -44,7 +44,7 @@ func (w *walker) functionExpression(keyword int) int {
 
 // function reads the parameters, and the body if there is one, that follow token name.
 func (w *walker) function(kind ScopeKind, name int) int {
-	params := w.Skip(w.modifierEnd(name+1), syntax.LtToken)
+	params := w.Skip(w.ModifierEnd(name+1), syntax.LtToken)
 	if w.Type(params) != syntax.OpenParenToken {
 		return params
 	}
@@ -75,7 +75,7 @@ func (w *walker) parameters(open int) int {
 		return open
 	}
 	w.items(w.Inside(open), func(i int) int {
-		i = w.Skip(w.keyAfterModifiers(w.decorators(i)), syntax.EllipsisToken)
+		i = w.Skip(w.KeyAfterModifiers(w.decorators(i)), syntax.EllipsisToken)
 		return w.binding(i, w.scope)
 	})
 	return w.Next(open)
@@ -135,12 +135,12 @@ func (w *walker) member(i int) int {
 	if w.Type(i) == syntax.StaticToken && w.Type(i+1) == syntax.OpenBraceToken {
 		return w.ownBlock(i + 1)
 	}
-	name := w.keyAfterModifiers(w.decorators(i))
+	name := w.KeyAfterModifiers(w.decorators(i))
 	end := w.Next(name)
 	if isIndexSignature := w.IsName(name+1) && w.Type(name+2) == syntax.ColonToken; !isIndexSignature {
 		w.key(name)
 	}
-	i = w.modifierEnd(end)
+	i = w.ModifierEnd(end)
 	if w.Type(i) == syntax.OpenParenToken || w.IsAngle(i) {
 		return w.function(MethodScope, end-1)
 	}
@@ -151,9 +151,9 @@ func (w *walker) member(i int) int {
 	return i
 }
 
-// keyAfterModifiers passes over words such as "static" and "get" before a property, a member or a
+// KeyAfterModifiers passes over words such as "static" and "get" before a property, a member or a
 // parameter. Such a word is itself the key if no key follows it.
-func (c *Code) keyAfterModifiers(i int) int {
+func (c *Code) KeyAfterModifiers(i int) int {
 	for ; ; i++ {
 		switch c.Text(i) {
 		case "*":
