@@ -7,7 +7,7 @@ GOLANGCI_LINT := .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 # Each folder has its own packages, because a project can hold only one "vue" and one "vite".
 PACKAGE_FOLDERS := $(filter-out testdata/conform testdata/demo%,$(patsubst %/package-lock.json,%,$(wildcard testdata/package-lock.json testdata/*/package-lock.json)))
 PACKAGES := $(PACKAGE_FOLDERS:%=%/node_modules/.package-lock.json)
-PEERS := testdata/conform/node_modules/.package-lock.json
+PEERS := $(patsubst %,%/node_modules/.package-lock.json,testdata/conform testdata/conform/vue3)
 NPM_BIN := testdata/node_modules/.bin
 
 .PHONY: help build demo deps chromium test lint lint-go lint-js lint-types cross fuzz golden peers conform bench clean
@@ -18,9 +18,10 @@ help: ## List these targets
 build: ## Build the command as bin/bundle
 	go build -o bin/ ./cmd/bundle
 
-demo: build $(PACKAGES) ## Build the app in testdata/demo
-	cd testdata/demo && ../../bin/bundle
-	@echo 'Any web server can serve testdata/demo/dist. Or, with hot reload: cd testdata/demo && ../../bin/bundle serve'
+demo: build $(PACKAGES) ## Build the Vue 3 app in testdata/vue3/demo, and its Vue 2 twin in testdata/demo
+	cd testdata/vue3/demo && ../../../bin/bundle
+	cd testdata/demo && ../../bin/bundle --log-level=warning
+	@echo 'Any web server can serve testdata/vue3/demo/dist. Or, with hot reload: cd testdata/vue3/demo && ../../../bin/bundle serve'
 
 deps: $(PACKAGES) chromium ## Install the npm packages and the browser that the tests need
 
@@ -48,6 +49,7 @@ lint-js: $(PACKAGES)
 
 lint-types: $(PACKAGES)
 	$(NPM_BIN)/tsc --project .ci/tsconfig.json
+	$(NPM_BIN)/tsc --project .ci/tsconfig.vue3.json
 
 cross: ## Check that everything builds for Windows and macOS
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build ./...
@@ -71,10 +73,10 @@ peers: $(PEERS) ## Install the bundlers that conform and bench compare with
 run-each = @failed=0; for script in $(1); do echo "== $$script"; node testdata/conform/$$script || failed=1; done; exit $$failed
 
 conform: peers deps ## Compare output with Vue's own tools, on real components from npm
-	$(call run-each,templates.js components.js cases.js preprocessors.js projects.js)
+	$(call run-each,templates.js components.js cases.js preprocessors.js projects.js vue3/components.js)
 
 bench: peers chromium ## Time builds and edits beside the other bundlers
-	$(call run-each,templates.js script-setup.js 'race.js --sourcemap --runs=5' 'race.js --copies=10 --peers=' 'race.js --styles=scss' hot.js features.js)
+	$(call run-each,templates.js script-setup.js 'race.js --sourcemap --runs=5' 'race.js --copies=10 --peers=' 'race.js --styles=scss' hot.js vue3/compile.js 'race.js --vue=3 --sourcemap --runs=5' features.js)
 
 clean: ## Remove what was built and installed
-	rm -rf bin .cache testdata/demo/dist testdata/node_modules testdata/*/node_modules testdata/conform/.cache
+	rm -rf bin .cache testdata/demo/dist testdata/vue3/demo/dist testdata/node_modules testdata/*/node_modules testdata/conform/vue3/node_modules testdata/conform/.cache

@@ -15,16 +15,18 @@ func TestDemo(t *testing.T) {
 	run(t, testkit.RepoPath("."), nil, "go", "build", "-o", bin.Dir, "./cmd/bundle")
 
 	// Vue's warnings are console errors, which fail the test, and only development builds have them.
-	for _, mode := range []string{"production", "development"} {
-		t.Run(mode, func(t *testing.T) {
-			t.Parallel()
-			p := testkit.CopyProject(t, testkit.RepoPath("testdata/demo")).LinkPackages("vue", "vue-router")
-			if err := os.RemoveAll(p.Path("dist")); err != nil {
-				t.Fatal(err)
-			}
-			run(t, p.Dir, nil, bin.Path("bundle"), "--mode="+mode)
-			clickThroughDemo(t, testkit.Open(t, testkit.Serve(t, p.Path("dist"))))
-		})
+	for vue, folder := range map[string]string{"Vue 3": "testdata/vue3", "Vue 2": "testdata"} {
+		for _, mode := range []string{"production", "development"} {
+			t.Run(vue+" in "+mode, func(t *testing.T) {
+				t.Parallel()
+				p := testkit.CopyProject(t, testkit.RepoPath(folder+"/demo")).LinkPackagesOf(folder, "vue", "vue-router")
+				if err := os.RemoveAll(p.Path("dist")); err != nil {
+					t.Fatal(err)
+				}
+				run(t, p.Dir, nil, bin.Path("bundle"), "--mode="+mode)
+				clickThroughDemo(t, testkit.Open(t, testkit.Serve(t, p.Path("dist"))))
+			})
+		}
 	}
 }
 
