@@ -22,7 +22,8 @@ func run(t *testing.T, dir string, env []string, program string, args ...string)
 	t.Helper()
 	var stderr strings.Builder
 	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Dir, cmd.Stderr = dir, &stderr
+	cmd.Dir = dir
+	cmd.Stderr = &stderr
 	cmd.Env = append(cmd.Environ(), env...)
 	out, err := cmd.Output()
 	if err != nil {
@@ -76,13 +77,18 @@ func TestGoInstallFromAGitURL(t *testing.T) {
 	}
 }
 
+// newUserModule makes a Go module that takes esvue from this checkout. Build it with -mod=mod.
+func newUserModule(t *testing.T, files testkit.Files) *testkit.Project {
+	p := testkit.NewProject(t, files)
+	p.Write("go.mod", "module example.com/user\n\ngo 1.26.0\n")
+	p.Write("go.sum", readRepoFile(t, "go.sum"))
+	run(t, p.Dir, nil, "go", "mod", "edit", "-require="+module+"@v0.0.0", "-replace="+module+"="+testkit.RepoPath("."))
+	return p
+}
+
 func TestImportFromAnotherModule(t *testing.T) {
 	t.Parallel()
-	p := testkit.NewProject(t, testkit.Txtar(`
--- go.mod --
-module example.com/user
-
-go 1.26.0
+	p := newUserModule(t, testkit.Txtar(`
 -- main.go --
 package main
 
@@ -124,12 +130,6 @@ func main() {
 }
 -- Hello.vue --
 `+greeting)).LinkPackages("vue")
-	sums, err := os.ReadFile(testkit.RepoPath("go.sum"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	p.Write("go.sum", string(sums))
-	run(t, p.Dir, nil, "go", "mod", "edit", "-require="+module+"@v0.0.0", "-replace="+module+"="+testkit.RepoPath("."))
 
 	got := run(t, p.Dir, nil, "go", "run", "-mod=mod", ".")
 	if want := `with(this){return _c('p',{staticClass:"hello"},[_v("Hello, "+_s(name))])}`; got != want {

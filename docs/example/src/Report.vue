@@ -1,0 +1,3 @@
+<template>
+  <p>No orders yet.</p>
+</template>
