@@ -119,10 +119,12 @@ func (p *project) envObjects(browser bool) map[string]envObject {
 	newObject := func(exposure toolchain.Exposure, own map[string]any) envObject {
 		object := envObject{whole: map[string]json.RawMessage{}, byName: map[string]json.RawMessage{"NODE_ENV": toJSON(p.env["NODE_ENV"])}}
 		for name, value := range p.variables.Public {
-			if exposure == toolchain.Whole {
+			switch exposure {
+			case toolchain.Whole:
 				object.whole[name] = toJSON(value)
-			} else if exposure == toolchain.ByName {
+			case toolchain.ByName:
 				object.byName[name] = toJSON(value)
+			case toolchain.Hidden:
 			}
 		}
 		for name, value := range own {
@@ -149,11 +151,12 @@ func (p *project) envObjects(browser bool) map[string]envObject {
 func (p *project) defineEnv(defined map[string]string, browser bool) define.Objects {
 	objects := define.Objects{}
 	for name, object := range p.envObjects(browser) {
-		if replacement, ok := defined[name]; ok && json.Unmarshal([]byte(replacement), &object.whole) != nil || object.whole == nil {
-			object = envObject{byName: merged(object.byName, object.whole)}
-		}
+		replacement := defined[name]
+		var added map[string]json.RawMessage
+		isReplaced := replacement != "" && json.Unmarshal([]byte(replacement), &added) != nil
+		maps.Copy(object.whole, added)
 		// Vite's process.env is empty, whichever of its keys are defined.
-		takesKeys := object.whole != nil && (len(object.whole) > 0 || defined[name] != "")
+		takesKeys := len(object.whole) > 0 || replacement != ""
 		for key, code := range defined {
 			if key, ok := strings.CutPrefix(key, name+"."); ok && takesKeys && json.Valid([]byte(code)) {
 				object.whole[key] = json.RawMessage(code)
@@ -165,7 +168,7 @@ func (p *project) defineEnv(defined map[string]string, browser bool) define.Obje
 			}
 		}
 		// On a server, the rest of process.env is real.
-		if object.whole != nil && (browser || name != "process.env") {
+		if !isReplaced && (browser || name != "process.env") {
 			defined[name] = objects.Expression(string(toJSON(object.whole)))
 		}
 	}

@@ -150,17 +150,15 @@ func (p *project) runConfigs(modes []string) ([]*configs.Result, error) {
 	for i, mode := range modes {
 		group.Go(func() error {
 			inMode := &project{options: Options{Dir: p.root, Mode: mode, serving: i > 0 && mode == "development"}}
-			err := cmp.Or(inMode.readPackage(), inMode.readEnv())
-			if err == nil {
-				request := inMode.configRequest(now)
-				request.Keeping = true
-				results[i], err = configs.Read(request)
+			result, err := inMode.runConfigToKeep(now)
+			if err != nil && i == 0 {
+				return err
 			}
-			if err != nil && i > 0 {
-				results[i] = &configs.Result{Omitted: []string{fmt.Sprintf("In the mode %s, %v", mode, err)}}
-				return nil
+			if err != nil {
+				result = &configs.Result{Omitted: []string{fmt.Sprintf("In the mode %s, %v", mode, err)}}
 			}
-			return err
+			results[i] = result
+			return nil
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -172,6 +170,18 @@ func (p *project) runConfigs(modes []string) ([]*configs.Result, error) {
 		}
 	}
 	return results, nil
+}
+
+func (p *project) runConfigToKeep(now time.Time) (*configs.Result, error) {
+	if err := p.readPackage(); err != nil {
+		return nil, err
+	}
+	if err := p.readEnv(); err != nil {
+		return nil, err
+	}
+	request := p.configRequest(now)
+	request.Keeping = true
+	return configs.Read(request)
 }
 
 // withoutDefaults returns the keys that change something, with or without the packages that the project has now.

@@ -18,7 +18,12 @@ type Command struct {
 	Args []string
 }
 
-var programs = map[string]Tool{"vite": Vite, "vue-cli-service": VueCLI, "webpack": Webpack, "webpack-cli": Webpack}
+var (
+	programs      = map[string]Tool{"vite": Vite, "vue-cli-service": VueCLI, "webpack": Webpack, "webpack-cli": Webpack}
+	scriptRunners = []string{"npm", "pnpm", "yarn", "bun", "run-p", "run-s", "npm-run-all"}
+	// takeNoProgram are commands whose arguments may only look like a tool, as in "rm -rf webpack".
+	takeNoProgram = []string{"rm", "rimraf", "echo", "cp", "mv", "cd", "mkdir"}
+)
 
 // BuildCommand returns the call of a tool that "npm run build" comes to. If there is no such script,
 // it tries those with names such as "build:prod". The result is the zero value if none calls a tool.
@@ -54,6 +59,9 @@ func (m Manifest) commandIn(name string, env []string, seen map[string]bool) (Co
 	}
 	seen[name] = true
 	for _, words := range splitCommands(script) {
+		if len(words) == 0 || slices.Contains(takeNoProgram, words[0]) {
+			continue
+		}
 		own := slices.Clone(env)
 		runsScripts := false
 		for i, word := range words {
@@ -66,18 +74,13 @@ func (m Manifest) commandIn(name string, env []string, seen map[string]bool) (Co
 				}
 			case programs[program] == Webpack || programs[program] != "" && slices.Contains(words[i:], "build"):
 				return Command{Tool: programs[program], Env: own, Args: words[i+1:]}, true
-			case slices.Contains([]string{"npm", "pnpm", "yarn", "bun", "run-p", "run-s", "npm-run-all"}, program):
+			case slices.Contains(scriptRunners, program):
 				runsScripts = true
 			case assignment.MatchString(word):
 				own = append(own, word)
-			case i == 0 && slices.Contains([]string{"rm", "rimraf", "echo", "cp", "mv", "cd", "mkdir"}, word):
-				words = nil // their arguments are not programs
-			}
-			if words == nil {
-				break
 			}
 		}
-		if len(words) > 0 && (words[0] == "export" || words[0] == "set") {
+		if words[0] == "export" || words[0] == "set" {
 			env = own
 		}
 	}

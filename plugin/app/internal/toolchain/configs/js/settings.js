@@ -95,7 +95,7 @@ class Translation {
     if (!key || typeof to !== 'string' || to.includes('$1')) return void this.omitted.add(`The alias ${find} is not a plain prefix with one target.`)
     key = key.replace(/(.)\/$/, '$1')
     to = this.requestFor(to)
-    const isDefault = key === '@' && to === './src' || /^vue\$?$/.test(key) && /^vue\/dist\/vue\.runtime\./.test(to)
+    const isDefault = key === '@' && to === './src' || /^vue\$?$/.test(key) && to.startsWith('vue/dist/vue.runtime.')
     // The first alias that fits applies in both tools, and the longest in esvue.
     const isShadowed = Object.keys(this.settings.alias ?? {}).some(earlier => `${key}/`.startsWith(`${earlier}/`))
     if (!isDefault && !isShadowed) this.set(['alias', /\.[cm]?js$/.test(to) && to.includes('/') ? key.replace(/\$?$/, '$') : key], to)
@@ -107,7 +107,7 @@ class Translation {
    */
   define(name, value) {
     const code = typeof value === 'string' ? value.trim() : JSON.stringify(value) ?? 'undefined'
-    if (/\.NODE_ENV$/.test(name) || /** @type {any} */ (builtIn)[name] === code) return
+    if (name.endsWith('.NODE_ENV') || /** @type {any} */ (builtIn)[name] === code) return
     const isName = (/** @type {string} */ text) => /^[A-Za-z_$][\w$]*(\.[\w$]+)*$/.test(text)
     if (!isName(name)) return void (name.startsWith('process.env.') || this.omitted.add(`The definition of ${name} is not of a name.`))
     if (isName(code)) return this.set(['define', name], code)

@@ -16,7 +16,11 @@ const knownPlugins = {
   '@vitejs/plugin-vue2': translateVue,
   'vite-plugin-vue2': (t, { vueTemplateOptions }) => translateVue(t, { template: vueTemplateOptions }),
   '@vitejs/plugin-vue-jsx'(t, options) {
-    const names = Object.keys(options).filter(name => !['include', 'exclude', 'optimize'].includes(name))
+    const { transformOn, mergeProps, enableObjectSlots, ...others } = options
+    t.set('jsx.transformOn', transformOn || undefined)
+    t.set('jsx.noMergeProps', mergeProps === false || undefined)
+    t.set('jsx.noObjectSlots', enableObjectSlots === false || undefined)
+    const names = Object.keys(others).filter(name => !['include', 'exclude', 'optimize'].includes(name))
     if (names.length) t.omitted.add(`JSX is compiled without the options ${names.join(', ')}.`)
   },
   'vite-svg-loader'(t, { defaultImport, svgoConfig }) {

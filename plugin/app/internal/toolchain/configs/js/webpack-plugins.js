@@ -108,7 +108,7 @@ async function translateBabel(t, load) {
   const file = path.join(t.root, name)
   t.files.push(file)
   // JSON with comments and bare keys, as Babel allows, is an expression.
-  const exported = /js$/.test(name) ? await load(file) : require('vm').runInNewContext(`(${fs.readFileSync(file, 'utf8')}\n)`)
+  const exported = name.endsWith('js') ? await load(file) : require('vm').runInNewContext(`(${fs.readFileSync(file, 'utf8')}\n)`)
   const env = process.env.BABEL_ENV ?? process.env.NODE_ENV ?? ''
   const nothing = () => {}
   const api = {
@@ -174,7 +174,7 @@ async function translatePlugins(t, config, { cli, calls, scripts, load }) {
       translateCopies(t, options.patterns ?? options, outDir)
     } else if (name === 'compression-webpack-plugin') {
       t.add('compress', /brotli/i.test(options.algorithm) ? 'br' : 'gzip')
-    } else if (/^Vuetify/.test(name)) {
+    } else if (name.startsWith('Vuetify')) {
       t.set('vuetify', true)
     } else if (cli && /^(HtmlPwaPlugin|GenerateSW|InjectManifest)$/.test(name)) {
       t.set('pwa', true)

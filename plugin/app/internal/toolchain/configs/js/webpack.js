@@ -49,7 +49,7 @@ async function loadWebpack(request) {
 function* loadersIn(rules, outer = {}) {
   for (const own of (rules ?? []).filter(Boolean)) {
     const rule = { test: own.test ?? outer.test, include: own.include ?? outer.include, resourceQuery: own.resourceQuery ?? outer.resourceQuery }
-    if (/^asset/.test(own.type)) yield { name: own.type === 'asset/source' ? 'raw-loader' : 'file-loader', options: {}, rule }
+    if (own.type?.startsWith('asset')) yield { name: own.type === 'asset/source' ? 'raw-loader' : 'file-loader', options: {}, rule }
     for (const use of [own.use ?? own.loaders ?? (own.loader ? { loader: own.loader, options: own.options } : [])].flat(2)) {
       const request = typeof use === 'string' ? use : use?.loader ?? ''
       for (const each of request.split('!').filter(Boolean)) {
