@@ -14,11 +14,6 @@ import (
 	"github.com/esvue/esvue/plugin/app"
 )
 
-func withTools(t *testing.T, files testkit.Files) *testkit.Project {
-	t.Helper()
-	return testkit.NewProject(t, files).LinkPackages().LinkPackagesOf("testdata/references")
-}
-
 // TestInit runs the config of each project in testdata/init. The text before an archive's files is the esvue.json to expect.
 func TestInit(t *testing.T) {
 	t.Setenv("SESSION", "a-secret")
@@ -32,7 +27,7 @@ func TestInit(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			p := withTools(t, testkit.Txtar(string(content)))
+			p := projectWithPackages(t, testkit.Txtar(string(content)))
 			if _, err := app.Init(app.Options{Dir: p.Dir}); err != nil {
 				t.Fatal(err)
 			}
@@ -57,7 +52,7 @@ func TestAFaultInAConfigIsAtItsLine(t *testing.T) {
 		"webpack.config.js": "// a note\n\nmodule.exports = missing()",
 		"vite.config.ts":    "// a note\ntype A = string\nexport default missing()",
 	} {
-		p := withTools(t, testkit.Files{name: code, "package.json": `{"type": "commonjs"}`, "src/main.js": ""})
+		p := projectWithPackages(t, testkit.Files{name: code, "package.json": `{"type": "commonjs"}`, "src/main.js": ""})
 		_, err := app.Build(app.Options{Dir: p.Dir})
 		if err == nil || !strings.HasPrefix(err.Error(), name+":3:") || !strings.Contains(err.Error(), "missing is not defined") {
 			t.Errorf("got %v", err)

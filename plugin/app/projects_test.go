@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -70,8 +71,12 @@ func unpackProject(t *testing.T, path string) (*testkit.Project, expectation) {
 	if want.Result == nil && want.OutputLacks == nil && want.Error == "" {
 		t.Fatal("the header expects nothing")
 	}
+	return projectWithPackages(t, testkit.Txtar(string(content))), want
+}
 
-	files := testkit.Txtar(string(content))
+// projectWithPackages writes a project and links its Vue, and the tools if it has a config for one.
+func projectWithPackages(t *testing.T, files testkit.Files) *testkit.Project {
+	t.Helper()
 	var pkg struct{ Dependencies map[string]string }
 	if err := json.Unmarshal([]byte(files["package.json"]), &pkg); err != nil {
 		t.Fatalf("package.json: %v", err)
@@ -82,11 +87,11 @@ func unpackProject(t *testing.T, path string) (*testkit.Project, expectation) {
 	}
 	project.LinkPackages()
 	for name := range files {
-		if tool, _, ok := strings.Cut(name, ".config."); ok && (tool == "vite" || tool == "vue" || tool == "webpack") {
+		if slices.Contains([]string{"vite", "vue", "webpack"}, strings.Split(filepath.Base(name), ".config.")[0]) {
 			project.LinkPackagesOf("testdata/references")
 		}
 	}
-	return project, want
+	return project
 }
 
 func checkProject(t *testing.T, browser *sharedBrowser, project *testkit.Project, want expectation) {
