@@ -17,7 +17,7 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/configs"
-	"github.com/esvue/esvue/plugin/app/internal/toolchain/jsonfile"
+	"github.com/esvue/esvue/plugin/internal/jsonfile"
 )
 
 // An InitResult describes the file that Init wrote.

@@ -15,8 +15,8 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/toolchain"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/browsers"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/env"
-	"github.com/esvue/esvue/plugin/app/internal/toolchain/jsonfile"
 	"github.com/esvue/esvue/plugin/internal/disk"
+	"github.com/esvue/esvue/plugin/internal/jsonfile"
 	"github.com/esvue/esvue/plugin/internal/messages"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )

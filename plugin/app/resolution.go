@@ -10,8 +10,8 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/resolve"
-	"github.com/esvue/esvue/plugin/app/internal/toolchain/tsconfig"
 	"github.com/esvue/esvue/plugin/internal/paths"
+	"github.com/esvue/esvue/plugin/internal/tsconfig"
 )
 
 // resolution is what the settings and tsconfig.json say about finding and compiling modules.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain"
-	"github.com/esvue/esvue/plugin/app/internal/toolchain/jsonfile"
+	"github.com/esvue/esvue/plugin/internal/jsonfile"
 )
 
 // settingsName is the file that holds a project's Settings.

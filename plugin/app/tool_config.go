@@ -11,7 +11,7 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/configs"
-	"github.com/esvue/esvue/plugin/app/internal/toolchain/jsonfile"
+	"github.com/esvue/esvue/plugin/internal/jsonfile"
 )
 
 // toolConfig returns the name of the config of the project's tool, or "".

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/app/internal/toolchain/jsonfile"
+	"github.com/esvue/esvue/plugin/internal/jsonfile"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 

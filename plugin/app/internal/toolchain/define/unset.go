@@ -36,7 +36,7 @@ func HideUnset(text source.Text, dialect js.Dialect, defined map[string]string) 
 			continue
 		}
 		if scopes == nil {
-			scopes = code.Scopes(code.Statements(js.Range{To: len(code.List)}))
+			scopes = code.Scopes()
 		}
 		if scopes.LookUp(code.Text(i), i) == nil {
 			edits = append(edits, code.Replace(use, replacement))

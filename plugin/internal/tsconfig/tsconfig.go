@@ -13,7 +13,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/app/internal/toolchain/jsonfile"
+	"github.com/esvue/esvue/plugin/internal/jsonfile"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
