@@ -31,7 +31,6 @@ type builder struct {
 
 	// These describe the latest build of an application.
 	sites  []*site
-	site   *site       // the first
 	hashed []string    // the files that are named after their content
 	pwa    *pwa.Output // nil unless Vue CLI's PWA plugin has run
 
@@ -155,7 +154,7 @@ func (b *builder) build() (*Result, error) {
 		if err != nil {
 			return nil, b.failureOf(result, err)
 		}
-		b.sites, b.site = sites, sites[0]
+		b.sites = sites
 	}
 	built := b.forms.run(b.context.Rebuild)
 	for _, message := range built.Warnings {

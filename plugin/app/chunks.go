@@ -79,9 +79,8 @@ func expandBarrels(hooks *extension.Hooks) {
 }
 
 func (b *builder) newSplitter(vue vueConfig) *chunks.Splitter {
-	rules := b.toolchain.Chunks()
 	return &chunks.Splitter{
-		Root: b.root, Modules: rules.Modules, BabelInterop: rules.BabelInterop && b.pkg.Type == "module",
+		Root: b.root, ChunkRules: b.toolchain.Chunks(),
 		StylesInScripts: vue.InjectStyles || vue.ShadowMode,
 		// Servers that read Vite's manifest load its files with type="module".
 		LoaderAlone: b.settings.ViteManifest != "", ListModules: b.settings.SSRManifest != "",

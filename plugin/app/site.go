@@ -37,7 +37,6 @@ type site struct {
 
 	imports []string      // what the entry imports
 	inline  []source.Text // the code of the page's module scripts that have no src
-	edits   []source.Edit
 	assets  []File
 }
 

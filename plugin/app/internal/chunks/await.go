@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	syntax "github.com/tdewolff/parse/v2/js"
+
+	"github.com/esvue/esvue/plugin/app/internal/chunks/variables"
 )
 
 // rewriteAwaits hands an async module to await.js, with its imports apart from its own code:
@@ -12,7 +14,8 @@ import (
 //	init_a = loader.async(() => { init_b(); init_c(); }, async () => { ...own code... }, 1)
 //
 // As esbuild prints it, c would wait for b, and modules that import each other would wait for ever.
-func (p *program) rewriteAwaits(m *module) {
+// It returns the range of the imports.
+func (p *program) rewriteAwaits(m *module) variables.Span {
 	b := m.body()
 	split := p.endOfImports(m, b)
 	for i := b.From; i < split; i++ {
@@ -31,15 +34,16 @@ func (p *program) rewriteAwaits(m *module) {
 	}
 	start := edit{int(m.Uses[m.wrapper+1].Start), b.List[b.open].End, runtimeMark + ".async(()=>{"}
 	m.edits = append(m.edits, start, middle, end)
+	return variables.Span{Start: start.end, End: middle.start}
 }
 
 // endOfImports returns the token after the calls that stand for a module's import statements.
 // They come first, and hold nothing but calls and assignments, such as a = __toESM(require_a(), 1).
 func (p *program) endOfImports(m *module, b body) int {
-	imported := map[string]bool{}
+	imported := map[string]int{} // how many statements name each
 	for _, e := range p.meta.inputs[m.name].imports {
 		if other := p.byName[e.path]; other != nil && e.kind == importStatement {
-			imported[other.wrapperName()] = true
+			imported[other.wrapperName()]++
 		}
 	}
 	end, isImport := b.From, false
@@ -56,8 +60,8 @@ func (p *program) endOfImports(m *module, b body) int {
 		if i == itemEnd {
 			itemEnd = b.Next(i)
 		}
-		isImport = isImport || imported[text]
-		delete(imported, text) // any later call is the module's own
+		isImport = isImport || imported[text] > 0 // any later call is the module's own
+		imported[text]--
 	}
 	if isImport {
 		return b.To

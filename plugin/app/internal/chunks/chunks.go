@@ -25,6 +25,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain"
 	"github.com/esvue/esvue/plugin/internal/callback"
 )
 
@@ -41,11 +42,7 @@ type Splitter struct {
 	Inputs func() []Input
 	// StylesInScripts is set if another plugin turns stylesheets into JavaScript.
 	StylesInScripts bool
-	// Modules is set if the project's own scripts are ES modules even when they import and export nothing.
-	Modules bool
-	// BabelInterop makes the default import of a CommonJS module that is marked __esModule its
-	// exports.default everywhere. Like Node, esbuild does not do so under "type": "module".
-	BabelInterop bool
+	toolchain.ChunkRules
 	// LoaderAlone keeps modules out of the loader's file, which a server may then load as an ES module.
 	LoaderAlone bool
 	// ListModules fills in Output.FilesOf.
@@ -63,6 +60,7 @@ type Splitter struct {
 	scriptCallbacks, callbacks []func(api.PluginBuild)
 
 	inputs    []Input  // of the build in progress
+	reserved  []string // names that esbuild must not give to variables
 	sheets    sync.Map // a module's name in the metafile → *sheet
 	commented sync.Map // likewise → its code, if that may hold magic comments
 }
@@ -77,7 +75,6 @@ type Input struct {
 // An Output describes the files of a build. Paths are slash-separated, in the output folder.
 type Output struct {
 	Entries []Entry // in the order of the inputs
-	Entry   Entry   // the first
 	Lazy    []Lazy
 	// Hashed lists the files whose names change with their content, without their source maps.
 	Hashed []string
@@ -156,7 +153,7 @@ func (s *Splitter) takeOptions(build api.PluginBuild) {
 
 func (s *Splitter) setup(build api.PluginBuild) {
 	build.OnStart(func() (api.OnStartResult, error) {
-		s.inputs = s.Inputs()
+		s.inputs, s.reserved = s.Inputs(), nil
 		s.sheets.Clear()
 		s.commented.Clear()
 		return api.OnStartResult{}, nil
@@ -182,11 +179,11 @@ func (s *Splitter) setup(build api.PluginBuild) {
 	}))
 	// This runs before the other plugins' OnEnd, so they see the final files and the messages about CSS.
 	build.OnEnd(callback.Guard(func(result *api.BuildResult) (api.OnEndResult, error) {
-		format := s.relinkIfNeeded(result)
-		if len(result.Errors) > 0 {
-			return api.OnEndResult{}, nil
+		p, err := s.link(result)
+		if p == nil {
+			return api.OnEndResult{}, err
 		}
-		return api.OnEndResult{}, s.finish(result, format)
+		return api.OnEndResult{}, p.finish(result)
 	}))
 }
 
@@ -201,41 +198,8 @@ func (s *Splitter) rootCode() string {
 			code.WriteString("import(" + source.Quote(request) + ")\n")
 		}
 	}
+	for _, name := range s.reserved {
+		code.WriteString(name + "()\n") // esbuild avoids the names of globals; this code is dropped
+	}
 	return code.String()
-}
-
-// relinkIfNeeded builds again in the other format if the first one refused some code, and returns
-// the format of the result. esbuild allows top-level await only in an ES module, and sloppy syntax,
-// such as with, only elsewhere. Chunks allow both.
-func (s *Splitter) relinkIfNeeded(result *api.BuildResult) api.Format {
-	if !slices.ContainsFunc(result.Errors, isAboutFormat) {
-		return s.whole.Format
-	}
-	options := s.whole
-	options.Format = api.FormatESModule
-	if s.whole.Format == api.FormatESModule {
-		options.Format = api.FormatIIFE
-	}
-	options.Plugins = replay(s.scriptCallbacks)
-	first := result.Errors[slices.IndexFunc(result.Errors, isAboutFormat)]
-	*result = api.Build(options)
-	for i, message := range result.Errors {
-		if isAboutFormat(message) {
-			result.Errors[i].Text = "an app cannot use both top-level await and syntax that only sloppy mode allows; here is one"
-			result.Errors[i].Notes = []api.Note{{Text: "Here is the other:", Location: first.Location}}
-		}
-	}
-	return options.Format
-}
-
-func isAboutFormat(message api.Message) bool {
-	return strings.HasSuffix(message.Text, `with the "iife" output format`) || strings.HasSuffix(message.Text, `"esm" output format due to strict mode`)
-}
-
-func replay(callbacks []func(api.PluginBuild)) []api.Plugin {
-	return []api.Plugin{{Name: "esvue", Setup: func(build api.PluginBuild) {
-		for _, register := range callbacks {
-			register(build)
-		}
-	}}}
 }

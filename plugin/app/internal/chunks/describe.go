@@ -31,7 +31,6 @@ func (p *program) describe(pl *plan, loaders []*file) Output {
 		described.Preloads = pathsOf(pl.preloads(entry))
 		out.Entries = append(out.Entries, described)
 	}
-	out.Entry = out.Entries[0]
 	for _, lazy := range pl.lazies {
 		scripts, styles := pathsOf(lazy.scriptFiles()), pathsOf(lazy.styleFiles())
 		for _, m := range lazy.targets {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/chunks/variables"
 	"github.com/esvue/esvue/plugin/internal/callback"
 )
 
@@ -28,8 +29,9 @@ type magic struct {
 	preload   bool
 }
 
-// rewriteLazyImports turns each import() of a module into a call of the loader.
-func (p *program) rewriteLazyImports(m *module) error {
+// rewriteLazyImports turns each import() of a module into a call of the loader. It skips the
+// import statements of an async module, which are printed as an import() with an unused result is.
+func (p *program) rewriteLazyImports(m *module, statements variables.Span) error {
 	requests, isStatic := map[*module][]string{}, map[*module]bool{}
 	imports := p.meta.inputs[m.name].imports
 	for _, e := range imports {
@@ -44,21 +46,15 @@ func (p *program) rewriteLazyImports(m *module) error {
 		isStatic[p.byName[e.path]] = isStatic[p.byName[e.path]] || e.kind != dynamicImport
 	}
 	comments := p.magicComments(m.name)
-	hasRun := map[*module]bool{}
-	for i := range m.Uses {
+	for i, use := range m.Uses {
 		target := m.calledAt(i)
-		if m.ownerAt(i) == m && m.Uses[i].Variable == m.Uses[m.wrapper].Variable && i != m.wrapper {
+		if m.ownerAt(i) == m && use.Variable == m.Uses[m.wrapper].Variable && i != m.wrapper {
 			target = m // it imports itself
 		}
-		if requests[target] == nil {
+		if requests[target] == nil || statements.Start <= int(use.Start) && int(use.Start) < statements.End {
 			continue
 		}
 		found, arguments, ok := p.readLazyImport(m, i, target)
-		// With its result unused, import() of an async module is printed just as an import statement is.
-		if target.async && found.namespace == nil && isStatic[target] && i > m.wrapper && !hasRun[target] {
-			hasRun[target] = true
-			continue
-		}
 		if !ok && !isStatic[target] {
 			return unexpected("import() of %s in %s has an unknown form", target.name, m.name)
 		}

@@ -23,18 +23,27 @@ import (
 // registry holds the scopes of each chunk that has arrived, under its URL.
 const registry = "(self.esvueChunks||(self.esvueChunks={}))"
 
-// finish replaces esbuild's outputs with the application's.
-func (s *Splitter) finish(result *api.BuildResult, format api.Format) error {
+// readProgram takes a result apart, or returns nil if it has errors.
+func (s *Splitter) readProgram(result *api.BuildResult, format api.Format) (*program, error) {
+	if len(result.Errors) > 0 {
+		return nil, nil
+	}
 	meta, err := readMetafile(result.Metafile)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	out := &folder{options: &s.options, taken: map[string]bool{}}
-	p := &program{Splitter: s, meta: meta}
-	p.assets = &assets{folder: out, publicPath: s.options.PublicPath, renamed: map[string]string{}, sources: map[string]string{}}
+	p := &program{Splitter: s, meta: meta, assets: &assets{
+		folder:     &folder{options: &s.options, taken: map[string]bool{}},
+		publicPath: s.options.PublicPath, renamed: map[string]string{}, sources: map[string]string{},
+	}}
 	if err := p.read(result.OutputFiles, format); err != nil {
-		return err
+		return nil, err
 	}
+	return p, nil
+}
+
+// finish replaces esbuild's outputs with the application's.
+func (p *program) finish(result *api.BuildResult) error {
 	pl, err := p.makePlan()
 	if err != nil {
 		return err
@@ -58,11 +67,11 @@ func (s *Splitter) finish(result *api.BuildResult, format api.Format) error {
 		}
 	}
 
-	slices.SortFunc(out.files, func(a, b api.OutputFile) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(p.assets.files, func(a, b api.OutputFile) int { return strings.Compare(a.Path, b.Path) })
 	// Two stylesheets may have come out alike.
-	result.OutputFiles = slices.CompactFunc(out.files, func(a, b api.OutputFile) bool { return a.Path == b.Path })
-	s.Output = p.describe(pl, loaders)
-	if s.options.Metafile {
+	result.OutputFiles = slices.CompactFunc(p.assets.files, func(a, b api.OutputFile) bool { return a.Path == b.Path })
+	p.Output = p.describe(pl, loaders)
+	if p.options.Metafile {
 		result.Metafile, err = p.rewriteMetafile(result, pl, loaders)
 	}
 	return err

@@ -17,6 +17,7 @@
  * @property {Values} values the variables that scopes share, by key
  * @property {(exports: Values, takeImports?: (values: Values) => void) => void} link
  * @property {(key: string, interop?: 1 | 2) => Promise<unknown>} load
+ * @property {(namespace: Values) => unknown} callable
  * @property {unknown} async
  * @property {string} publicPath
  * @property {string} [nonce]
@@ -66,6 +67,19 @@ export function start(arrived, entry, asyncModules, loadStyles, ownScopes) {
       if (interop) return namespaces[key + interop] || (namespaces[key + interop] = fromCommonJS(result, interop))
       return Promise.resolve(result).then(() => markAsModule(values[key + '$'] || {}))
     }),
+    // Rollup lets CommonJS call an ES module whose default export is a function.
+    callable(namespace) {
+      const main = namespace.default
+      if (typeof main !== 'function') return namespace
+      /** @this {unknown} */
+      function call() {
+        return new.target ? Reflect.construct(main, arguments, new.target) : main.apply(this, arguments)
+      }
+      call.prototype = main.prototype
+      const members = Object.getOwnPropertyDescriptors(namespace)
+      delete members.prototype
+      return Object.defineProperties(call, members)
+    },
     start(table, scopes) {
       const named = (/** @type {number[]} */ list) => list.map(index => table.files[index])
       for (const key of Object.keys(table.lazy)) needs[key] = named(table.lazy[key])

@@ -70,10 +70,8 @@ func (p *printer) printModule(m *module, symbols []*symbol, loader string) {
 	if !p.options.MinifyWhitespace && m.name != "" {
 		p.write("\n// ", lineBreaks.Replace(m.name), "\n")
 	}
-	p.module, p.done, p.pending = m, 0, nil
-	if p.maps != nil {
-		p.pending = p.maps.Within(m.offset, m.offset+len(m.code))
-	}
+	p.module, p.done = m, 0
+	p.pending = p.maps.Within(m.offset, m.offset+len(m.code))
 	edits := m.edits
 	applyEdits := func(before int) {
 		for ; len(edits) > 0 && edits[0].start <= before; edits = edits[1:] {
@@ -123,10 +121,14 @@ func (p *printer) replace(start, end int) {
 		if at >= end {
 			break
 		}
-		if at <= start {
-			mapping.Offset += shift
-			p.mappings = append(p.mappings, mapping)
+		if at > start {
+			continue
 		}
+		mapping.Offset += shift
+		if last := len(p.mappings) - 1; last >= 0 && p.mappings[last].Offset == mapping.Offset {
+			p.mappings = p.mappings[:last] // it was for code that has been removed
+		}
+		p.mappings = append(p.mappings, mapping)
 	}
 	p.out = append(p.out, p.module.code[p.done:start]...)
 	p.done = end
@@ -134,13 +136,14 @@ func (p *printer) replace(start, end int) {
 
 // print returns the content of a file with some scopes in it. head must open the list that they are in.
 func (p *program) print(to *file, scopes []*scope, head func(url string) string, tail string) content {
-	size := 0
+	size, mappings := 0, 0
 	for _, s := range scopes {
 		for _, m := range s.modules {
 			size += len(m.code) + len(m.name)
+			mappings += len(p.maps.Within(m.offset, m.offset+len(m.code)))
 		}
 	}
-	pr := &printer{program: p, out: make([]byte, 0, size+size/8)}
+	pr := &printer{program: p, out: make([]byte, 0, size+size/8), mappings: make([]source.Mapping, 0, mappings)}
 	for i, s := range scopes {
 		if i > 0 {
 			pr.write(",\n")

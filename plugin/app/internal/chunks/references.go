@@ -99,11 +99,12 @@ func (p *program) resolve(m *module, format api.Format) error {
 	}
 	isAsset := p.assets.rewrite(m, p.meta.inputs[m.name])
 	m.strict = isAsset || p.isStrict(m, format)
-	if err := p.rewriteLazyImports(m); err != nil {
-		return err
-	}
+	var statements variables.Span
 	if m.async {
-		p.rewriteAwaits(m)
+		statements = p.rewriteAwaits(m)
+	}
+	if err := p.rewriteLazyImports(m, statements); err != nil {
+		return err
 	}
 	for i, use := range m.Uses {
 		v := &m.Variables[use.Variable]
@@ -171,6 +172,11 @@ func (p *program) rewriteCall(m *module, use int) {
 		} else if _, ok := skip(after, "()", "}"); ok {
 			m.edits = append(m.edits, edit{start, len(m.code) - len(after) + len("()"), ""})
 		}
+	}
+	// require() of an ES module is (init_a(), __toCommonJS(a_exports)).
+	if p.CallableNamespaces && m.ownerAt(use+1) == p.helpers && m.ownerAt(use+2) == called && m.between(use, use+1) == "()," && m.between(use+1, use+2) == "(" {
+		from, to := int(m.Uses[use+1].Start), m.End(m.Uses[use+2])
+		m.edits = append(m.edits, edit{from, from, runtimeMark + ".callable("}, edit{to, to, ")"})
 	}
 	// In __toESM(require_a(), 1), the 1 asks for Node's rule.
 	if rest, ok := skip(after, "()", ",", "1"); ok && p.BabelInterop && m.ownerAt(use-1) == p.helpers && m.between(use-1, use) == "(" && !m.isEdited(start) {

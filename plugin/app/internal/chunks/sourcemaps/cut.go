@@ -28,8 +28,11 @@ func ReadWhole(code string, content []byte) (*Whole, error) {
 	return &Whole{file, mappings}, err
 }
 
-// Within returns the mappings of a range of the script.
+// Within returns the mappings of a range of the script. A nil Whole has none.
 func (w *Whole) Within(start, end int) []source.Mapping {
+	if w == nil {
+		return nil
+	}
 	find := func(offset int) int {
 		index, _ := slices.BinarySearchFunc(w.mappings, offset, func(m source.Mapping, offset int) int { return cmp.Compare(int(m.Offset), offset) })
 		return index
