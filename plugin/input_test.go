@@ -34,15 +34,24 @@ func TestDeepInputIsRefused(t *testing.T) {
 		"statements.vue": "<script>" + run("if (a) b; else ") + "c</script>",
 		"calls.vue":      "<script>f" + run("(a, b)") + "</script>",
 		"types.vue":      `<script lang="ts">let a: ` + run("A<") + "B" + run(">") + "</script>",
-		"rules.vue":      "<style>" + run("a{") + run("}") + "</style>",
-		"sass.vue":       `<style lang="scss">a { top: ` + run("(") + "1" + run(")") + " }</style>",
+		"rules.vue":      "<template><p/></template><style>" + run("a{") + run("}") + "</style>",
+		"sass.vue":       `<template><p/></template><style lang="scss">a { top: ` + run("(") + "1" + run(")") + " }</style>",
+		"blocks.vue":     "<template><p/></template>" + run("<style>a{}</style>"),
+		"elements.vue":   "<template>" + run("<div>") + "</template>",
 		"script.js":      "f(" + run("[") + run("]") + ")",
 		"sheet.css":      "a { top: " + run("calc(") + "1px" + run(")") + " }",
 	} {
-		errors := buildOne(t, name, content).Errors
-		if len(errors) != 1 || errors[0].Location == nil || errors[0].Location.File != name ||
-			!strings.Contains(errors[0].Text, "limit") && !strings.Contains(errors[0].Text, "more than") {
-			t.Errorf("%s: got %.200q", name, placesOf(errors))
+		p := testkit.NewProject(t, testkit.Files{name: content})
+		for _, vue := range []string{"2.7", "3.5"} {
+			options := entryBuild(name, plugin.Options{Vue: vue})
+			options.External = []string{"vue"}
+			errors := api.Build(p.Options(options)).Errors
+			isLimit := func(m api.Message) bool {
+				return m.Location != nil && m.Location.File == name && (strings.Contains(m.Text, "limit") || strings.Contains(m.Text, "more than"))
+			}
+			if len(errors) != 1 || !isLimit(errors[0]) {
+				t.Errorf("%s for Vue %s: got %.200q", name, vue, placesOf(errors))
+			}
 		}
 	}
 }

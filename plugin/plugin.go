@@ -100,6 +100,7 @@ func newSession(build api.PluginBuild, options Options, hooks extension.Hooks) *
 	build.OnResolve(api.OnResolveOptions{Filter: "^" + component.SelfPrefix}, resolveSelf)
 	s.emitter.Builtins(build, s.runtime.Builtins)
 	s.registerStandIns()
+	s.registerVuePackages()
 	build.OnResolve(api.OnResolveOptions{Filter: "^" + unsupportedPrefix}, resolveUnsupported)
 	build.OnResolve(api.OnResolveOptions{Filter: `^vue$`}, callback.Guard(s.resolveVue))
 	build.OnResolve(api.OnResolveOptions{Filter: "/"}, callback.Guard(s.resolveByCase))

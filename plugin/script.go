@@ -12,6 +12,7 @@ import (
 	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/script"
+	"github.com/esvue/esvue/plugin/internal/tstype"
 )
 
 // loadScript answers with a script that a user wrote.
@@ -29,8 +30,16 @@ func (s *session) lowerScript(module component.Module) (component.Module, error)
 	if err != nil {
 		return module, err
 	}
-	module.Code, err = script.LowerDecorators(code, module.Dialect)
+	module.Code, err = s.lowerDecorators(module, code)
 	return module, err
+}
+
+// lowerDecorators compiles the decorators in the code of a module.
+func (s *session) lowerDecorators(module component.Module, code source.Text) (source.Text, error) {
+	if s.hooks.DecoratorMetadata && !paths.InPackage(module.Path) {
+		code = tstype.AddDecoratorMetadata(code, module.Dialect, s.hooks.StrictNullChecks)
+	}
+	return script.LowerDecorators(code, module.Dialect)
 }
 
 // loadGenerated answers with code that holds no JSX.
@@ -135,7 +144,7 @@ func (s *session) lowerFile(module component.Module) (source.Text, error) {
 			code = compiled
 		}
 	}
-	return script.LowerDecorators(code, module.Dialect)
+	return s.lowerDecorators(module, code)
 }
 
 func (s *session) hostCompilesJSX() bool {

@@ -2,9 +2,11 @@ package plugin
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/plugin/internal/callback"
 	"github.com/esvue/esvue/plugin/internal/component"
 )
 
@@ -29,11 +31,7 @@ func (s *session) resolveVue(args api.OnResolveArgs) (api.OnResolveResult, error
 	if args.Kind == api.ResolveJSRequireCall && args.Importer != shim && s.runtime.Builtins[component.RequiredVue] != "" {
 		return api.OnResolveResult{Path: shim}, nil
 	}
-	result := api.OnResolveResult{Path: vue.Path, Namespace: vue.Namespace, Suffix: vue.Suffix, PluginData: vue.PluginData}
-	if !vue.SideEffects {
-		result.SideEffects = api.SideEffectsFalse
-	}
-	return result, nil
+	return sameModule(vue), nil
 }
 
 // registerStandIns resolves the packages that the target replaces, and the builds in their dist folders.
@@ -46,4 +44,31 @@ func (s *session) registerStandIns() {
 			return api.OnResolveResult{Path: s.emitter.BuiltinPath(builtin)}, nil
 		})
 	}
+}
+
+// registerVuePackages keeps Vue in its build for bundlers. After one require() of a package, esbuild gives
+// all importers its CommonJS build, which in Vue is for Node and does nothing for v-bind() in styles.
+func (s *session) registerVuePackages() {
+	if len(s.runtime.Packages) == 0 {
+		return
+	}
+	filter := "^(?:" + strings.Join(s.runtime.Packages, "|") + ")$"
+	s.build.OnResolve(api.OnResolveOptions{Filter: filter}, callback.Guard(func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+		if args.Kind != api.ResolveJSRequireCall {
+			return api.OnResolveResult{}, nil
+		}
+		return sameModule(s.build.Resolve(args.Path, api.ResolveOptions{Importer: args.Importer, ResolveDir: args.ResolveDir, Kind: api.ResolveJSImportStatement})), nil
+	}))
+}
+
+// sameModule answers a request with a module that esbuild has found. If it found none to bundle, the request is left to it.
+func sameModule(found api.ResolveResult) api.OnResolveResult {
+	if len(found.Errors) > 0 || found.External {
+		return api.OnResolveResult{}
+	}
+	result := api.OnResolveResult{Path: found.Path, Namespace: found.Namespace, Suffix: found.Suffix, PluginData: found.PluginData}
+	if !found.SideEffects {
+		result.SideEffects = api.SideEffectsFalse
+	}
+	return result
 }

@@ -3,6 +3,7 @@
 package plugin_test
 
 import (
+	"path/filepath"
 	"testing"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -97,6 +98,41 @@ export default class { static get __vccOpts() { return { data: () => ({ word: 'c
 		if got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
+	})
+}
+
+// Vue's CommonJS builds are for Node, and leave out v-bind() in styles.
+func TestVue3StaysInItsBundlerBuildWhenRequired(t *testing.T) {
+	onEachVue3(t, `
+-- A.vue --
+<script setup>
+import { ref } from 'vue'
+import { count, isRef } from './old.cjs'
+const color = isRef(ref()) && count.value ? 'red' : 'none'
+</script>
+<template><p/></template>
+<style>p { color: v-bind(color) }</style>
+-- old.cjs --
+exports.count = require('vue').ref(1)
+exports.isRef = require('beside-vue').isRef
+`, func(t *testing.T, p *testkit.Project, options plugin.Options) {
+		// This is how a package beside Vue finds the parts that Vue is made of.
+		beside, err := filepath.EvalSymlinks(p.Path("node_modules/vue"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		build := withPlugin(options)
+		build.Plugins = append(build.Plugins, api.Plugin{Name: "beside", Setup: func(b api.PluginBuild) {
+			b.OnResolve(api.OnResolveOptions{Filter: "^beside-vue$"}, func(api.OnResolveArgs) (api.OnResolveResult, error) {
+				return api.OnResolveResult{Path: "required", Namespace: "beside"}, nil
+			})
+			b.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: "beside"}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
+				return api.OnLoadResult{Contents: new("module.exports = require('@vue/runtime-dom')"), ResolveDir: beside}, nil
+			})
+		}})
+		c := p.Vue3Component("A.vue", build)
+		wantAll(t, c.Mount(""), ": red")
+		wantAll(t, c.File(".js"), "!.cjs.js", "!.cjs.prod.js")
 	})
 }
 

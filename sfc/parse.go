@@ -24,6 +24,9 @@ func Parse(text string) (*Descriptor, error) {
 	return &descriptor, publish(p.errors)
 }
 
+// maxBlocks bounds the work on styles, each of which may use the keyframes of any other.
+const maxBlocks = 1000
+
 func publish(list source.Diagnostics) error {
 	if len(list) == 0 {
 		return nil
@@ -76,6 +79,9 @@ func (p *parser) block(tag html.Token) bool {
 		p.setOnly(&d.ScriptSetup, block, "<script setup>")
 	case block.Type == "script":
 		p.setOnly(&d.Script, block, "<script>")
+	case len(d.Styles)+len(d.CustomBlocks) >= maxBlocks:
+		p.errors.Add(p.file.Errorf(tag.Start, tag.End, "a component cannot have more than %d style and custom blocks", maxBlocks))
+		return false
 	case block.Type == "style":
 		d.Styles = append(d.Styles, block)
 	default:

@@ -29,6 +29,8 @@ type Runtime struct {
 	Builtins map[string]string
 	// StandIns names the built-in modules that take the place of packages in an application, by package.
 	StandIns map[string]string
+	// Packages are those that Vue is made of. A require() of one gets the build that an import would.
+	Packages []string
 	// Scoping says how selectors get the scope ID, so that they match what this Vue renders.
 	Scoping style.Scoping
 	// Defines holds the values of Vue's compile-time flags, for a build that does not set them.

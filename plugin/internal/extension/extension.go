@@ -27,6 +27,9 @@ type Hooks struct {
 	// Aliases, if set, take the place of esbuild's Alias option when the plugin looks for the project's Vue.
 	Aliases paths.Aliases
 
+	// DecoratorMetadata and StrictNullChecks are the project's emitDecoratorMetadata and strictNullChecks.
+	DecoratorMetadata, StrictNullChecks bool
+
 	// Styles extend the loading of stylesheets.
 	Styles stylesheet.Hooks
 

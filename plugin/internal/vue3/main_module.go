@@ -43,7 +43,6 @@ func (b *builder) writeModules() {
 	b.writeExport(&out, value, steps)
 
 	b.Main.Code = out.Text()
-	b.Main.Dialect = b.templateDialect()
 	if b.script != nil && b.Config.Hot == "" {
 		b.MainHoldsScript = true
 		b.Main.Dialect = b.scriptDialect()
@@ -102,7 +101,7 @@ func (b *builder) declareRender(out *source.Buffer) func(*source.Buffer) {
 		t.writeDeclarations(&module)
 		module.Write("export default ")
 		t.writeRender(&module)
-		b.Template = component.Module{Code: module.Text(), Path: t.path, Dialect: b.templateDialect()}
+		b.Template = component.Module{Code: module.Text(), Path: t.path}
 		out.Write("import __template from ", b.Import(component.Part{Kind: component.TemplatePart}), ";\n")
 		return func(out *source.Buffer) { out.Write("__template") }
 	}

@@ -166,14 +166,6 @@ func (b *builder) noteNames(expression string) {
 	}
 }
 
-// templateDialect returns the dialect of a module that holds the template's expressions, which keep their types.
-func (b *builder) templateDialect() js.Dialect {
-	if b.isTypeScript {
-		return js.TS
-	}
-	return 0
-}
-
 // renderOption returns the name of the component's option that holds the render function.
 func (b *builder) renderOption() string {
 	if b.Config.Server {

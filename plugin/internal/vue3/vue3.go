@@ -41,6 +41,7 @@ var (
 func (*Target) Runtime() component.Runtime {
 	return component.Runtime{
 		Builtins: map[string]string{"component": componentRuntime, "jsx": jsx.Runtime, "svg-component": svgComponent},
+		Packages: []string{"@vue/runtime-dom", "@vue/runtime-core", "@vue/reactivity", "@vue/shared"},
 		Scoping:  style.Scoping{SlotSuffix: "-s", Innermost: true, Imports: true},
 		Defines: map[string]string{
 			"__VUE_OPTIONS_API__": "true", "__VUE_PROD_DEVTOOLS__": "false", "__VUE_PROD_HYDRATION_MISMATCH_DETAILS__": "false",
