@@ -64,8 +64,10 @@ fuzz: ## Run each fuzz target for FUZZTIME
 	  done; \
 	done
 
-golden: $(PACKAGES) ## Regenerate the compiler's golden files from Vue's own compiler
+golden: $(PACKAGES) ## Regenerate the compilers' golden files from Vue's own
 	node testdata/golden.js
+	node testdata/conform/templates3/golden.js production
+	node testdata/conform/templates3/golden.js development
 
 peers: $(PEERS) ## Install the bundlers that conform and bench compare with
 
@@ -73,7 +75,7 @@ peers: $(PEERS) ## Install the bundlers that conform and bench compare with
 run-each = @failed=0; for script in $(1); do echo "== $$script"; node testdata/conform/$$script || failed=1; done; exit $$failed
 
 conform: peers deps ## Compare output with Vue's own tools, on real components from npm
-	$(call run-each,templates.js components.js cases.js preprocessors.js projects.js vue3/components.js)
+	$(call run-each,templates.js components.js cases.js preprocessors.js projects.js templates3.js 'templates3.js --development' vue3/components.js)
 
 bench: peers chromium ## Time builds and edits beside the other bundlers
 	$(call run-each,templates.js script-setup.js 'race.js --sourcemap --runs=5' 'race.js --copies=10 --peers=' 'race.js --styles=scss' hot.js vue3/compile.js 'race.js --vue=3 --sourcemap --runs=5' features.js)
