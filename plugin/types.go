@@ -5,28 +5,41 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/paths"
+	"github.com/esvue/esvue/plugin/internal/tsconfig"
 )
+
+// A typeFinder finds the files that types are imported from. It remembers all that it learns, so it
+// serves while no file can be expected to change.
+type typeFinder struct {
+	files    memo[string, string]           // by a path that may lack its extension
+	packages memo[string, *paths.Package]   // by their place in a node_modules folder
+	configs  memo[string, *tsconfig.Config] // by the folders that they govern
+}
 
 // resolveTypes finds the file that TypeScript would read for an import in dir, or returns "".
 func (in *inputs) resolveTypes(specifier, dir string) string {
 	s := in.session
+	switch {
+	case filepath.IsAbs(specifier):
+		return in.typesAt(specifier)
+	case paths.IsRelative(specifier):
+		return in.typesAt(filepath.Join(dir, specifier))
+	}
 	aliases := s.aliases
 	if s.hooks.Aliases != nil {
 		aliases = s.hooks.Aliases
 	}
-	if filepath.IsAbs(specifier) {
-		return in.typesAt(specifier)
-	}
-	if path := aliases.Locate(specifier, dir); path != "" {
-		if found := in.typesAt(path); found != "" || paths.IsRelative(specifier) {
+	for _, path := range append(mappedPaths(in.nearestConfig(dir), specifier, dir), aliases.Locate(specifier, dir)) {
+		if found := in.typesAt(path); found != "" {
 			return found
 		}
 	}
 	if found := in.typesOfPackage(specifier, dir); found != "" {
 		return found
 	}
-	// esbuild knows the paths of tsconfig.json, the imports of package.json and the host's resolvers.
+	// esbuild knows the "imports" of package.json, and the host's resolvers.
 	for _, suffix := range []string{"", ".d.ts", "/index.d.ts"} {
 		if path, ok := s.resolve(specifier+suffix, dir); ok {
 			return in.typesAt(path)
@@ -35,9 +48,62 @@ func (in *inputs) resolveTypes(specifier, dir string) string {
 	return ""
 }
 
+// nearestConfig returns the tsconfig.json of a folder, or nil. In a monorepo each package has its own.
+func (in *inputs) nearestConfig(dir string) *tsconfig.Config {
+	return in.types.configs.get(dir, func() *tsconfig.Config {
+		if path := filepath.Join(dir, "tsconfig.json"); paths.IsFile(path) {
+			config, _ := tsconfig.Load(path, disk.ReadFile) // esbuild reports one that is malformed
+			return config
+		}
+		if parent := filepath.Dir(dir); parent != dir {
+			return in.nearestConfig(parent)
+		}
+		return nil
+	})
+}
+
+// mappedPaths returns where the "paths" and the "baseUrl" of a config lead an import in dir.
+func mappedPaths(config *tsconfig.Config, specifier, dir string) (candidates []string) {
+	if config == nil {
+		return nil
+	}
+	config = config.For(filepath.Join(dir, "index.ts"))
+	if targets, star, ok := bestMatch(config.Paths, specifier); ok {
+		for _, target := range targets {
+			candidates = append(candidates, filepath.Clean(strings.Replace(target, "*", star, 1)))
+		}
+	}
+	if config.BaseURL != "" {
+		candidates = append(candidates, filepath.Join(config.BaseURL, specifier))
+	}
+	return candidates
+}
+
+// bestMatch returns the entry for a name, or else for the most specific pattern with a "*" that fits it.
+func bestMatch[V any](entries map[string]V, name string) (entry V, star string, ok bool) {
+	if entry, ok = entries[name]; ok {
+		return entry, "", true
+	}
+	best, bestPrefix := "", ""
+	for pattern := range entries {
+		prefix, suffix, isPattern := strings.Cut(pattern, "*")
+		rest, hasPrefix := strings.CutPrefix(name, prefix)
+		middle, hasSuffix := strings.CutSuffix(rest, suffix)
+		if isPattern && hasPrefix && hasSuffix && cmp.Or(len(prefix)-len(bestPrefix), len(pattern)-len(best)) > 0 {
+			best = pattern
+			bestPrefix = prefix
+			star = middle
+		}
+	}
+	return entries[best], star, best != ""
+}
+
 // typesAt returns the file that holds the types of the module at a path, which may lack its extension, or "".
 func (in *inputs) typesAt(path string) string {
-	return in.types.byModule.get(path, func() string {
+	if path == "" {
+		return ""
+	}
+	return in.types.files.get(path, func() string {
 		for _, candidate := range typeFilesFor(path) {
 			if paths.IsFile(candidate) {
 				return candidate
@@ -102,24 +168,13 @@ func (in *inputs) typesInPackage(p *paths.Package, subpath string) string {
 // exportedTypes returns the path that the "exports" of a package give TypeScript for a subpath such as "./a".
 func exportedTypes(exports any, subpath string) string {
 	entries, _ := exports.(map[string]any)
-	if entry, ok := entries[subpath]; ok {
-		return typesCondition(entry)
+	if entry, star, ok := bestMatch(entries, subpath); ok {
+		return strings.ReplaceAll(typesCondition(entry), "*", star)
 	}
 	if subpath == "." {
 		return typesCondition(exports)
 	}
-	path, longest := "", ""
-	for pattern, entry := range entries {
-		prefix, suffix, isPattern := strings.Cut(pattern, "*")
-		rest, hasPrefix := strings.CutPrefix(subpath, prefix)
-		star, hasSuffix := strings.CutSuffix(rest, suffix)
-		longestPrefix, _, _ := strings.Cut(longest, "*")
-		if isPattern && hasPrefix && hasSuffix && cmp.Or(len(prefix)-len(longestPrefix), len(pattern)-len(longest)) > 0 {
-			path = strings.ReplaceAll(typesCondition(entry), "*", star)
-			longest = pattern
-		}
-	}
-	return path
+	return ""
 }
 
 // typesCondition returns the path that an entry of "exports" gives to TypeScript.
