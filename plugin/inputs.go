@@ -28,8 +28,7 @@ type inputs struct {
 type typeFiles struct {
 	byRequest memo[[2]string, foundFile] // by the request and the importer's folder
 	byPath    memo[string, foundFile]
-	byModule  memo[string, string]         // the file for a path that may lack its extension
-	packages  memo[string, *paths.Package] // by their place in a node_modules folder
+	typeFinder
 }
 
 // newInputs returns the inputs of a component that is compiled on its own, outside a build.

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/tsconfig"
@@ -52,7 +53,7 @@ func (in *inputs) resolveTypes(specifier, dir string) string {
 func (in *inputs) nearestConfig(dir string) *tsconfig.Config {
 	return in.types.configs.get(dir, func() *tsconfig.Config {
 		if path := filepath.Join(dir, "tsconfig.json"); paths.IsFile(path) {
-			config, _ := tsconfig.Load(path, disk.ReadFile) // esbuild reports one that is malformed
+			config, _ := tsconfig.Load(path, readIfPresent) // esbuild reports one that is malformed
 			return config
 		}
 		if parent := filepath.Dir(dir); parent != dir {
@@ -60,6 +61,13 @@ func (in *inputs) nearestConfig(dir string) *tsconfig.Config {
 		}
 		return nil
 	})
+}
+
+func readIfPresent(path string) (*source.File, error) {
+	if !paths.IsFile(path) {
+		return nil, nil
+	}
+	return disk.ReadFile(path)
 }
 
 // mappedPaths returns where the "paths" and the "baseUrl" of a config lead an import in dir.
