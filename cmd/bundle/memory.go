@@ -74,5 +74,9 @@ func budgetCollector(memory int64) (built func()) {
 		debug.SetGCPercent(percent)
 		debug.FreeOSMemory()
 	})
-	return func() { idle.Reset(2 * time.Second) } // by then the browser has loaded the page
+	pause := 2 * time.Second // by then the browser has loaded the first page
+	return func() {
+		idle.Reset(pause)
+		pause = 300 * time.Millisecond // esbuild holds on to a result for a little less
+	}
 }
