@@ -24,7 +24,7 @@ app.mixin({ created() { const name = this.$options.__file; if (name) made[name] 
 // A vueVersion is a major version of Vue that a test of edits runs on.
 type vueVersion string
 
-var bothVues = []vueVersion{"2"}
+var bothVues = []vueVersion{"2", "3"}
 
 // open is openEditor on this version. The application's root must not take the ID "app".
 func (v vueVersion) open(t *testing.T, archive string) *editor {

@@ -1,6 +1,7 @@
 package vue3
 
 import (
+	"embed"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -9,8 +10,13 @@ import (
 	"github.com/esvue/esvue/plugin/internal/component"
 )
 
+//go:embed hot/*.js
+var clientFiles embed.FS
+
+var client, _ = fs.Sub(clientFiles, "hot") // the name is valid
+
 // HotClient implements [component.Target].
-func (*Target) HotClient() fs.FS { return nil }
+func (*Target) HotClient() fs.FS { return client }
 
 // writeHotExport starts the export with start, and hands the finished component to the development server's client.
 // The client calls useCssVars itself, so that an edit to v-bind() needs no new instance.
@@ -34,5 +40,6 @@ func (b *builder) shape() string {
 		modules = append(modules, s.ModuleName)
 	}
 	modules = slices.DeleteFunc(modules, func(name string) bool { return name == "" })
-	return fmt.Sprint(b.Descriptor.Template != nil, b.ScopeID(), b.isSlotted(), modules)
+	slices.Sort(modules)
+	return fmt.Sprint(b.Descriptor.Template != nil, b.ScopeID(), b.isSlotted(), slices.Compact(modules))
 }

@@ -86,6 +86,7 @@ function addInstance(component, instance) {
 export function update(id, recreates, build) {
   const component = components.get(id)
   if (!component) throw new Error('the component is a function, which its users hold on to')
+  if ([...component.instances].some(hasFailed)) throw new Error('an instance of the component failed to mount')
   const [exported, readVariables] = build()
   if (recreates) recreate(component, optionsOf(exported), readVariables)
   else rerender(component, exported, readVariables)
@@ -135,13 +136,26 @@ function recreate(component, next, readVariables) {
   }
   component.instances.forEach(dropIfPutAway)
   const instances = [...component.instances]
-  for (const { vnode } of instances) {
-    if (vnode.ctx) vnode.ctx.renderCache = [] // v-once would keep the old instance
-  }
   vueRuntime().reload(id, next)
+  // An owner with v-once would keep the old instance.
+  const owners = instances.map(({ vnode }) => vnode.ctx).filter(owner => owner?.renderCache.some(isOnce))
+  for (const type of new Set(owners.map(owner => owner.type))) vueRuntime().rerender(type.__hmrId, type.render)
   page.vue.nextTick().then(() => {
-    if (instances.some(isStillShown)) page.reload('an instance of the component could not be replaced')
+    if (instances.some(isStillShown) || [...component.instances].some(hasFailed)) page.reload('an instance of the component could not be replaced')
   }, page.reload)
+}
+
+/**
+ * Static nodes have the patch flag -1. Vue empties the entry of a v-once node that it unmounts.
+ * @param {any} cached an entry of a render function's cache
+ */
+function isOnce(cached) {
+  return cached === undefined || cached?.__v_isVNode && cached.patchFlag !== -1
+}
+
+/** @param {Instance} instance */
+function hasFailed(instance) {
+  return !instance.isMounted && !instance.asyncDep && !instance.suspense?.pendingBranch
 }
 
 /** @param {Instance} instance */

@@ -46,7 +46,12 @@ function patch(instance, update) {
     if (!renders[i]) return
     one.render = function (/** @type {unknown[]} */ ...parameters) {
       rendered.add(one)
-      return sign(renders[i].apply(this, parameters))
+      try {
+        return sign(renders[i].apply(this, parameters))
+      } catch (error) {
+        console.error(error) // Vue would stop in the middle of the patch, and the rest of the page lose its state
+        return null
+      }
     }
   })
   try {
