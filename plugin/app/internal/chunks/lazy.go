@@ -10,7 +10,6 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/chunks/variables"
 	"github.com/esvue/esvue/plugin/internal/callback"
 )
@@ -123,7 +122,7 @@ func (s *Splitter) noteComments(build api.PluginBuild) api.PluginBuild {
 	return callback.Loads(build, func(_ api.OnLoadOptions, load callback.Load) callback.Load {
 		return func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			result, err := load(args)
-			if result.Contents != nil && source.Contains(*result.Contents, "webpack") {
+			if result.Contents != nil && strings.Contains(*result.Contents, "webpack") {
 				s.commented.Store(s.nameOf(args), *result.Contents)
 			}
 			return result, err
@@ -146,7 +145,7 @@ func (s *Splitter) magicComments(name string) map[string]magic {
 		content, _ := os.ReadFile(s.absolute(file)) // a module that is no file has been noted, if it matters
 		code = string(content)
 	}
-	if !source.Contains(code, "webpack") {
+	if !strings.Contains(code, "webpack") {
 		return nil
 	}
 	dialect := js.DialectOf(strings.TrimPrefix(filepath.Ext(file), "."))

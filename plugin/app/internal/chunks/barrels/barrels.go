@@ -85,7 +85,7 @@ func (e *Expander) Expand(path string, code source.Text) source.Text {
 }
 
 func mayHaveStar(code string) bool {
-	return source.Contains(code, "export *") || source.Contains(code, "export*")
+	return strings.Contains(code, "export *") || strings.Contains(code, "export*")
 }
 
 func isScript(path string) bool {

@@ -60,7 +60,7 @@ const markLength = len(emit.MarkStart) + 16
 // It reports false for code that needs a map of its own.
 func (c *Composer) Mark(name string, code source.Text) (string, bool) {
 	origin, _ := code.Origin(0)
-	if origin == nil || source.Contains(code.Code, "sourceMappingURL=") { // esbuild would follow that one
+	if origin == nil || strings.Contains(code.Code, "sourceMappingURL=") { // esbuild would follow that one
 		return "", false
 	}
 	var hash xxhash.Digest
