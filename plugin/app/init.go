@@ -114,9 +114,9 @@ func (p *project) settingsInAllModes() (json.RawMessage, []string, error) {
 	return toJSON(all), slices.Compact(notes), nil
 }
 
-// takeOutputKeys copies from the build's settings those that mean nothing to a development server, so that they do not differ.
+// takeOutputKeys copies from the build's settings those that say what a build writes, so that they do not differ.
 func takeOutputKeys(serving, build map[string]json.RawMessage) {
-	for key := range strings.FieldsSeq("devServer outDir assetsDir entryNames chunkNames assetNames compress viteManifest ssrManifest sourceMaps pwa plugins") {
+	for key := range strings.FieldsSeq("devServer outDir publicDir publicPrefix assetsDir entryNames chunkNames assetNames compress viteManifest ssrManifest sourceMaps pwa plugins") {
 		delete(serving, key)
 		if value, ok := build[key]; ok {
 			serving[key] = value

@@ -88,7 +88,7 @@ type Result struct {
 	Remarks []string `json:"remarks"`
 	// Files are the project's own files that the config is made of.
 	Files []string `json:"files"`
-	// Variables holds those that the config read, with null for one that is not set.
+	// Variables holds those that the config read, with null for one that a build would not find set.
 	Variables map[string]*string `json:"variables"`
 }
 

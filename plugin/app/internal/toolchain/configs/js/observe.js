@@ -173,6 +173,7 @@ module.exports = {
   async read(request, go) {
     /** @type {Result['variables']} */
     const variables = { ...request.variables }
+    const inShell = new Set(Object.keys(process.env))
     const markers = request.probe && setMarkers(request.probe.variables)
     const year = 366 * 24 * 3600 * 1000
     if (request.keeping) {
@@ -182,6 +183,11 @@ module.exports = {
     const t = new go.shared.Translation(request)
     await go.shared.translate(request, t, go)
     if (request.probe && markers) return referToVariables(request.probe, t.settings, markers)
+    // A build will not see a variable that the config loaded itself, so its value must stay in the settings, as a default.
+    const readsOtherFiles = t.settings.envDir || t.settings.root
+    for (const name of Object.keys(variables)) {
+      if (!inShell.has(name) && (readsOtherFiles || !(name in request.variables))) variables[name] = null
+    }
     const required = Object.keys(Module._cache).filter(file => path.isAbsolute(file) && isProjectFile(file))
     return { settings: t.settings, omitted: [...t.omitted], remarks: [...t.remarks], files: [...t.files, ...required], variables }
   },

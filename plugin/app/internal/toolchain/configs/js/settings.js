@@ -174,7 +174,9 @@ class Translation {
       if (Object.keys(options[key] ?? {}).length) this.omitted.add(`The template compiler's ${key} are JavaScript functions.`)
     }
     for (const [tag, attributes] of Object.entries(assetAttributes?.tags ?? assetAttributes ?? {})) {
-      if (tag !== 'base' && (typeof attributes === 'string' || Array.isArray(attributes))) this.set(['transformAssetUrls', tag], [attributes].flat())
+      const list = [attributes].flat()
+      const isUsual = ['img src', 'source src', 'video src,poster', 'image xlink:href'].includes(`${tag} ${list}`)
+      if (tag !== 'base' && !isUsual && list.every(name => typeof name === 'string')) this.set(['transformAssetUrls', tag], list)
     }
   }
 

@@ -50,9 +50,10 @@ const knownPlugins = {
 const factories = { 'vite-plugin-vue2': ['createVuePlugin'], 'vite-plugin-svg-icons': ['createSvgIconsPlugin'], 'vite-plugin-compression2': ['compression'] }
 
 /** @type {(t: Translation, options: any) => void} */
-function translateVue(t, { template = {}, customElement, features = {} }) {
+function translateVue(t, { template = {}, script, customElement, features = {} }) {
   t.templates(template.compilerOptions, template.transformAssetUrls)
   t.set('preprocess.pug.basedir', template.preprocessOptions?.basedir && t.relative(template.preprocessOptions.basedir))
+  t.add('globalTypeFiles', ...(script?.globalTypeFiles ?? []).map((/** @type {string} */ file) => t.relative(path.resolve(file))))
   const elements = features.customElement ?? customElement
   if (elements === true) t.set('shadowMode', true)
   else if (elements) t.omitted.add('Only files that end in .ce.vue are compiled as custom elements.')

@@ -117,10 +117,12 @@ async function translateBabel(t, load) {
   }
   const config = (name === 'package.json' ? exported.babel : typeof exported === 'function' ? exported(api) : exported) ?? {}
 
-  for (const item of [...config.plugins ?? [], ...config.env?.[env]?.plugins ?? []]) {
-    const [request, options = {}] = [item].flat()
+  // Under Babel 6, a plugin may have a list of options, each for one library.
+  const uses = [...config.plugins ?? [], ...config.env?.[env]?.plugins ?? []].map(item => [item].flat())
+    .flatMap(([request, options = {}]) => [options].flat().map(each => [request, each]))
+  for (const [request, options] of uses) {
     const plugin = typeof request === 'string' ? request.replace(/.*babel-plugin-/, '') : 'written in the config'
-    const { libraryName, libraryDirectory = options.libDir ?? 'lib', style, styleLibraryName: theme } = options
+    const { libraryName = 'element-ui', libraryDirectory = options.libDir ?? 'lib', style, styleLibraryName: theme } = options
     const module = `${libraryName}/${libraryDirectory}/[name]`.replace('//', '/')
     if (plugin === 'transform-remove-console' && !options.exclude) {
       t.add('drop', 'console')
@@ -130,7 +132,7 @@ async function translateBabel(t, load) {
     } else if (plugin === 'component') {
       const folder = theme?.startsWith('~') ? `/${theme.slice(1)}` : `${libraryName}/${libraryDirectory}/${theme}`
       const styles = theme ? { style: `${folder}/[name].css`, base: `${folder}/base.css` } : { style: `${module}/${typeof style === 'string' ? style : 'style.css'}` }
-      t.set(['importOnDemand', libraryName ?? 'element-ui'], { module, ...styles })
+      t.set(['importOnDemand', libraryName], { module, ...styles })
     } else if (!/^(@babel\/|syntax-|transform-(runtime|vue-jsx|class-prop|object-rest|decorators|es2015)|dynamic-import-node|lodash|istanbul|jsx-|@vue\/)/.test(plugin)) {
       t.omitted.add(`The Babel plugin ${plugin} is not run.`)
     }
