@@ -180,7 +180,13 @@ func (p *project) resolver(options api.BuildOptions) api.Plugin {
 	return config.Plugin()
 }
 
-// emitsDecoratorMetadata reports whether decorated members get the types that they were declared with.
-func (p *project) emitsDecoratorMetadata() bool {
-	return p.tsconfig != nil && p.tsconfig.Options["emitDecoratorMetadata"] == true && p.toolchain.Scripts(p.pkg).EmitsDecoratorMetadata
+// decoratorMetadata reports whether decorated members get the types that they were declared with,
+// and whether null and undefined count in those types.
+func (p *project) decoratorMetadata() (emit, strictNullChecks bool) {
+	if p.tsconfig == nil {
+		return false, false
+	}
+	options := p.tsconfig.Options
+	emit = options["emitDecoratorMetadata"] == true && p.toolchain.Scripts(p.pkg).EmitsDecoratorMetadata
+	return emit, cmp.Or(options["strictNullChecks"], options["strict"]) == true
 }

@@ -31,6 +31,7 @@ func (p *project) vueConfig() vueConfig {
 	vue.hooks.Styles = p.styleHooks()
 	vue.hooks.Styles.Tools.Env = p.addedEnv()
 	vue.hooks.UseStandIns = true
+	vue.hooks.DecoratorMetadata, vue.hooks.StrictNullChecks = p.decoratorMetadata()
 	vue.hooks.Aliases = merged(merged(maps.Clone(p.aliases.prefixes), p.aliases.exact), p.given.Alias)
 	if p.settings.Vuetify {
 		p.addVuetify(&vue)

@@ -131,7 +131,8 @@ async function translateBabel(t, load) {
       if (options.camel2DashComponentName !== false) t.set(['importOnDemand', libraryName], { module, style: style ? `${module}/style${style === 'css' ? '/css' : ''}` : undefined })
     } else if (plugin === 'component') {
       const folder = theme?.startsWith('~') ? `/${theme.slice(1)}` : `${libraryName}/${libraryDirectory}/${theme}`
-      const styles = theme ? { style: `${folder}/[name].css`, base: `${folder}/base.css` } : { style: `${module}/${typeof style === 'string' ? style : 'style.css'}` }
+      const own = style && { style: `${module}/${style === true ? 'style.css' : style}` }
+      const styles = theme ? { style: `${folder}/[name].css`, base: `${folder}/base.css` } : own
       t.set(['importOnDemand', libraryName], { module, ...styles })
     } else if (!/^(@babel\/|syntax-|transform-(runtime|vue-jsx|class-prop|object-rest|decorators|es2015)|dynamic-import-node|lodash|istanbul|jsx-|@vue\/)/.test(plugin)) {
       t.omitted.add(`The Babel plugin ${plugin} is not run.`)
@@ -174,13 +175,16 @@ async function translatePlugins(t, config, { cli, calls, scripts, load }) {
       }
     } else if (name === 'copy-webpack-plugin') {
       translateCopies(t, options.patterns ?? options, outDir)
+    } else if (cli && plugin.__pluginName === 'copy') {
+      const patterns = plugin.patterns ?? plugin.__pluginArgs?.[0] ?? []
+      translateCopies(t, patterns.filter((/** @type {any} */ pattern) => pattern.from !== path.join(t.root, 'public')), outDir)
     } else if (name === 'compression-webpack-plugin') {
       t.add('compress', /brotli/i.test(options.algorithm) ? 'br' : 'gzip')
     } else if (name.startsWith('Vuetify')) {
       t.set('vuetify', true)
     } else if (cli && /^(HtmlPwaPlugin|GenerateSW|InjectManifest)$/.test(name)) {
       t.set('pwa', true)
-    } else if (!needless.test(name) && !(cli && /^(Copy|Move)\w*Plugin$/.test(name))) {
+    } else if (!needless.test(name) && !(cli && name === 'MovePlugin')) {
       t.omitted.add(`The webpack plugin ${/^(Object|Function)$/.test(name) ? 'that is written in the config' : name} is not run.`)
     }
   }
