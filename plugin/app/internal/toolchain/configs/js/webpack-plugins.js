@@ -131,7 +131,9 @@ async function translateBabel(t, load) {
       if (options.camel2DashComponentName !== false) t.set(['importOnDemand', libraryName], { module, style: style ? `${module}/style${style === 'css' ? '/css' : ''}` : undefined })
     } else if (plugin === 'component') {
       const folder = theme?.startsWith('~') ? `/${theme.slice(1)}` : `${libraryName}/${libraryDirectory}/${theme}`
-      const own = style && { style: `${module}/${style === true ? 'style.css' : style}` }
+      // The default is true only from version 1, so the library's own files have to tell.
+      const sheet = style ?? fs.existsSync(path.join(t.root, 'node_modules', libraryName, libraryDirectory, 'button/style.css'))
+      const own = sheet && { style: `${module}/${sheet === true ? 'style.css' : sheet}` }
       const styles = theme ? { style: `${folder}/[name].css`, base: `${folder}/base.css` } : own
       t.set(['importOnDemand', libraryName], { module, ...styles })
     } else if (!/^(@babel\/|syntax-|transform-(runtime|vue-jsx|class-prop|object-rest|decorators|es2015)|dynamic-import-node|lodash|istanbul|jsx-|@vue\/)/.test(plugin)) {
