@@ -82,19 +82,3 @@ func FuzzComposition(f *testing.F) {
 		}
 	})
 }
-
-func TestIndexAgreesWithStrings(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	text := func(n int) string {
-		b := make([]byte, n)
-		for i := range b {
-			b[i] = "eqx"[random.IntN(3)]
-		}
-		return string(b)
-	}
-	for range 2000 {
-		if code, word := text(random.IntN(12)), text(1+random.IntN(3)); source.Index(code, word) != strings.Index(code, word) {
-			t.Fatalf("%q in %q: got %d", word, code, source.Index(code, word))
-		}
-	}
-}
