@@ -22,6 +22,7 @@ import { format } from 'library'
 import './main.css'
 console.log(format(1), () => import('./First.vue'), () => import(/* webpackChunkName: "admin/all" */ './Second.vue'), () => import('./more'))
 -- src/more.ts --
+import './styles'
 export default () => import(/* webpackChunkName: "admin/all", webpackPreload: true */ './third')
 -- src/third.js --
 export default "é😀" + new Error(markerOfThird)
@@ -32,6 +33,7 @@ export let state = { rows: [] }
 <script>
 import { format } from 'library'
 import { state } from './shared'
+import './styles'
 export default { data: () => ({ state, text: format(2) }) }
 </script>
 <style>p { top: 1px }</style>
@@ -43,6 +45,10 @@ import { state } from './shared'
 export default { data() { outer: for (const row of state.rows) { for (;;) continue outer } return { state, text: format("é😀", markerOfSecond) } } }
 </script>
 <style>p { top: 2px }</style>
+-- src/styles.js --
+import './shared.css'
+-- src/shared.css --
+b { top: 0 }
 -- src/main.css --
 a { top: 0 }
 -- node_modules/library/index.js --
@@ -95,7 +101,7 @@ func TestChunkNamesAndNotices(t *testing.T) {
 		o.Metafile, o.Banner = true, map[string]string{"js": "// banner"}
 	}})
 	files := filesOf(result)
-	want := "assets/First.css assets/First.js assets/admin/all.css assets/admin/all.js assets/app.css assets/app.js assets/chunk.js assets/loader.js assets/more.js index.html"
+	want := "assets/First.css assets/First.js assets/admin/all.css assets/admin/all.js assets/app.css assets/app.js assets/chunk.css assets/chunk.js assets/loader.js assets/more.js index.html"
 	if got := withoutHashes(slices.Collect(maps.Keys(files))); got != want {
 		t.Errorf("got %s", got)
 	}

@@ -78,10 +78,12 @@ func (p *project) siteLayouts() []siteLayout {
 
 // pageOutput returns where a page goes: it keeps its path from the public folder or the project.
 func (p *project) pageOutput(template string) string {
-	for _, dir := range []string{p.path(p.settings.PublicDir), p.root} {
-		if isInside(p.path(template), dir) {
-			return paths.Relative(dir, p.path(template))
-		}
+	from := p.root
+	if public := p.path(p.settings.PublicDir); isInside(p.path(template), public) && !p.toolchain.Chunks().PagesFromRoot {
+		from = public
+	}
+	if isInside(p.path(template), from) {
+		return paths.Relative(from, p.path(template))
 	}
 	return filepath.Base(template)
 }

@@ -16,7 +16,7 @@ import (
 // As esbuild prints it, c would wait for b, and modules that import each other would wait for ever.
 // It returns the range of the imports.
 func (p *program) rewriteAwaits(m *module) variables.Span {
-	b := m.body()
+	b := scanBody(m.code)
 	split := p.endOfImports(m, b)
 	for i := b.From; i < split; i++ {
 		if b.Type(i) == syntax.AwaitToken {

@@ -34,7 +34,7 @@ type module struct {
 	wrapper int    // the index of the use that declares it
 	strict  bool
 	async   bool // it, or something that it imports, awaits at its top level
-	empty   bool // running it does nothing
+	inert   bool // running it does nothing; until findInert, it does nothing but make calls
 
 	// Set by resolve.
 	owners []*binding      // for each variable, the top-level one that it is, or nil
@@ -116,8 +116,25 @@ func (m *module) read() (err error) {
 	if !m.async {
 		_, m.async = skip(m.code[m.End(m.Uses[m.wrapper+1]):], "(", "{", "async")
 	}
-	m.empty = len(m.Uses) == 2 && len(m.Notices) == 0 && m.body().Len() == 0
+	m.inert = !m.async && len(m.Notices) == 0 && m.onlyCalls()
 	return nil
+}
+
+// onlyCalls reports whether the wrapper holds nothing but statements such as "name();".
+func (m *module) onlyCalls() bool {
+	calls := m.Uses[m.wrapper+2:]
+	for _, use := range calls {
+		if !strings.HasPrefix(m.code[m.End(use):], "()") {
+			return false
+		}
+	}
+	b := scanBody(m.code[m.Uses[m.wrapper].Start:])
+	for i := b.From; i < b.To; i += len("f();") {
+		if !b.IsName(i) || b.Text(i+1) != "(" || b.Text(i+3) != ";" && i+3 != b.To {
+			return false
+		}
+	}
+	return true
 }
 
 // between returns the code between two uses, without white space.
@@ -144,9 +161,9 @@ type body struct {
 	strict   bool
 }
 
-// body scans the module again, so it is for the few that need it.
-func (m *module) body() body {
-	t, _ := js.Scan(m.code, 0) // it has been read once
+// scanBody scans code that ends with a wrapper again, so it is for the few modules that need it.
+func scanBody(code string) body {
+	t, _ := js.Scan(code, 0) // it has been read once
 	last := len(t.List) - 1
 	for last > 0 && t.Text(last) != "}" {
 		last--

@@ -62,6 +62,7 @@ func (p *program) readModules(script string, output outputFile, format api.Forma
 			}
 		}
 	}
+	p.findInert()
 	if err := p.checkExternals(output); err != nil {
 		return err
 	}
@@ -69,6 +70,30 @@ func (p *program) readModules(script string, output outputFile, format api.Forma
 		return err
 	}
 	return p.assets.checkRewritten(output)
+}
+
+// findInert leaves that mark on the modules that call only the wrappers of others that have it.
+func (p *program) findInert() {
+	seen := map[*module]bool{}
+	var isInert func(m *module) bool
+	isInert = func(m *module) bool {
+		if !m.inert || seen[m] {
+			return m.inert
+		}
+		seen[m] = true
+		m.inert = false // for a cycle
+		for _, use := range m.Uses[m.wrapper+2:] {
+			name := m.Variables[use.Variable].Name
+			if b := p.bindings[name]; b == nil || b.module == p.helpers || b.module.wrapperName() != name || !isInert(b.module) {
+				return false
+			}
+		}
+		m.inert = true
+		return true
+	}
+	for _, m := range p.modules {
+		isInert(m)
+	}
 }
 
 // checkExternals refuses import statements of what is not in the bundle.
@@ -155,7 +180,7 @@ func (p *program) isStrict(m *module, format api.Format) bool {
 	}
 	// In that format, esbuild has checked that the syntax is strict.
 	isModule := p.Modules && format == api.FormatESModule && !paths.InPackage("/"+m.name)
-	return isModule || m.empty || path.Ext(m.name) == ".json" || m.body().strict
+	return isModule || m.inert && m.wrapper == 0 || path.Ext(m.name) == ".json" || scanBody(m.code).strict
 }
 
 // rewriteCall makes the changes that the call of another module's wrapper may need.
@@ -166,7 +191,7 @@ func (p *program) rewriteCall(m *module, use int) {
 	}
 	start, after := int(m.Uses[use].Start), m.code[m.End(m.Uses[use]):]
 	// Running a stylesheet's stand-in does nothing, and it would cost a file if two chunks shared it.
-	if called.empty && !m.async && strings.ContainsAny(lastByte(m.code[:start]), "{;") {
+	if called.inert && !m.async && strings.ContainsAny(lastByte(m.code[:start]), "{;") {
 		if rest, ok := skip(after, "()", ";"); ok {
 			m.edits = append(m.edits, edit{start, len(m.code) - len(rest), ""})
 		} else if _, ok := skip(after, "()", "}"); ok {

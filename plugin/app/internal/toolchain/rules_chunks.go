@@ -1,6 +1,6 @@
 package toolchain
 
-// ChunkRules say how a tool runs modules.
+// ChunkRules say how a tool runs modules and lays out its output.
 type ChunkRules struct {
 	// Modules makes each of the project's own scripts an ES module, and so strict, even if it
 	// imports and exports nothing. webpack leaves such a script sloppy.
@@ -10,9 +10,14 @@ type ChunkRules struct {
 	BabelInterop bool
 	// CallableNamespaces makes what require() gives for an ES module callable, if its default export is.
 	CallableNamespaces bool
+	// PagesFromRoot keeps a page's path from the project's folder, even if it is among the public files.
+	PagesFromRoot bool
 }
 
 // Chunks returns the tool's rules for running modules.
 func (t Toolchain) Chunks() ChunkRules {
-	return ChunkRules{Modules: t.Tool == Vite, BabelInterop: t.Tool == Vite, CallableNamespaces: t.Tool == Vite && t.olderThan(8)}
+	if t.Tool != Vite {
+		return ChunkRules{}
+	}
+	return ChunkRules{Modules: true, BabelInterop: true, CallableNamespaces: t.olderThan(8), PagesFromRoot: true}
 }
