@@ -116,7 +116,7 @@ func (p *project) settingsInAllModes() (json.RawMessage, []string, error) {
 
 // takeOutputKeys copies from the build's settings those that say what a build writes, so that they do not differ.
 func takeOutputKeys(serving, build map[string]json.RawMessage) {
-	for key := range strings.FieldsSeq("devServer outDir publicDir publicPrefix assetsDir entryNames chunkNames assetNames compress viteManifest ssrManifest sourceMaps pwa plugins") {
+	for key := range strings.FieldsSeq("devServer outDir publicDir publicPrefix assetsDir entryNames chunkNames assetNames compress viteManifest ssrManifest sourceMaps pwa plugins svgComponent") {
 		delete(serving, key)
 		if value, ok := build[key]; ok {
 			serving[key] = value

@@ -85,7 +85,10 @@ function translatePlugins(t, plugins, calls, fateOf) {
   const taken = new Set()
   const drop = []
   let needsHost = false
-  for (const plugin of plugins) {
+  // The real vite-svg-loader also optimizes the files, so it runs if Node has to start anyway.
+  const isSVGLoader = (/** @type {any} */ plugin) => calls.get(plugin)?.name === 'vite-svg-loader'
+  for (const plugin of [...plugins.filter(plugin => !isSVGLoader(plugin)), ...plugins.filter(isSVGLoader)]) {
+    if (needsHost && isSVGLoader(plugin)) continue
     const call = calls.get(plugin)
     // A preset may make plugin-vue itself.
     if (!call && plugin.name === 'vite:vue' && plugin.api?.options) translateVue(t, plugin.api.options)
@@ -101,8 +104,8 @@ function translatePlugins(t, plugins, calls, fateOf) {
     }
   }
   if (needsHost) t.set('plugins.config', t.relative(t.request.file))
-  // They are listed even so, for the day when a plugin is added that needs the host.
-  if (needsHost || drop.length) t.add('plugins.drop', ...drop)
+  // They are listed even with no host, for the day when a plugin is added that needs one.
+  t.add('plugins.drop', ...drop)
   return taken
 }
 
