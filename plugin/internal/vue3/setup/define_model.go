@@ -98,13 +98,13 @@ func (s *Script) writeModelProps(out *source.Buffer) {
 	out.Write("{")
 	for i := range s.models {
 		m := &s.models[i]
-		out.Write("\n    ", propertyKey(m.name), ": ")
+		out.Write("\n    ", source.Quote(m.name), ": ")
 		s.writeModelProp(out, m)
 		modifiers := m.name + "Modifiers"
 		if m.name == "modelValue" {
 			modifiers = "modelModifiers"
 		}
-		out.Write(", ", propertyKey(modifiers), ": {},")
+		out.Write(", ", source.Quote(modifiers), ": {},")
 	}
 	out.Write("\n  }")
 }
