@@ -80,7 +80,9 @@ func (in *inputs) read(specifier, dir string, find func(*inputs, string, string)
 	} else {
 		in.watchFiles = append(in.watchFiles, found.path)
 	}
-	record := answer{ask: func(next *inputs) { _, _ = next.read(specifier, dir, find) }, path: found.path, failed: found.err != nil}
+	record := answer{ask: func(next *inputs) { _, _ = next.read(specifier, dir, find) }, path: found.path}
+	// A request that leads nowhere can be harmless, as for the type of one prop, and then is an answer like any other.
+	record.failed = found.path != "" && found.err != nil
 	if found.err == nil {
 		record.content = found.file.Content
 	}

@@ -3,6 +3,7 @@ package plugin
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/esvue/esvue/internal/source"
@@ -40,14 +41,20 @@ func (in *inputs) resolveTypes(specifier, dir string) string {
 	if found := in.typesOfPackage(specifier, dir); found != "" {
 		return found
 	}
-	// esbuild knows the "imports" of package.json, and the host's resolvers.
-	for _, suffix := range []string{"", ".d.ts", "/index.d.ts"} {
+	// esbuild also knows the "imports" of package.json and the host's resolvers, but each question takes long.
+	suffixes := []string{""}
+	if !packageName.MatchString(specifier) {
+		suffixes = append(suffixes, ".d.ts", "/index.d.ts")
+	}
+	for _, suffix := range suffixes {
 		if path, ok := s.resolve(specifier+suffix, dir); ok {
 			return in.typesAt(path)
 		}
 	}
 	return ""
 }
+
+var packageName = regexp.MustCompile(`^@?[a-z0-9]`)
 
 // nearestConfig returns the tsconfig.json of a folder, or nil. In a monorepo each package has its own.
 func (in *inputs) nearestConfig(dir string) *tsconfig.Config {
