@@ -161,16 +161,17 @@ func (p *parser) scriptEnd(block *Block) (end int, closed bool) {
 		return end, closed // no other string can reach the start of a line
 	}
 	// The scan fails soon after the real end, where markup resumes. Its tokens until then are right.
-	tokens, _ := js.Scan(text[block.Start:], js.DialectOf(block.Lang()))
-	for i, token := range tokens.List {
-		if block.Start+token.Start >= end || !closed {
-			break
+	js.PeekModule(text[block.Start:], js.DialectOf(block.Lang()), func(tokens *js.Tokens, _ error) {
+		for i, token := range tokens.List {
+			if block.Start+token.Start >= end || !closed {
+				break
+			}
+			if block.Start+token.End > end && strings.ContainsAny(tokens.Text(i)[:1], "'\"`}") {
+				p.tokenizer.Pos = block.Start + token.End
+				end, closed = p.tokenizer.RawText("script")
+			}
 		}
-		if block.Start+token.End > end && strings.ContainsAny(tokens.Text(i)[:1], "'\"`}") {
-			p.tokenizer.Pos = block.Start + token.End
-			end, closed = p.tokenizer.RawText("script")
-		}
-	}
+	})
 	return end, closed
 }
 

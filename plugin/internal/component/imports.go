@@ -69,10 +69,18 @@ func (b *Builder) ImportScript(out *source.Buffer, hasDefault, hasNamed bool) st
 // ExportStatement returns the code that goes around the finished component to export it.
 func (b *Builder) ExportStatement() (start, end string) {
 	if b.Config.MarkAsModule {
-		// __esModule only has to be true, and a variable of its own would cost esbuild 2% of a build.
-		return "var __component = ", ";\nexport {__component as default, __component as __esModule};\n"
+		return "var __component = ", ";\n" + b.ExportName("__component")
 	}
 	return "export default ", ";\n"
+}
+
+// ExportName returns the statement that exports a variable as the component.
+func (b *Builder) ExportName(name string) string {
+	if b.Config.MarkAsModule {
+		// __esModule only has to be true, and a variable of its own would cost esbuild 2% of a build.
+		return "export {" + name + " as default, " + name + " as __esModule};\n"
+	}
+	return "export {" + name + " as default};\n"
 }
 
 // RequestOf drops webpack's "~", which marks a URL as an import.

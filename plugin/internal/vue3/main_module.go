@@ -161,9 +161,13 @@ func (b *builder) styleOptions() (imports, options string) {
 }
 
 func (b *builder) writeExport(out *source.Buffer, value string, steps []component.Step) {
+	if len(steps) == 0 && value == component.ScriptName && b.Config.Hot == "" {
+		out.Write(b.ExportName(value))
+		return
+	}
 	component.ImportSteps(out, steps)
 	start, end := b.ExportStatement()
-	pure := len(steps) > 0 && len(b.Blocks) == 0 && b.isPrivate()
+	pure := len(b.Blocks) == 0 && b.isPrivate()
 	writeComponent := func() { component.WriteSteps(out, value, steps, pure) }
 	if b.Config.Hot != "" {
 		b.writeHotExport(out, start, writeComponent)
