@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/esvue/esvue/plugin/internal/node"
@@ -23,11 +24,11 @@ var toolScript = sync.OnceValue(func() node.Script {
 		code, _ := scriptFiles.ReadFile("js/" + name + ".js") // they are embedded
 		return string(code)
 	}
-	source := read("run")
+	parts := []string{read("run")}
 	for _, name := range []string{"less", "postcss", "pug", "reads", "sass", "stylus"} {
-		source += "\ndefine('" + name + "', module => {" + read(name) + "\n})"
+		parts = append(parts, "define('"+name+"', module => {"+read(name)+"})")
 	}
-	return node.Script{Name: "preprocess", Source: source}
+	return node.Script{Name: "preprocess", Source: strings.Join(parts, "\n")}
 })
 
 // A task is one run of a tool in Node.
