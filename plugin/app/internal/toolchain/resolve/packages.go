@@ -14,10 +14,7 @@ import (
 func (r *resolver) redirectPackage(s search) redirect {
 	name, rest := paths.SplitPackage(s.request)
 	inPackage := paths.InPackage(s.dir + "/")
-	isHidden := !inPackage && slices.ContainsFunc(r.Roots, func(root string) bool {
-		file := filepath.Join(root, name)
-		return isFolder(file) || hasAny(file, knownExtensions)
-	})
+	isHidden := !inPackage && r.hidden.get(name, r.isInRoot)
 	isOptional := inPackage && r.MissingPeer != "" && r.isOptionalPeer(name, s.dir)
 	mayBeUnexported := r.IgnoreExports && rest != ""
 	mayBeUMD := r.ModuleBeforeUMD && rest == "" && !s.isRequire
@@ -41,6 +38,14 @@ func (r *resolver) redirectPackage(s search) redirect {
 		return redirect{request: s.request, dir: s.dir, isMissing: true}
 	}
 	return redirect{}
+}
+
+// isInRoot reports whether a root holds something that has a package's name.
+func (r *resolver) isInRoot(name string) bool {
+	return slices.ContainsFunc(r.Roots, func(root string) bool {
+		file := filepath.Join(root, name)
+		return isFolder(file) || hasAny(file, knownExtensions)
+	})
 }
 
 // isOptionalPeer reports whether the package that holds a folder can do without another.

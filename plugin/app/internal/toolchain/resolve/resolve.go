@@ -4,7 +4,6 @@ package resolve
 import (
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -59,7 +58,9 @@ const missingPeers = "esvue-missing-peer"
 // A resolver remembers what it has seen on the disk, during one build.
 type resolver struct {
 	Config
-	redirects memo[search, redirect]
+	shadowed  memo[string, bool]           // by path with no extension
+	hidden    memo[string, bool]           // by the name of a package
+	redirects memo[search, redirect]       // of requests for packages
 	packages  memo[string, *paths.Package] // by folder
 }
 
@@ -79,6 +80,8 @@ func (c Config) Plugin() api.Plugin {
 	return api.Plugin{Name: "esvue-app", Setup: func(build api.PluginBuild) {
 		r := &resolver{Config: c}
 		build.OnStart(func() (api.OnStartResult, error) {
+			r.shadowed.Clear()
+			r.hidden.Clear()
 			r.redirects.Clear()
 			r.packages.Clear()
 			return api.OnStartResult{}, nil
@@ -96,7 +99,7 @@ func (r *resolver) resolve(build api.PluginBuild, args api.OnResolveArgs) api.On
 	if !r.mayDiffer(args) {
 		return api.OnResolveResult{}
 	}
-	to := r.redirects.get(search{args.Path, args.ResolveDir, args.Kind == api.ResolveJSRequireCall}, r.redirect)
+	to := r.redirect(search{args.Path, args.ResolveDir, args.Kind == api.ResolveJSRequireCall})
 	// Asking again for a missing peer, on behalf of another plugin that is asking again, would never end.
 	if to.request == "" || to.isMissing && args.PluginData != nil {
 		return api.OnResolveResult{}
@@ -139,15 +142,20 @@ func (r *resolver) redirect(s search) redirect {
 	file := r.Aliases.Locate(s.request, s.dir)
 	target, isAlias := r.Aliases.Apply(s.request)
 	switch {
-	case file != "" && isFolder(file) && hasAny(file, Fallbacks(r.Extensions)) && !hasAny(file, r.Extensions):
-		// esbuild tries every extension before the folder, and so "./theme" would be theme.css and not theme/index.js.
+	case file != "" && r.shadowed.get(file, r.isShadowedFolder):
 		return redirect{request: "./", dir: file}
 	case isAlias && strings.HasPrefix(s.request, "/"):
 		return redirect{request: target, dir: s.dir}
 	case isAlias || file != "":
 		return redirect{}
 	}
-	return r.redirectPackage(s)
+	return r.redirects.get(s, r.redirectPackage)
+}
+
+// isShadowedFolder reports whether esbuild would take a file in the place of a folder that the tool takes.
+// It tries every extension first, and so "./theme" would be theme.css and not theme/index.js.
+func (r *resolver) isShadowedFolder(path string) bool {
+	return isFolder(path) && hasAny(path, Fallbacks(r.Extensions)) && !hasAny(path, r.Extensions)
 }
 
 func isFolder(path string) bool {
@@ -156,5 +164,5 @@ func isFolder(path string) bool {
 }
 
 func hasAny(stem string, extensions []string) bool {
-	return slices.ContainsFunc(extensions, func(extension string) bool { return paths.IsFile(filepath.Clean(stem) + extension) })
+	return slices.ContainsFunc(extensions, func(extension string) bool { return paths.IsFile(stem + extension) })
 }
