@@ -39,7 +39,7 @@ func TestVueCLIProject(t *testing.T) {
 		t.Run(mode, func(t *testing.T) {
 			t.Parallel()
 			tab, _ := open(t, fixture(t, "vue-cli"), mode, publicPath)
-			tab.WaitText("#facts", "shop|https://example.test/api|undefined|first,shared|./deep/two.js,./one.js|1|first,shared,one|/x|undefined undefined true|true|hello|hello|0")
+			tab.WaitText("#facts", "shop|https://example.test/api|undefined|first,shared|./deep/two.js,./one.js|1|first,shared,one|/x|undefined object true|true|hello|hello|0")
 			tab.WaitText("#spaces", "ab")
 			tab.Wait(imageWidths, "12,12")
 			tab.Wait(`document.querySelector('#icon').getBBox().width > 0 && document.querySelector('#icon-dot circle').getAttribute('clip-path')`, "url(#icon-dot_a)")
