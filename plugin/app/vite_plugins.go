@@ -2,11 +2,14 @@ package app
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/plugin/app/internal/vitehost"
+	"github.com/esvue/esvue/plugin/internal/preprocess/cache"
 )
 
 // newHost returns the host for the project's Vite plugins, or nil if none has to run.
@@ -19,8 +22,34 @@ func (f *importForms) newHost() *vitehost.Host {
 		Root: f.root, ConfigFile: f.path(plugins.Config), Mode: f.mode, Serving: f.options.serving,
 		Base: f.env["BASE_URL"], OutDir: cmp.Or(f.esbuild.Outdir, f.root), Drop: plugins.Drop, Env: f.addedEnv(),
 		Aliases: f.rewriter.Aliases, TSConfig: f.compilerOptions(), SourceMaps: f.esbuild.Sourcemap != api.SourceMapNone,
-		Rewrite: f.rewriter.Rewrite,
+		Rewrite: f.rewriter.Rewrite, Cache: f.pluginCache(),
 	})
+}
+
+// pluginCache returns where to keep what the plugins answer, or nil. The development server needs Node for its first edit in any case.
+func (f *importForms) pluginCache() *cache.Store {
+	const limit = 128 << 20
+	options := f.settings.Preprocess
+	dir, err := os.UserCacheDir()
+	switch {
+	case options.NoCache || f.options.serving:
+		return nil
+	case options.CacheDir != "":
+		return &cache.Store{Dir: filepath.Join(f.path(options.CacheDir), "plugins"), Limit: limit}
+	case err != nil:
+		return nil
+	}
+	return &cache.Store{Dir: filepath.Join(dir, "esvue", "plugins"), Limit: limit}
+}
+
+// rehearse scans the project while Node starts, before the first build.
+func (b *builder) rehearse() {
+	if b.forms.host == nil {
+		return
+	}
+	warnings := b.warnings // which a build says only once
+	b.forms.host.Rehearse(func() { _, _ = b.build() })
+	b.warnings = warnings
 }
 
 // transformPage lets the plugins edit a page: as it was written, or once it has the built files.

@@ -9,20 +9,19 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"path"
+	"path/filepath"
 	"strings"
 	"sync"
-
-	"github.com/evanw/esbuild/pkg/api"
+	"sync/atomic"
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/configs"
 	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/extension"
-	"github.com/esvue/esvue/plugin/internal/messages"
 	"github.com/esvue/esvue/plugin/internal/node"
 	"github.com/esvue/esvue/plugin/internal/paths"
+	"github.com/esvue/esvue/plugin/internal/preprocess/cache"
 )
 
 // Config describes a project. Its paths are absolute.
@@ -43,6 +42,8 @@ type Config struct {
 	// TSConfig holds the options with which types are stripped.
 	TSConfig   string `json:"-"`
 	SourceMaps bool   `json:"-"`
+	// Cache, if set, keeps a recording of what the plugins answer.
+	Cache *cache.Store `json:"-"`
 	// Rewrite gets each script after the plugins.
 	Rewrite func(extension.Script) (extension.Rewritten, error) `json:"-"`
 }
@@ -50,6 +51,11 @@ type Config struct {
 // A Host serves one project, for any number of builds. It starts Node on first use, and is safe for concurrent use.
 type Host struct {
 	config Config
+
+	firstRecording func() (*recording, bool)
+	missed         atomic.Bool // the recording lacked an answer
+	rehearsal      sync.Once
+	rehearsing     atomic.Pointer[chan struct{}] // closed when the plugins are ready
 
 	mu       sync.Mutex
 	process  *node.Process
@@ -62,22 +68,25 @@ type Host struct {
 	results  sync.Map // job → *result
 	posing   sync.Map // the path that a module poses as → its id
 	layered  sync.Map // the id of one of UnoCSS's stylesheets → layeredSheet
-	known    sync.Map // the paths of the files that plugins have been given, or watch → true
+	known    sync.Map // the paths of the files that plugins have been shown → true
 	noticed  sync.Map // the paths of other files that have changed → true
 
+	watched        sync.Map // the paths that any hook watches → true
 	watchedAtStart sync.Map // the paths that buildStart watches → true
 }
 
 // New returns a host that has not started yet.
 func New(config Config) *Host {
 	h := &Host{config: config}
-	h.restart()
+	h.firstRecording = sync.OnceValues(h.openRecording)
+	h.loaded = sync.OnceValues(h.loadFirst)
+	h.beginAgain()
 	return h
 }
 
 // restart makes the next use run the config again. The caller holds the lock.
 func (h *Host) restart() {
-	h.loaded = sync.OnceValues(h.load)
+	h.loaded = sync.OnceValues(func() (*plugins, error) { return h.load(nil) })
 	h.beginAgain()
 }
 
@@ -108,8 +117,8 @@ func (h *Host) Close() {
 	}
 }
 
-// ready returns the plugins once they can be given modules.
-func (h *Host) ready() (*plugins, error) {
+// await returns the plugins once they have started.
+func (h *Host) await() (*plugins, error) {
 	h.mu.Lock()
 	loaded, begun := h.loaded, h.begun
 	h.mu.Unlock()
@@ -121,32 +130,50 @@ func (h *Host) ready() (*plugins, error) {
 
 // plugins is what js/host.js tells of a config's plugins.
 type plugins struct {
+	Names       []string // of those with hooks
 	Files       []string // that the config is made of
 	HasPostCSS  bool
 	Hooks       map[string][]filter
 	Unsupported []struct{ Plugin, Hook string }
 
-	process *node.Process
+	process   *node.Process // nil if all answers come from the recording
+	recording *recording
 }
 
-func (h *Host) load() (*plugins, error) {
+// load runs the config. It adds what Node answers from then on to a recording, if it is given one.
+func (h *Host) load(r *recording) (*plugins, error) {
 	process, err := h.startNode()
 	if err != nil {
 		return nil, err
 	}
-	p := &plugins{process: process}
+	var described json.RawMessage
 	err = process.Call(node.Request{Script: configs.Vite, Function: "share"}, new(any))
 	if err == nil {
-		err = process.Call(node.Request{Script: script(), Function: "start", Params: h.config, About: path.Base(h.config.ConfigFile), Serve: h.answerFate}, p)
+		err = process.Call(node.Request{Script: script(), Function: "start", Params: h.config, About: filepath.Base(h.config.ConfigFile), Serve: h.answerFate}, &described)
 	}
 	if err != nil {
 		return nil, h.configError("the config cannot be run: " + withoutColours(err.Error()))
 	}
+	if r != nil {
+		r.Plugins = described
+	}
+	p := &plugins{process: process, recording: r}
 	var problems source.Diagnostics
+	problems.Add(json.Unmarshal(described, p))
 	for _, u := range p.Unsupported {
 		problems.Add(h.unsupported(u.Plugin, "edits Rollup's chunks in its "+u.Hook+" hook"))
 	}
 	return p, problems.Err()
+}
+
+// loadFirst is load for the host's first build, which a recording may spare Node.
+func (h *Host) loadFirst() (*plugins, error) {
+	r, holds := h.firstRecording()
+	if !holds {
+		return h.load(r)
+	}
+	p := &plugins{recording: r}
+	return p, json.Unmarshal(r.Plugins, p)
 }
 
 func (h *Host) unsupported(plugin, what string) error {
@@ -204,49 +231,6 @@ var script = sync.OnceValue(func() node.Script {
 	code.WriteString(`module.exports = load("./host")`)
 	return node.Script{Name: "vite-host", Source: code.String()}
 })
-
-// Run runs a build, and runs it again if a stylesheet could only be made once all modules had been seen.
-func (h *Host) Run(build func() api.BuildResult) api.BuildResult {
-	result, err := h.run(build)
-	result.Errors = append(result.Errors, messages.From(h.config.Root, err)...)
-	result.Warnings = append(result.Warnings, h.TakeWarnings()...)
-	return result
-}
-
-func (h *Host) run(build func() api.BuildResult) (result api.BuildResult, err error) {
-	p, err := h.ready()
-	if err != nil {
-		return result, err
-	}
-	if _, err := h.fillLayers(p); err != nil {
-		return result, err
-	}
-	result = build()
-	if len(result.Errors) > 0 {
-		return result, nil
-	}
-	isStale, err := h.fillLayers(p)
-	if err != nil {
-		return result, err
-	}
-	if isStale {
-		result = build()
-	}
-	_, err = h.notify(p, "buildEnd")
-	return result, err
-}
-
-// TakeWarnings returns what plugins have warned of since the last call.
-func (h *Host) TakeWarnings() []api.Message {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	var list []api.Message
-	for _, text := range h.warnings {
-		list = append(list, api.Message{Text: text})
-	}
-	h.warnings = nil
-	return list
-}
 
 // InlinePostCSS returns the process that holds the config's own PostCSS plugins, or nil if it has none.
 func (h *Host) InlinePostCSS() (*node.Process, error) {

@@ -27,6 +27,9 @@ func (h *Host) ScriptPlugin() api.Plugin {
 		var hasTold atomic.Bool // the first module of each build tells what the plugins depend on as a whole
 		build.OnStart(func() (api.OnStartResult, error) {
 			hasTold.Store(false)
+			if h.rehearsing.Load() != nil {
+				return api.OnStartResult{}, errRehearsal
+			}
 			return api.OnStartResult{}, nil
 		})
 		build.OnResolve(api.OnResolveOptions{Filter: callback.Everything}, callback.Guard(func(args api.OnResolveArgs) (api.OnResolveResult, error) {
@@ -156,7 +159,7 @@ func (h *Host) fillLayers(p *plugins) (changed bool, err error) {
 	for _, id := range ids {
 		placeholders = append(placeholders, sheets[id].placeholder)
 	}
-	if _, err := h.call(p, node.Request{Function: "fillLayers", Params: placeholders}, &filled); err != nil {
+	if _, err := h.call(p, node.Request{Function: "fillLayers", Params: placeholders}, "", &filled); err != nil {
 		return false, h.inConfig(err)
 	}
 	for i, id := range ids {

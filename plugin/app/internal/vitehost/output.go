@@ -18,7 +18,7 @@ func (h *Host) TransformPage(html, path string, built bool) (string, error) {
 	}
 	params := map[string]any{"html": html, "url": "/" + paths.Relative(h.config.Root, path), "file": filepath.ToSlash(path), "built": built}
 	var transformed string
-	_, err = h.call(p, node.Request{Function: "transformPage", Params: params}, &transformed)
+	err = h.callOutsideRun(p, node.Request{Function: "transformPage", Params: params}, &transformed)
 	return transformed, locate(err, source.NewFile(path, html).Text(), path)
 }
 
@@ -41,10 +41,10 @@ func (h *Host) Generate(build Build) ([]File, error) {
 		return nil, err
 	}
 	if len(p.Hooks["generateBundle"]) == 0 || h.config.Serving {
-		build.Files = []File{}
+		build = Build{Files: []File{}, Entries: []string{}}
 	}
 	var files []File
-	if _, err := h.call(p, node.Request{Function: "generate", Params: build}, &files); err != nil {
+	if err := h.callOutsideRun(p, node.Request{Function: "generate", Params: build}, &files); err != nil {
 		return nil, h.inConfig(err)
 	}
 	for _, file := range files {
@@ -52,6 +52,7 @@ func (h *Host) Generate(build Build) ([]File, error) {
 			return nil, fmt.Errorf("a Vite plugin adds the file %s, which is outside the output folder", file.Path)
 		}
 	}
+	h.saveRecording(p)
 	return files, nil
 }
 
@@ -64,6 +65,5 @@ func (h *Host) Written(build Build) error {
 	if len(p.Hooks["writeBundle"]) == 0 {
 		build.Files = []File{}
 	}
-	_, err = h.call(p, node.Request{Function: "written", Params: build}, nil)
-	return h.inConfig(err)
+	return h.inConfig(h.callOutsideRun(p, node.Request{Function: "written", Params: build}, nil))
 }

@@ -103,6 +103,9 @@ func (h *Host) finishScript(id string, s stage, module extension.Script) (extens
 
 func (h *Host) styleTransform(s stage) stylesheet.Transform {
 	return func(sheet stylesheet.Source) (stylesheet.Transformed, error) {
+		if h.rehearsing.Load() != nil {
+			return stylesheet.Transformed{}, errRehearsal
+		}
 		r, err := h.transform(h.styleID(sheet), s, sheet.Text, false)
 		transformed := stylesheet.Transformed{Text: r.apply(sheet.Text)}
 		r.watched.addTo(&transformed.WatchFiles, &transformed.WatchDirs)

@@ -87,7 +87,7 @@ func (h *Host) transform(id string, s stage, input source.Text, isTypeScript boo
 		ID   string `json:"id"`
 		Maps bool   `json:"maps"`
 	}{s, id, h.config.SourceMaps}
-	watched, err := h.call(p, node.Request{Function: "transform", Params: params, Serve: serveCode}, r)
+	watched, err := h.call(p, node.Request{Function: "transform", Params: params, Serve: serveCode}, input.Code, r)
 	r.watched = h.watch(watched)
 	switch {
 	case err != nil && err.Error() == errBadTypeScript.Error():
@@ -95,6 +95,9 @@ func (h *Host) transform(id string, s stage, input source.Text, isTypeScript boo
 	case err != nil:
 		return r, locate(err, applySteps(input, stripped), pathOf(id))
 	case len(r.Steps) > 0:
+		if isTypeScript && stripped == nil { // the answer was recorded
+			_, _ = serveCode("", nil)
+		}
 		r.Steps = slices.Concat(stripped, r.Steps)
 	}
 	h.results.Store(key, r)

@@ -74,7 +74,7 @@ const (
 func (h *Host) Changed(changed []string) bool {
 	p, err := h.ready()
 	worst := noEffect
-	if err != nil || !p.process.Alive() {
+	if err != nil || p.process == nil || !p.process.Alive() {
 		changed = slices.DeleteFunc(slices.Clone(changed), isGenerated)
 		if len(changed) > 0 {
 			h.undo(configEffect, nil)

@@ -13,6 +13,9 @@ const { fillLayers, replacedPlugins } = require('./unocss')
 /** The hooks that edit Rollup's chunks, which esvue does not have. */
 const chunkHooks = ['renderChunk', 'banner', 'footer', 'intro', 'outro', 'renderDynamicImport', 'resolveFileUrl', 'resolveImportMeta']
 
+/** From version 22 on, Node can keep the code that it compiles, as Vite's own command has it do. */
+const compileCache = /** @type {any} */ (require('module'))
+
 /** @type {Session} */
 let current
 
@@ -22,6 +25,7 @@ let current
  * @param {Go} go
  */
 async function start(options, go) {
+  compileCache.enableCompileCache?.()
   const fateOf = (/** @type {string} */ name) => go.callSync('fate', name ?? '')
   // A plugin whose work esvue does stays in the config, as others look for it there.
   const keep = (/** @type {string} */ name) => fateOf(name) !== 'dropped'
@@ -44,6 +48,7 @@ async function start(options, go) {
   const names = ['buildStart', 'resolveId', 'load', 'transform', 'transformIndexHtml', 'buildEnd', 'generateBundle', 'writeBundle', 'closeBundle', 'watchChange']
   return {
     files,
+    names: running.filter(plugin => names.some(name => plugin[name])).map(plugin => plugin.name ?? ''),
     hasPostCSS: Boolean(go.shared.postcss),
     hooks: Object.fromEntries(names.map(name => [name, current.hooks(name).map(describeFilter)])),
     unsupported: running.flatMap(plugin => chunkHooks.filter(hook => plugin[hook]).slice(0, 1).map(hook => ({ plugin: plugin.name, hook }))),
@@ -128,6 +133,9 @@ module.exports = {
   transform: noting(transform),
   transformPage: noting(transformPage),
   fillLayers: noting(fillLayers),
-  generate: noting(generate),
+  generate: noting((session, build, notes) => {
+    compileCache.flushCompileCache?.() // Node would do it on exit, but it is killed
+    return generate(session, build, notes)
+  }),
   written: noting(written),
 }
