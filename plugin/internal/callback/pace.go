@@ -30,8 +30,8 @@ func Pace(build api.PluginBuild) {
 const stackRoom = 100 << 10
 
 // reserveStack grows the goroutine's stack now, while it holds few frames. esbuild goes on to parse
-// on the goroutine that called us, and would otherwise move a deep stack several times over,
-// which is a quarter of a build's time. The frame is reserved but never touched.
+// on the goroutine that called us, and would otherwise move a deep stack several times over.
+// That saves about 5% of a build's CPU time. The frame is reserved but never touched.
 //
 //go:noinline
 func reserveStack(index int) byte {

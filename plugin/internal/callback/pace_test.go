@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"unsafe"
 
 	"github.com/evanw/esbuild/pkg/api"
 )
@@ -44,5 +45,37 @@ func TestWaitingModulesHoldSmallStacks(t *testing.T) {
 	}
 	if each := peak / modules; each > stackRoom*3/4 {
 		t.Errorf("a waiting module holds %d kB of stack", each>>10)
+	}
+}
+
+// descend uses about a kilobyte of stack for each level.
+//
+//go:noinline
+func descend(levels int) byte {
+	var frame [1 << 10]byte
+	if levels > 0 {
+		frame[levels] = descend(levels - 1)
+	}
+	return frame[levels]
+}
+
+func TestALoadFindsItsStackGrown(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // a collection may shrink a stack
+	moved := true
+	api.Build(api.BuildOptions{
+		Bundle: true, EntryPoints: []string{"pace.go"},
+		Plugins: []api.Plugin{{Name: "test", Setup: func(build api.PluginBuild) {
+			Pace(build)
+			build.OnLoad(api.OnLoadOptions{Filter: Everything}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
+				var local byte
+				before := uintptr(unsafe.Pointer(&local))
+				descend(stackRoom >> 10 * 3 / 4)
+				moved = uintptr(unsafe.Pointer(&local)) != before
+				return api.OnLoadResult{Contents: new("")}, nil
+			})
+		}}},
+	})
+	if moved {
+		t.Error("the stack had to move")
 	}
 }
