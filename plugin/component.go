@@ -11,6 +11,7 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/disk"
+	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/messages"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/stylesheet"
@@ -64,8 +65,26 @@ func (s *session) readSource(path string) (*source.File, error) {
 	return disk.ReadFile(path)
 }
 
-func resolveSelf(args api.OnResolveArgs) (api.OnResolveResult, error) {
-	return api.OnResolveResult{Path: args.Importer, Suffix: strings.TrimPrefix(args.Path, component.SelfPrefix)}, nil
+func (s *session) resolveSelf(args api.OnResolveArgs) (api.OnResolveResult, error) {
+	result := api.OnResolveResult{Path: args.Importer, Suffix: strings.TrimPrefix(args.Path, component.SelfPrefix)}
+	if s.holdsOnlyRules(args.Importer, component.ParsePart(result.Suffix)) {
+		result.PluginData = extension.RulesOnly{}
+	}
+	return result, nil
+}
+
+// holdsOnlyRules reports whether a part is a style block that surely gives scripts nothing and imports no other sheet.
+func (s *session) holdsOnlyRules(path string, part component.Part) bool {
+	if part.Kind != component.StylePart || s.delivery() != stylesheet.Extract {
+		return false
+	}
+	found, _ := s.components.Load(path)
+	c, ok := found.(*compiled)
+	if !ok || !c.Has(part) {
+		return false
+	}
+	style := c.Styles[part.Index]
+	return style.ModuleName == "" && !style.AsString && !strings.Contains(style.Text.Code, "@import")
 }
 
 // loadComponent answers for each of a .vue file's modules, which differ in their suffix.

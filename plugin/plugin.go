@@ -97,7 +97,7 @@ func newSession(build api.PluginBuild, options Options, hooks extension.Hooks) *
 	// esbuild tries callbacks in order, so those that most modules need come first.
 	callback.Pace(build)
 	build.OnLoad(api.OnLoadOptions{Filter: `\.vue$`, Namespace: "file"}, callback.Guard(s.loadComponent))
-	build.OnResolve(api.OnResolveOptions{Filter: "^" + component.SelfPrefix}, resolveSelf)
+	build.OnResolve(api.OnResolveOptions{Filter: "^" + component.SelfPrefix}, s.resolveSelf)
 	s.emitter.Builtins(build, s.runtime.Builtins)
 	s.registerStandIns()
 	s.registerVuePackages()

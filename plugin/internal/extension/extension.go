@@ -62,3 +62,6 @@ type Rewritten struct {
 
 // An Import is a component or directive to register.
 type Import = component.Import
+
+// RulesOnly is the PluginData of a resolved style block that gives scripts nothing and imports no other sheet.
+type RulesOnly struct{}
