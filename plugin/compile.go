@@ -83,6 +83,7 @@ func setUpAlone(build api.PluginBuild, options CompileOptions) {
 		return extension.Rewritten{Code: script.Code}, nil
 	}
 	s = newSession(build, options.Options, extension.Hooks{RewriteScript: keep})
+	build.InitialOptions.Define = nil // the runner has its own NODE_ENV
 	s.config.MarkAsModule = false
 	s.config.ReachesScript = nil // no pattern or resolver is in the way
 }

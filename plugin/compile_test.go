@@ -29,7 +29,7 @@ export default { components: { Child }, setup: () => ({ n: ref<number>(1), mode:
 b { color: red }
 `))
 	for _, vue := range []string{"2.7", "3.5"} {
-		result := plugin.Compile(p.Path("A.vue"), plugin.CompileOptions{Options: plugin.Options{Vue: vue}, Sourcemap: true})
+		result := plugin.Compile(p.Path("A.vue"), plugin.CompileOptions{Options: plugin.Options{Vue: vue, Mode: "development"}, Sourcemap: true})
 		if len(result.Errors)+len(result.Warnings) > 0 {
 			t.Fatal(result.Errors, result.Warnings)
 		}
