@@ -17,23 +17,38 @@ import (
 // Scan splits code into tokens. It checks only that tokens are whole and that brackets match;
 // on a *SyntaxError it also returns the tokens before the fault.
 func Scan(code string, dialect Dialect) (*Tokens, error) {
-	s := newScanner(code, dialect)
-	return s.keep(s.run())
+	return keep(newScanner(code, dialect).lend())
 }
 
 // ScanModule is Scan for a whole script. Plain JavaScript may hold JSX, as it may under Babel.
 // In TypeScript, the < and > around type arguments or parameters are a pair of brackets.
 func ScanModule(code string, dialect Dialect) (*Tokens, error) {
-	s := newModuleScanner(code, dialect)
-	return s.keep(s.run())
+	return keep(BorrowModule(code, dialect))
 }
 
-// PeekModule is ScanModule for a caller that needs the tokens only until use returns. It spares copying them.
+// BorrowModule is ScanModule for a caller that will call [Tokens.Release] when it is done.
+// Tokens take several times the room of their code, and this spares allocating it.
+func BorrowModule(code string, dialect Dialect) (*Tokens, error) {
+	if dialect&TS == 0 {
+		dialect |= JSX
+	}
+	s := newScanner(code, dialect)
+	s.pairAngles = dialect&TS != 0
+	return s.lend()
+}
+
+// PeekModule borrows the tokens of a script until use returns.
 func PeekModule(code string, dialect Dialect, use func(*Tokens, error)) {
-	s := newModuleScanner(code, dialect)
-	use(&s.Tokens, s.run())
-	if len(code) < largestPooled {
-		scanners.Put(s)
+	tokens, err := BorrowModule(code, dialect)
+	use(tokens, err)
+	tokens.Release()
+}
+
+// Release gives back borrowed tokens, which leaves the list empty. It does nothing to others.
+func (t *Tokens) Release() {
+	if t.lender != nil {
+		scanners.Put(t.lender)
+		*t = Tokens{Source: t.Source}
 	}
 }
 
@@ -56,23 +71,24 @@ func newScanner(code string, dialect Dialect) *scanner {
 	return s
 }
 
-func newModuleScanner(code string, dialect Dialect) *scanner {
-	if dialect&TS == 0 {
-		dialect |= JSX
-	}
-	s := newScanner(code, dialect)
-	s.pairAngles = dialect&TS != 0
-	return s
-}
-
-// keep returns tokens that outlive the scanner, along with err.
-func (s *scanner) keep(err error) (*Tokens, error) {
+// lend scans the code into the scanner's own buffer.
+func (s *scanner) lend() (*Tokens, error) {
+	err := s.run()
 	tokens := s.Tokens
 	if len(s.Source) < largestPooled {
-		tokens.List = slices.Clone(s.List)
-		scanners.Put(s)
+		tokens.lender = s
 	}
 	return &tokens, err
+}
+
+// keep makes borrowed tokens the caller's own.
+func keep(tokens *Tokens, err error) (*Tokens, error) {
+	if tokens.lender != nil {
+		list := slices.Clone(tokens.List)
+		tokens.Release()
+		tokens.List = list
+	}
+	return tokens, err
 }
 
 // The scanner reads whatever depends on context itself: brackets, templates and JSX.

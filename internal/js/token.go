@@ -48,6 +48,8 @@ type Token struct {
 type Tokens struct {
 	Source string
 	List   []Token
+
+	lender *scanner // set if List is its buffer
 }
 
 // A SyntaxError is a fault at an offset in the code that was read.

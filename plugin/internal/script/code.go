@@ -23,7 +23,16 @@ type Code struct {
 
 // Scan returns the tokens before any fault along with its diagnostic.
 func Scan(text source.Text, dialect js.Dialect) (*Code, error) {
-	tokens, err := js.ScanModule(text.Code, dialect)
+	return scanWith(js.ScanModule, text, dialect)
+}
+
+// Borrow is Scan for a caller that will call Release when it is done.
+func Borrow(text source.Text, dialect js.Dialect) (*Code, error) {
+	return scanWith(js.BorrowModule, text, dialect)
+}
+
+func scanWith(scan func(string, js.Dialect) (*js.Tokens, error), text source.Text, dialect js.Dialect) (*Code, error) {
+	tokens, err := scan(text.Code, dialect)
 	if fault, ok := errors.AsType[*js.SyntaxError](err); ok {
 		err = text.Errorf(fault.Offset, fault.Offset+1, "%s", fault.Message)
 	}

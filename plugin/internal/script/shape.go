@@ -232,7 +232,11 @@ type Property struct {
 
 // Properties returns the entries of the object whose brace is token open.
 func (c *Code) Properties(open int) []Property {
-	var list []Property
+	count := 0
+	for range c.Items(open) {
+		count++
+	}
+	list := make([]Property, 0, count)
 	for item := range c.Items(open) {
 		p := Property{Range: item, KeyToken: c.KeyAfterModifiers(item.From), Value: item}
 		after := c.Next(p.KeyToken)

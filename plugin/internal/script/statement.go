@@ -135,7 +135,7 @@ func (c *Code) declarationAt(i int) Statement {
 	s.To = i
 	named := c.IsTS && c.IsName(i+1) && c.SameLine(i+1)
 	switch word := c.Text(i); {
-	case c.DeclaresVariables(i):
+	case c.DeclaresVariables(i) || c.declaresResources(i):
 		s.Kind = Variables
 		s.Declarators, s.To = c.Declarators(i)
 	case word == "function":

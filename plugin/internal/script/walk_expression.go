@@ -19,10 +19,9 @@ const (
 
 // list reads the expressions in the bracket at token open.
 func (w *walker) list(open int) int {
-	if w.Next(open) == open+1 {
-		return open
+	if open < len(w.List) {
+		w.expressions(w.Inside(open))
 	}
-	w.expressions(w.Inside(open))
 	return w.Next(open)
 }
 

@@ -3,6 +3,7 @@ package tstype
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	syntax "github.com/tdewolff/parse/v2/js"
 
@@ -231,7 +232,8 @@ func (n *Inferrer) declaredShape(found referent, use Expr) (shape, error) {
 	bases, _ := rest.interfaceParts()
 	for base := range bases {
 		inherited, err := n.shapeOf(base)
-		if err != nil && n.guessing {
+		// The event handlers of HTMLAttributes cannot be read. Vue refuses that base only if no prop's type has come to it before.
+		if err != nil && (n.guessing || strings.HasSuffix(rest.scope.Path, "runtime-dom.d.ts")) {
 			continue
 		}
 		if f, ok := errors.AsType[*failure](err); ok {

@@ -75,10 +75,15 @@ func (t *Scope) Parse(text source.Text, dialect js.Dialect) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
+	return t.Add(c), nil
+}
+
+// Add adds the types of a script to the scope.
+func (t *Scope) Add(c *script.Code) *Module {
 	if c.IsTS {
 		t.addReferences(c)
 	}
-	return t.add(c, js.Range{To: len(c.List)}), nil
+	return t.add(c, js.Range{To: len(c.List)})
 }
 
 var referenceDirective = regexp.MustCompile(`(?m)^\s*///\s*<reference\s+(path|types)\s*=\s*["']([^"']+)["']`)
@@ -154,7 +159,14 @@ func (d declaration) inner() *Scope {
 		return known.(*Scope)
 	}
 	inner := &Scope{Path: d.scope.Path, outer: d.scope}
-	inner.add(d.Code, d.Inside(d.Statement.Body))
+	if d.Type(d.Name+1) == syntax.DotToken { // namespace A.B { } exports B from A
+		nested := *d.Statement
+		nested.Name += 2
+		nested.Export = nested.From
+		set(&inner.declared, d.Text(nested.Name), []declaration{{&Module{Code: d.Code, scope: inner}, &nested}})
+	} else {
+		inner.add(d.Code, d.Inside(d.Statement.Body))
+	}
 	known, _ := d.scope.namespaces.LoadOrStore(d.Statement, inner)
 	return known.(*Scope)
 }

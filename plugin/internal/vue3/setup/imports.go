@@ -16,7 +16,7 @@ type imported struct {
 
 // readImports binds the imports of both scripts, which share them.
 func (s *Script) readImports() {
-	s.imports = make(map[string]imported, 16)
+	s.imports = map[string]imported{}
 	for i := range s.plain.Body {
 		if st := &s.plain.Body[i]; st.Kind == script.ImportStatement {
 			for _, one := range st.Specifiers {

@@ -130,12 +130,12 @@ func (s *Script) parse() {
 }
 
 func (s *Script) scan(scope *tstype.Scope, text source.Text) block {
-	module, err := scope.Parse(text, s.input.Dialect)
+	code, err := script.Borrow(text, s.input.Dialect)
 	if err != nil {
 		s.errors.Add(err)
 		return block{}
 	}
-	return block{module, script.NewEditor(module.Code)}
+	return block{scope.Add(code), script.NewEditor(code)}
 }
 
 func (s *Script) failf(r js.Range, hint, format string, args ...any) {

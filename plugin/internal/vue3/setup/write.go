@@ -33,11 +33,13 @@ const (
 	baseName = "__default__" // the default export of a plain script beside <script setup>
 )
 
-// Write writes both scripts, in their own dialect, with no default export. It may be called once.
+// Write writes both scripts, in their own dialect, with no default export. No method may be called afterwards.
 // It returns the exports of "vue" that the code uses, each under its name with "_" before it.
 //
 // Statements stay on their lines as far as they can, for the tools that read the module without its source map.
 func (s *Script) Write(out *source.Buffer, o Output) (helpers []string) {
+	defer s.plain.Release()
+	defer s.setup.Release()
 	if !s.input.HasSetup {
 		s.writePlain(out, o.Name)
 		if s.base == nil {
