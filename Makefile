@@ -43,6 +43,7 @@ lint: lint-go lint-js lint-types ## Check the formatting, lint Go and JavaScript
 
 lint-go: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run --allow-parallel-runners ./... ./testdata/conform/drivers/... ./plugin/testdata/drivers/...
+	test -z "$$(gofmt -l docs)"
 
 lint-js: $(PACKAGES)
 	$(NPM_BIN)/oxlint --deny-warnings

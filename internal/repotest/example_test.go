@@ -3,7 +3,6 @@
 package repotest
 
 import (
-	"fmt"
 	"net"
 	"os"
 	"os/exec"
@@ -86,7 +85,7 @@ func startExample(t *testing.T, program, dir string, flags ...string) string {
 	for range 1200 {
 		if connection, err := net.Dial("tcp", address); err == nil {
 			connection.Close()
-			return fmt.Sprintf("http://%s", address)
+			return "http://" + address
 		}
 		time.Sleep(50 * time.Millisecond)
 	}
@@ -94,11 +93,4 @@ func startExample(t *testing.T, program, dir string, flags ...string) string {
 	return ""
 }
 
-func readRepoFile(t *testing.T, name string) string {
-	t.Helper()
-	content, err := os.ReadFile(testkit.RepoPath(name))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(content)
-}
+func readRepoFile(t *testing.T, name string) string { return readFile(t, testkit.RepoPath(name)) }
