@@ -135,3 +135,12 @@ type Plugins struct {
 	// Drop names plugins to leave out. A name "x" also covers those that start with "x:".
 	Drop []string `json:"drop"`
 }
+
+// onDemand returns ImportOnDemand in the form that package imports takes.
+func (s Settings) onDemand() map[string]imports.OnDemand {
+	rules := map[string]imports.OnDemand{}
+	for name, rule := range s.ImportOnDemand {
+		rules[name] = imports.OnDemand(rule)
+	}
+	return rules
+}
