@@ -419,6 +419,17 @@ func TestSavesAsEditorsMakeThem(t *testing.T) {
 	}
 }
 
+func TestAnImportThatOthersHaveNeedsNoBuild(t *testing.T) {
+	t.Parallel()
+	r := runSmallApp(t, `{}`)
+	next := r.listen()
+	r.edit("src/App.vue", "<script>", "<script>import { word } from './word';")
+	// Only a build says which keys stand for a module.
+	if n, text := next(); len(n.Components) != 1 || strings.Contains(text, `"keys"`) {
+		t.Errorf("the page got %s", text)
+	}
+}
+
 func TestEditsOfFilesAsPeopleSaveThem(t *testing.T) {
 	t.Parallel()
 	const name = "src/Мой 'app' 100%.vue"

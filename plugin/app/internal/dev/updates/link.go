@@ -88,6 +88,26 @@ func (l *linker) globalKey(name string, script extension.Script) string {
 // startedKey is in the table once the script of a component has begun to run.
 func (l *linker) startedKey(path string) string { return "started:" + paths.Relative(l.root, path) }
 
+// uses returns a key for each thing that a script takes from outside, apart from what every page has.
+func (l *linker) uses(script extension.Script) map[string]bool {
+	s := l.read(script)
+	keys := map[string]bool{}
+	for _, one := range s.otherImports() {
+		key := l.key(one.request, script.Path)
+		keys[key] = true
+		for _, b := range one.bindings {
+			keys[key+"#"+b.name] = true
+		}
+	}
+	for _, c := range s.calls {
+		keys[c.function+":"+l.key(c.request, script.Path)] = true
+	}
+	for _, name := range s.globals {
+		keys[l.globalKey(name, script)] = true
+	}
+	return keys
+}
+
 // withContext returns a script with edits, and with the page's object in the place of import.meta.hot.
 func (l *linker) withContext(script extension.Script, s *summary, edits []source.Edit) source.Text {
 	for _, use := range s.hotUses {
@@ -101,7 +121,7 @@ func (l *linker) withContext(script extension.Script, s *summary, edits []source
 func (l *linker) link(script extension.Script, owner *component.Component) source.Text {
 	code := script.Code.Code
 	kind := component.ParsePart(script.Suffix).Kind
-	if owner != nil && isAsGenerated(code, kind, owner) && !importsMoreThanParts(owner) {
+	if owner != nil && isUnlinked(script, owner) {
 		return script.Code
 	}
 	s := l.read(script)
@@ -126,19 +146,16 @@ func (l *linker) link(script extension.Script, owner *component.Component) sourc
 	})
 }
 
-// importsMoreThanParts reports whether a component's generated code imports anything that an update does not bring along.
-func importsMoreThanParts(c *component.Component) bool {
-	return c.ImportsOthers || len(c.Blocks) > 0 || slices.ContainsFunc(c.Styles, func(s component.Style) bool { return s.AsString })
+// isUnlinked reports whether a component's module is generated code that imports only what an update brings along.
+func isUnlinked(script extension.Script, c *component.Component) bool {
+	// A rewrite may have added imports.
+	isAsGenerated := script.Code.Code == c.Main.Code.Code || script.Code.Code == c.Template.Code.Code
+	return isAsGenerated && !c.ImportsOthers && len(c.Blocks) == 0 && !slices.ContainsFunc(c.Styles, func(s component.Style) bool { return s.AsString })
 }
 
 // isString reports whether a part is the style of a custom element. To an update, that is a module like any other.
 func isString(c *component.Component, part component.Part) bool {
 	return part.Kind == component.StylePart && c.Has(part) && c.Styles[part.Index].AsString
-}
-
-// isAsGenerated reports whether code is the compiler's, with no rewrite that could have added imports.
-func isAsGenerated(code string, kind component.PartKind, owner *component.Component) bool {
-	return kind == component.MainPart && code == owner.Main.Code.Code || kind == component.TemplatePart && code == owner.Template.Code.Code
 }
 
 // tableFor returns the expression for each key of a script, and the further imports that those need.

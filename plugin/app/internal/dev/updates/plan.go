@@ -220,10 +220,12 @@ func (p *plan) isComplete() bool {
 	return true
 }
 
+var scriptParts = []component.PartKind{component.MainPart, component.ScriptPart, component.TemplatePart}
+
 // importsTheSame reports whether a component can be linked as it was. If not,
 // a build must say whether the imports resolve, and what they add to the page.
 func (t *Tracker) importsTheSame(a, b *extension.Component) bool {
-	for _, kind := range []component.PartKind{component.MainPart, component.ScriptPart, component.TemplatePart} {
+	for _, kind := range scriptParts {
 		before, after := a.Modules[kind], b.Modules[kind]
 		if before.Code.Code != after.Code.Code && t.linker.read(before).signature() != t.linker.read(after).signature() {
 			return false

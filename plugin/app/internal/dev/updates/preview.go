@@ -72,7 +72,7 @@ func (t *Tracker) previewFile(compiler extension.Compiler, path string) (Update,
 func (t *Tracker) previewScript(compiler extension.Compiler, name string) (Update, watch.Outcome) {
 	shown := t.shown.modules[name]
 	script, err := compiler.Script(shown.path)
-	if err != nil || t.linker.read(*shown.script).signature() != t.linker.read(script).signature() {
+	if err != nil || t.shown.hasNewEdges || t.linker.read(*shown.script).signature() != t.linker.read(script).signature() {
 		return Update{}, watch.NeedsBuild
 	}
 	if script.Code.Code == shown.script.Code.Code {
@@ -100,7 +100,11 @@ func (t *Tracker) previewComponent(compiler extension.Compiler, path string) (Up
 	switch {
 	case next != nil && countBlocks(next.Descriptor) < countBlocks(shown.Descriptor):
 		return Update{}, watch.Unfinished
-	case err != nil || len(next.Styles) != len(shown.Styles) || !t.importsTheSame(shown, next):
+	case err != nil || len(next.Styles) != len(shown.Styles):
+		return Update{}, watch.NeedsBuild
+	}
+	importsMore := !t.importsTheSame(shown, next)
+	if importsMore && !t.addsOnlyKnownImports(shown, next) {
 		return Update{}, watch.NeedsBuild
 	}
 	var components []ComponentUpdate
@@ -126,11 +130,41 @@ func (t *Tracker) previewComponent(compiler extension.Compiler, path string) (Up
 		}
 	}
 	update, outcome := t.previewSheets(sheets)
-	if outcome == watch.Shown {
-		t.shown.components[path] = next
-		update.Components = components
+	if outcome != watch.Shown {
+		return update, outcome
+	}
+	t.shown.components[path] = next
+	update.Components = components
+	if importsMore {
+		t.shown.hasNewEdges = true
+		return update, watch.NeedsBuild // for the styles of what it now imports
 	}
 	return update, outcome
+}
+
+// addsOnlyKnownImports reports whether a component imports all that it did, and otherwise only what
+// other modules do. Then its imports resolve, and the pages may have them.
+func (t *Tracker) addsOnlyKnownImports(shown, next *extension.Component) bool {
+	known := map[string]bool{}
+	for _, m := range t.shown.modules {
+		if m.script != nil && (m.owner == nil || !isUnlinked(*m.script, m.owner.Component)) {
+			maps.Copy(known, t.linker.uses(*m.script))
+		}
+	}
+	for _, kind := range scriptParts {
+		before, after := t.linker.uses(shown.Modules[kind]), t.linker.uses(next.Modules[kind])
+		for use := range before {
+			if !after[use] {
+				return false
+			}
+		}
+		for use := range after {
+			if !before[use] && !known[use] {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func countBlocks(d *sfc.Descriptor) int {

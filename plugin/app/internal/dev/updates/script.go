@@ -154,9 +154,12 @@ func (s *summary) signature() string {
 		requests[i] = c.function + c.request
 	}
 	slices.Sort(requests)
-	// A template that gains a directive imports another of Vue's helpers, all of which the page has.
-	imports := slices.DeleteFunc(slices.Clone(s.imports), func(one statement) bool { return one.request == component.RuntimeImport || one.request == "vue" })
-	return fmt.Sprint(imports, slices.Compact(requests), s.globals, s.exports, s.broken)
+	return fmt.Sprint(s.otherImports(), slices.Compact(requests), s.globals, s.exports, s.broken)
+}
+
+// otherImports leaves out Vue and the runtime, all of whose exports a page has.
+func (s *summary) otherImports() []statement {
+	return slices.DeleteFunc(slices.Clone(s.imports), func(one statement) bool { return one.request == component.RuntimeImport || one.request == "vue" })
 }
 
 // effects lists the scripts that a module imports only to run them.

@@ -25,6 +25,8 @@ type Snapshot struct {
 	modules    map[string]*module              // by name; also the parts of components, but no style sheets
 	page       uint64
 	graph      func() *graph
+	// hasNewEdges says that a preview has added imports, which graph lacks.
+	hasNewEdges bool
 
 	readers    map[string][]string // for a file, the components, script files and style sheets that are made from it
 	needsBuild map[string]bool     // the files that other modules are made from

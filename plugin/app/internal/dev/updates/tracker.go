@@ -161,7 +161,7 @@ func (t *Tracker) Adopt(next *Snapshot) Update {
 	if p := t.newPlan(next); t.shown != nil && t.shown.page == next.page && p.compareAll() {
 		update = p.update()
 	}
-	if update.IsEmpty() && len(next.modules) == len(t.shown.modules) {
+	if update.IsEmpty() && !t.shown.hasNewEdges && len(next.modules) == len(t.shown.modules) {
 		next.graph = t.shown.graph // it may have been read already
 	}
 	t.shown = next

@@ -42,7 +42,7 @@ export function start(boot, vue) {
     showErrors(message.errors ?? [])
     if (outdated) {
       // A page whose state can outlast an error stays until there is something to load.
-      if (!message.errors) reloadUnlessCached(boot.build)
+      if (!message.errors) reloadUnlessCached(boot.build, crashed ? 'the application threw an error as it started' : 'the edit cannot be applied in place')
       return
     }
     if (message.styles) await styles.relink(message.styles)
@@ -74,7 +74,7 @@ export function start(boot, vue) {
    * @param {HTMLScriptElement} tag
    */
   function join(other, tag) {
-    if (other.build !== boot.build) reloadUnlessCached(boot.build)
+    if (other.build !== boot.build) reloadUnlessCached(boot.build, 'its entries come from two builds')
     styles.addEntry(other.styles, other.entry, tag)
   }
 
@@ -96,8 +96,9 @@ export function start(boot, vue) {
 /**
  * A server that keeps the tags of one build would have the page reload for ever.
  * @param {string} build
+ * @param {string} reason
  */
-function reloadUnlessCached(build) {
+function reloadUnlessCached(build, reason) {
   const key = 'esvue-left-build'
   try {
     const [last, leftAt] = JSON.parse(sessionStorage.getItem(key) ?? '[]')
@@ -110,5 +111,5 @@ function reloadUnlessCached(build) {
   } catch {
     // The page may have no storage.
   }
-  reload('the application has changed')
+  reload(reason)
 }
