@@ -42,10 +42,12 @@ import Typed from './Typed.vue'
 import Tags from './Tags.vue'
 import Pug from './Pug.vue'
 import Class from './Class.vue'
+import Old from './Old.vue'
+import Headless from './Headless.vue'
 const Lazy = defineAsyncComponent(() => import('./Bare.vue'))
 const isOneVue = require('vue').defineAsyncComponent === defineAsyncComponent
 </script>
-<template><Bare/><Options :n="render"/><Parts/><Typed big/><Tags/><Pug/><Class/><Lazy/>{{ isOneVue }}</template>
+<template><Bare/><Options :n="render"/><Parts/><Typed big/><Tags/><Pug/><Class/><Old/><Headless/><Lazy/>{{ isOneVue }}</template>
 -- Bare.vue --
 <script setup lang="ts"></script>
 <template><a>{{ (1 as number) + 1 }}</a></template>
@@ -84,6 +86,18 @@ export const shout = (value: unknown) => String(value).toUpperCase()
   q(v-if="shown") pug
 </template>
 <script setup>const shown = true</script>
+-- Old.vue --
+<template><kbd>{{ word }}</kbd></template>
+<script>module.exports = { data: () => ({ word: 'old' }) }</script>
+-- Headless.vue --
+<script lang="ts">
+import { h } from 'vue'
+export default { render: () => h('sup') }
+</script>
+<script setup lang="ts">
+import { Unused } from './kit'
+defineProps<{ unused?: Unused }>()
+</script>
 -- Class.vue --
 <template><em>{{ word }}</em></template>
 <script>
@@ -94,7 +108,7 @@ export default class { static get __vccOpts() { return { data: () => ({ word: 'c
 		build := withPlugin(options)
 		build.AssetNames = "[name]"
 		got := p.Vue3Component("App.vue", build).Mount("return exports.named + html()")
-		const want = `exported<a>2</a><b>3 6</b><i title="parts"><img src="./dot.svg"></i><u>TRUE</u><s>jsx</s><q>pug</q><em>class</em><a>2</a>true`
+		const want = `exported<a>2</a><b>3 6</b><i title="parts"><img src="./dot.svg"></i><u>TRUE</u><s>jsx</s><q>pug</q><em>class</em><kbd>old</kbd><sup></sup><a>2</a>true`
 		if got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}

@@ -20,7 +20,7 @@ func (b *builder) writeModules() {
 
 	value := "{}"
 	switch {
-	case b.hasScriptSource():
+	case b.importsScript():
 		value = b.ImportScript(&out, true, true)
 	case b.script == nil:
 	case b.Config.Hot != "":

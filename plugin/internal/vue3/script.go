@@ -6,6 +6,7 @@ import (
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
+	"github.com/esvue/esvue/plugin/internal/script"
 	"github.com/esvue/esvue/plugin/internal/tstype"
 	"github.com/esvue/esvue/plugin/internal/vue3/setup"
 )
@@ -13,6 +14,10 @@ import (
 func (b *builder) readScript() {
 	plainText, setupText, ok := b.ReadScripts()
 	if !ok {
+		return
+	}
+	if b.Descriptor.ScriptSetup == nil && isCommonJS(plainText.Code, b.Script.Dialect) {
+		b.Script.Code = b.InPlace(b.Descriptor.Script, plainText)
 		return
 	}
 	input := setup.Input{
@@ -29,16 +34,32 @@ func (b *builder) readScript() {
 	b.plain = plainText
 }
 
+// isCommonJS reports whether a script exports its component through module.exports, as webpack allows.
+func isCommonJS(code string, dialect js.Dialect) bool {
+	if !strings.Contains(code, "exports") {
+		return false
+	}
+	tokens, err := js.ScanModule(code, dialect)
+	for i := range tokens.List {
+		if tokens.Text(i) == "export" && !tokens.IsMember(i) {
+			return false
+		}
+	}
+	return err == nil && script.Summarize(code, dialect).HasDefault
+}
+
 func (b *builder) hasSetup() bool { return b.script != nil && b.Descriptor.ScriptSetup != nil }
 
-func (b *builder) hasScriptSource() bool {
-	return b.Descriptor.Script != nil && b.Descriptor.Script.Src() != ""
+// importsScript reports whether the script must be a module of its own, just as it is.
+func (b *builder) importsScript() bool {
+	block := b.Descriptor.Script
+	return block != nil && (block.Src() != "" || b.script == nil && b.Script.Code.Code != "")
 }
 
 // isPrivate reports whether nothing but the main module can hold the component. Only then may it be
 // dropped when unused: a component that its script registers still needs its render function.
 func (b *builder) isPrivate() bool {
-	return !b.hasScriptSource() && (b.script == nil || b.script.IsPrivate)
+	return !b.importsScript() && (b.script == nil || b.script.IsPrivate)
 }
 
 // writeScript writes the scripts so that they declare the component as [component.ScriptName].

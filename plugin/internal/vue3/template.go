@@ -43,6 +43,7 @@ func (b *builder) compilerOptions() compiler.Options {
 func (b *builder) compileTemplate(bindings []style.Binding) {
 	text, path, ok := b.ReadTemplate(false)
 	if !ok {
+		b.usedNames = map[string]bool{}
 		b.compileVariables(bindings)
 		return
 	}
