@@ -215,6 +215,7 @@ func (b *builder) collect(result *Result, bundle []api.OutputFile) error {
 func (b *builder) buildAndWrite() (*Result, error) { return b.buildAndWriteUntil(context.Background()) }
 
 func (b *builder) buildAndWriteUntil(ctx context.Context) (*Result, error) {
+	b.rehearse()
 	result, err := b.build()
 	if err != nil || b.options.NoWrite {
 		return result, err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/plugin/app/internal/chunks"
 	"github.com/esvue/esvue/plugin/app/internal/chunks/barrels"
 	"github.com/esvue/esvue/plugin/app/internal/output"
@@ -78,9 +79,25 @@ func expandBarrels(hooks *extension.Hooks) {
 	}
 }
 
+// chunkGlobals lists the injected names for the splitter to bind. A project that has "provide" is left
+// to esbuild, which leaves out each provided module that nothing uses.
+func (b *builder) chunkGlobals() chunks.Globals {
+	tokens, err := js.Scan(b.globals.module, 0)
+	if err != nil || b.globals.module == "" || len(b.settings.Provide) > 0 {
+		return chunks.Globals{}
+	}
+	globals := chunks.Globals{Request: "esvue:globals"}
+	for statement := range tokens.Imports() {
+		for _, exported := range statement.Specifiers {
+			globals.Names = append(globals.Names, exported.Alias)
+		}
+	}
+	return globals
+}
+
 func (b *builder) newSplitter(vue vueConfig) *chunks.Splitter {
 	return &chunks.Splitter{
-		Root: b.root, ChunkRules: b.toolchain.Chunks(),
+		Root: b.root, ChunkRules: b.toolchain.Chunks(), Globals: b.chunkGlobals(),
 		StylesInScripts: vue.InjectStyles || vue.ShadowMode,
 		// Servers that read Vite's manifest load its files with type="module".
 		LoaderAlone: b.settings.ViteManifest != "", ListModules: b.settings.SSRManifest != "",

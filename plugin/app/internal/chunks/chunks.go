@@ -43,6 +43,8 @@ type Splitter struct {
 	// StylesInScripts is set if another plugin turns stylesheets into JavaScript.
 	StylesInScripts bool
 	toolchain.ChunkRules
+	// Globals may be the zero value.
+	Globals Globals
 	// LoaderAlone keeps modules out of the loader's file, which a server may then load as an ES module.
 	LoaderAlone bool
 	// ListModules fills in Output.FilesOf.
@@ -62,6 +64,7 @@ type Splitter struct {
 	inputs    []Input  // of the build in progress
 	reserved  []string // names that esbuild must not give to variables
 	sheets    sync.Map // a module's name in the metafile → *sheet
+	blocks    blocks
 	commented sync.Map // likewise → its code, if that may hold magic comments
 }
 
@@ -105,11 +108,12 @@ func (s *Splitter) Plugins(scriptsOnly, others []api.Plugin) []api.Plugin {
 		build.OnLoad(api.OnLoadOptions{Filter: `\.css$`, Namespace: "file"}, callback.Guard(s.loadPlain))
 	}}
 	scripts := func(build api.PluginBuild) api.PluginBuild { return s.noteComments(record(build, &s.scriptCallbacks)) }
+	both := func(build api.PluginBuild) api.PluginBuild {
+		return record(s.takeBlocks(s.setAsideLoads(scripts(build))), &s.callbacks)
+	}
 	return slices.Concat(
 		callback.Plugins(slices.Concat(first, scriptsOnly), scripts),
-		callback.Plugins(others, func(build api.PluginBuild) api.PluginBuild {
-			return record(s.setAsideLoads(scripts(build)), &s.callbacks)
-		}),
+		callback.Plugins(others, both),
 		callback.Plugins([]api.Plugin{plain}, scripts),
 		[]api.Plugin{{Name: "esvue-chunks", Setup: s.takeOptions}},
 	)
@@ -148,6 +152,7 @@ func (s *Splitter) takeOptions(build api.PluginBuild) {
 	if o.Sourcemap != api.SourceMapNone {
 		o.Sourcemap = api.SourceMapExternal
 	}
+	s.Globals.replaceInject(o)
 	s.whole = *o
 }
 
@@ -155,14 +160,17 @@ func (s *Splitter) setup(build api.PluginBuild) {
 	build.OnStart(func() (api.OnStartResult, error) {
 		s.inputs, s.reserved = s.Inputs(), nil
 		s.sheets.Clear()
+		s.blocks.problems = map[string]api.OnLoadResult{}
 		s.commented.Clear()
 		return api.OnStartResult{}, nil
 	})
-	root := filepath.Join(s.Root, rootFile)
-	build.OnResolve(api.OnResolveOptions{Filter: `^(esvue-app:entry$|(https?:)?//)`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+	root, globals := filepath.Join(s.Root, rootFile), filepath.Join(s.Root, globalsFile)
+	build.OnResolve(api.OnResolveOptions{Filter: `^(esvue-app:(entry|globals)$|(https?:)?//)`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		switch {
 		case args.Path == rootRequest:
 			return api.OnResolveResult{Path: root}, nil
+		case args.Path == globalsRequest:
+			return api.OnResolveResult{Path: globals}, nil
 		case args.Kind == api.ResolveJSImportStatement:
 			return api.OnResolveResult{Errors: []api.Message{{Text: "an import statement cannot load a URL", Notes: []api.Note{{Text: outsideHint}}}}}, nil
 		}
@@ -172,6 +180,8 @@ func (s *Splitter) setup(build api.PluginBuild) {
 		switch {
 		case args.Path == root:
 			return api.OnLoadResult{Contents: new(s.rootCode()), Loader: api.LoaderJS, ResolveDir: s.Root}, nil
+		case args.Path == globals:
+			return api.OnLoadResult{Contents: new("module.exports = require(" + source.Quote(s.Globals.Request) + ")"), Loader: api.LoaderJS, ResolveDir: s.Root}, nil
 		case !s.StylesInScripts && canWait(args):
 			return s.setAside(args, api.OnLoadResult{}), nil
 		}
@@ -197,6 +207,9 @@ func (s *Splitter) rootCode() string {
 		for _, request := range input.Requests {
 			code.WriteString("import(" + source.Quote(request) + ")\n")
 		}
+	}
+	if s.Globals.Request != "" {
+		code.WriteString("import(" + source.Quote(globalsRequest) + ")\n")
 	}
 	for _, name := range s.reserved {
 		code.WriteString(name + "()\n") // esbuild avoids the names of globals; this code is dropped

@@ -71,7 +71,7 @@ func (p *program) sheetsOf(r *root, enter func(name string) bool) (list []string
 		}
 		for _, e := range p.meta.inputs[name].imports {
 			switch {
-			case e.external:
+			case e.external && !p.isSheet(e.path):
 			case e.kind == dynamicImport:
 				if !p.options.Splitting && p.inBundle[e.path] {
 					starts = append(starts, e.path)

@@ -57,7 +57,7 @@ func (p *program) shareBindings(pl *plan) {
 				l.namespace.key = l.target.key + "$"
 			}
 		}
-		if wrapper := p.bindings[m.wrapperName()]; wrapper.key != "" || pl.lazyRoots[m] != nil {
+		if wrapper := p.bindings[m.wrapperName()]; wrapper.key != "" || pl.lazyRoots[m] != nil || m.name == globalsFile {
 			wrapper.key = m.key
 		}
 	}

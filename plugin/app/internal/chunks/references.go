@@ -35,9 +35,6 @@ type edit struct {
 
 const runtimeMark = "\x00"
 
-// runtimeGlobals are the free variables of webpack that the loader holds.
-var runtimeGlobals = map[string]string{"__webpack_public_path__": "publicPath", "__webpack_nonce__": "nonce"}
-
 // readModules cuts the script and works out how its modules refer to each other.
 func (p *program) readModules(script string, output outputFile, format api.Format) (err error) {
 	p.helpers, p.modules, err = cut(script, output.shares, format == api.FormatIIFE, p.options.MinifyWhitespace)
@@ -135,8 +132,8 @@ func (p *program) resolve(m *module, format api.Format) error {
 		v := &m.Variables[use.Variable]
 		if owner := m.owners[use.Variable]; owner != nil && owner.module != m {
 			p.rewriteCall(m, i)
-		} else if v.Kind == variables.Free && strings.HasPrefix(v.Name, "__webpack_") {
-			m.rewriteGlobal(use)
+		} else if v.Kind == variables.Free && strings.HasPrefix(v.Name, "__") {
+			p.rewriteGlobal(m, use)
 		}
 	}
 	if p.options.LegalComments != api.LegalCommentsInline {
@@ -216,19 +213,6 @@ func lastByte(code string) string {
 
 func (m *module) isEdited(offset int) bool {
 	return slices.ContainsFunc(m.lazy, func(l lazyImport) bool { return l.start <= offset && offset < l.end })
-}
-
-func (m *module) rewriteGlobal(use variables.Use) {
-	name := m.Variables[use.Variable].Name
-	field, ok := runtimeGlobals[name]
-	if !ok {
-		return
-	}
-	text := runtimeMark + "." + field
-	if use.Form == variables.Shorthand {
-		text = name + ":" + text
-	}
-	m.edits = append(m.edits, edit{int(use.Start), m.End(use), text})
 }
 
 // dropEditedUses lists in kept the uses that no edit replaces.

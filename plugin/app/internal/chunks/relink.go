@@ -12,6 +12,7 @@ import (
 // link takes apart the result of esbuild's build. For two rare kinds of code, it must build again.
 // The program is nil if the result has errors.
 func (s *Splitter) link(result *api.BuildResult) (*program, error) {
+	s.blocks.wait(result)
 	format := s.whole.Format
 	// esbuild allows top-level await only in an ES module, and sloppy syntax only elsewhere.
 	if at := slices.IndexFunc(result.Errors, isAboutFormat); at >= 0 {
@@ -58,7 +59,9 @@ func (p *program) shortPinnedNames() (names []string) {
 func (s *Splitter) relink(format api.Format) api.BuildResult {
 	options := s.whole
 	options.Format, options.Plugins = format, replay(s.scriptCallbacks)
-	return api.Build(options)
+	result := api.Build(options)
+	s.blocks.wait(&result)
+	return result
 }
 
 func replay(callbacks []func(api.PluginBuild)) []api.Plugin {

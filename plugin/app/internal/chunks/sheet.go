@@ -21,6 +21,13 @@ type sheet struct {
 	imports int
 }
 
+// newSheet keeps what the second build needs of a load. Its messages have been passed on.
+func newSheet(args api.OnLoadArgs, loaded api.OnLoadResult) *sheet {
+	return &sheet{args: args, loaded: api.OnLoadResult{Contents: loaded.Contents, Loader: loaded.Loader, ResolveDir: loaded.ResolveDir, PluginData: loaded.PluginData}}
+}
+
+func isCSS(loader api.Loader) bool { return loader == api.LoaderCSS || loader == api.LoaderGlobalCSS }
+
 // canWait reports whether a file is a package's stylesheet that gives scripts no values.
 // A library's index reaches many that turn out to be unused, so it pays to compile them later.
 func canWait(args api.OnLoadArgs) bool {
@@ -45,7 +52,7 @@ func (s *Splitter) setAsideLoads(build api.PluginBuild) api.PluginBuild {
 	return callback.Loads(build, func(_ api.OnLoadOptions, load callback.Load) callback.Load {
 		return func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			result, err := load(args)
-			if err == nil && result.Contents != nil && len(result.Errors) == 0 && (result.Loader == api.LoaderCSS || result.Loader == api.LoaderGlobalCSS) {
+			if err == nil && result.Contents != nil && len(result.Errors) == 0 && isCSS(result.Loader) {
 				result = s.setAside(args, result)
 			}
 			return result, err
@@ -69,7 +76,7 @@ func (s *Splitter) loadPlain(args api.OnLoadArgs) (api.OnLoadResult, error) {
 // The stand-in keeps plain @imports, so that a sheet which several import is also sent once.
 func (s *Splitter) setAside(args api.OnLoadArgs, loaded api.OnLoadResult) api.OnLoadResult {
 	key := s.nameOf(args)
-	kept := &sheet{args: args, loaded: api.OnLoadResult{Contents: loaded.Contents, Loader: loaded.Loader, ResolveDir: loaded.ResolveDir, PluginData: loaded.PluginData}}
+	kept := newSheet(args, loaded)
 	standIn := ""
 	if loaded.Contents != nil {
 		kept.imports = style.LeadingImports(*loaded.Contents)
@@ -77,8 +84,7 @@ func (s *Splitter) setAside(args api.OnLoadArgs, loaded api.OnLoadResult) api.On
 	}
 	s.sheets.Store(key, kept)
 	loaded.Contents, loaded.Loader = &standIn, api.LoaderCSS
-	// A CSS stand-in costs esbuild two modules. Most are style blocks, which no @import can name,
-	// so they can be scripts instead.
+	// A CSS stand-in costs esbuild two modules. No @import can name a style block, so that can be a script.
 	if standIn == "" && isOwnBlock(key) {
 		loaded.Contents, loaded.Loader = new("export {}"), api.LoaderJS
 	}
