@@ -157,7 +157,7 @@ func checkOutput(t *testing.T, template string, options vue3.Options) bool {
 	}
 	at := 0
 	for _, m := range result.Render.Mappings {
-		if m.Generated < at || m.Original+m.Length > len(template) {
+		if m.Generated < at || result.Render.Text[m.Generated:][:m.Length] != template[m.Original:][:m.Length] {
 			t.Fatalf("%q\n%s\nhas the mapping %+v", template, code, m)
 		}
 		at = m.Generated + m.Length
@@ -169,7 +169,7 @@ func checkOutput(t *testing.T, template string, options vue3.Options) bool {
 func TestAnyMixOfTagsAndDirectives(t *testing.T) {
 	tags := strings.Fields("p input select option textarea svg style template template slot Card component Transition TransitionGroup KeepAlive Teleport Suspense")
 	attrs := strings.Fields(`v-if="count" v-else-if="1" v-else v-for="(a,b)in[1]" v-for="a&#32;in&#32;found" v-once v-memo="[a]" v-pre #a #[a]="{b}" v-slot
-		:key="a" key="k" v-model="draft" v-model:[a].b="a.b" v-show="" v-text="" v-html="a,b" v-focus:a.b v-is v-bind="a" v-on="a" @a="draft++" @[a].right
+		:key="a" key="k" v-model="draft" v-model:[a].b="a.b" v-show="" v-text="" :b="(a!)as(B)" :c="a!.b" v-html="a,b" v-focus:a.b v-is v-bind="a" v-on="a" @a="draft++" @[a].right
 		:is="a" is="vue:Teleport" is="vue:" to="a" tag="ul" ref="count" style="a:b" :style="[]" class :[a].prop="1" name="a" :value="a" type="checkbox" src="./a"`)
 	random := rand.New(rand.NewPCG(1, 2))
 	var write func(depth int) string

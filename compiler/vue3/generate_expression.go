@@ -31,7 +31,7 @@ func (w *expressionPrinter) copy(start, end int32) {
 	switch {
 	case start == end:
 		return
-	case w.origins == nil:
+	case w.origins == nil && w.written(span{w.start + start, w.start + end}) == w.Code[start:end]:
 		w.mark(w.origin(start), int(end-start))
 	default:
 		w.mark(w.origin(start), 0)

@@ -55,16 +55,15 @@ func (t *transformer) cacheStatic(parent *node, keepsBlock, inComponent bool) {
 	if count == 0 && !asWhole {
 		return
 	}
-	list := parent.children
 	if !inComponent { // a slot can be rendered by hand, which must get real vnodes
-		list = t.stringifyRuns(list, isStatic)
+		parent.children = t.stringifyRuns(parent.children, isStatic)
 	}
 	if asWhole {
 		// The runtime changes the array that it is given, so each render gets a copy.
 		*parent.content = *t.format("[...(%)]", t.cached(t.detach(parent.content)))
 		return
 	}
-	for _, child := range list {
+	for _, child := range parent.children {
 		if isStatic(child) && child.kind != nodeComment {
 			*child.code = *t.cached(t.detach(child.code))
 		}

@@ -57,13 +57,14 @@ func (t *transformer) root(root *node) *code {
 	// Attributes fall through to a single root, so it cannot be cached.
 	single := onlyBesideComments(root.children)
 	t.cacheStatic(root, single != nil && single.isTag() && single.kind != nodeOutlet, false)
-	if len(root.children) > 1 {
-		return t.fragmentOf(root, nil, single != nil)
+	if len(root.children) > 1 { // a run of them may have become one
+		return t.fragmentOf(root, nil, onlyBesideComments(root.children) != nil)
 	}
-	if single != nil && single.code.kind == codeVNode {
-		single.code.vnode.isBlock = true
+	c := root.children[0].code
+	if c.kind == codeVNode {
+		c.vnode.isBlock = true
 	}
-	return root.children[0].code
+	return c
 }
 
 // onlyBesideComments returns the one node of a list that is no comment, or nil.

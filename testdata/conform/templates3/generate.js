@@ -101,7 +101,7 @@ export function generate(seed, count) {
   return Array.from({ length: count }, (_, i) => {
     typed = below(4) === 0
     const once = maybe(() => tag(1, ` v-once${one('', loop, ' v-if="n"')}`), 8)
-    const template = one(() => tag(3), () => tag(2), () => content(2)) + once
+    const template = one(() => tag(3), () => tag(3), () => tag(2), () => content(2), () => content(2), () => several(12, fixed)) + once
     const options = {
       ...one(...scripts),
       ...one({}, { ScopeID: 'data-v-1' }, { ScopeID: 'data-v-1', Slotted: true }),
