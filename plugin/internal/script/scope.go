@@ -91,7 +91,7 @@ type Scopes struct {
 }
 
 // Scopes resolves the names of the script, on the first call. It makes what sense it can of code that is not valid.
-func (c *Code) Scopes(...[]Statement) *Scopes {
+func (c *Code) Scopes() *Scopes {
 	if c.scopes != nil {
 		return c.scopes
 	}

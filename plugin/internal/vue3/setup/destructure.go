@@ -8,6 +8,7 @@ import (
 	syntax "github.com/tdewolff/parse/v2/js"
 
 	"github.com/esvue/esvue/compiler/vue3"
+	"github.com/esvue/esvue/internal/html"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/script"
@@ -111,6 +112,16 @@ func (s *Script) rewriteDestructuredProps() {
 			b.Change(at, use.Name+": "+read)
 		default:
 			b.Change(at, read)
+		}
+	}
+	// In Vue's JSX a tag in lower case is a variable too, unless it names an element.
+	for i, t := range b.List {
+		if t.Type != js.JSXOpenToken {
+			continue
+		}
+		tag := b.Text(i + 1)
+		if keys[tag] != "" && tag[0] >= 'a' && tag[0] <= 'z' && !html.IsTag(tag) && !html.IsSVGTag(tag) && b.Scopes().LookUp(tag, i) == b.Scopes().Root {
+			s.rewriteTag(script.Use{Name: tag, Token: i + 1}, keys[tag])
 		}
 	}
 }

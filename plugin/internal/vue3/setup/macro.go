@@ -26,6 +26,9 @@ func (s *Script) macroIn(r js.Range) (script.Call, bool) {
 		return call, false
 	}
 	s.expanded = append(s.expanded, call.From)
+	if call.TypeArgument.Len() > 1 {
+		s.typeArguments = append(s.typeArguments, call.TypeArgument)
+	}
 	if s.called[call.Name] {
 		s.failf(script.At(call.From), "Merge the two calls into one.", "%s() is called a second time", call.Name)
 	}

@@ -50,6 +50,7 @@ type Script struct {
 
 	called          map[string]bool // the macros that may be called only once
 	expanded        []int           // the token of each macro that has been compiled
+	typeArguments   []js.Range      // of those macros
 	props           props
 	emits           emits
 	models          []model

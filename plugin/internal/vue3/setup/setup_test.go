@@ -98,6 +98,7 @@ func erase(t testing.TB, code string) string {
 // outputCases hold what Vue refuses or gets wrong. The rest is compared with Vue in the integration tests.
 var outputCases = []struct{ code, want string }{
 	{"const { as: Tag } = defineProps(['as']); f(<Tag><Tag.b /></Tag>)", "f(<__props.as><__props.as.b/></__props.as>)"},
+	{"const { icon, label } = defineProps([]); f(<label><icon /></label>)", "f(<label><__props.icon/></label>)"},
 	{"const a = f\ndefineProps([]);\n[1].map(a)", "const a=f;[1].map(a)"},
 	{"if (a)\n  b()\nconst c = await { d: 1 }", "_withAsyncContext(()=>({d:1}))"},
 	{"a: for await (const b of c) await b\nd()", "{a:for await(const b of(__temp=c,[,__restore]=_withAsyncContext(()=>{}),__temp))await b;__restore()}d()"},
@@ -117,6 +118,13 @@ func TestOutput(t *testing.T) {
 		if got := erase(t, write(s, "")); !strings.Contains(got, c.want) {
 			t.Errorf("%s\n got %s\nwant %s", c.code, got, c.want)
 		}
+	}
+}
+
+func TestEsbuildSeesTheSyntaxOfTypeArguments(t *testing.T) {
+	s, err := Parse(setupOf("defineProps<{ a: string, b: | }>()"))
+	if err != nil || len(api.Transform(write(s, "r"), api.TransformOptions{Loader: api.LoaderTS}).Errors) == 0 {
+		t.Error("a missing type is accepted", err)
 	}
 }
 

@@ -66,6 +66,11 @@ func (s *Script) Write(out *source.Buffer, o Output) (helpers []string) {
 	}
 	out.Write(";\n")
 	s.writeMoved(out, first, afterComponent)
+	for _, argument := range s.typeArguments { // so that esbuild checks their syntax
+		out.Write("\ntype __argument = ")
+		b.Copy(out, argument)
+		out.Write(";")
+	}
 	return s.helpers
 }
 
