@@ -74,6 +74,24 @@ func (c *Code) impliesSemicolon(i int) bool {
 	}
 }
 
+// CheckEnd reports a script that ends where more is due, as in "if (a)". esbuild would not, once other code follows it.
+func (c *Code) CheckEnd() error {
+	last := len(c.List) - 1
+	isUnfinished := false
+	switch c.Type(last) {
+	case syntax.CloseParenToken:
+		open := c.List[last].Match
+		mayEndDo := c.Type(open-1) == syntax.WhileToken && c.Find(js.Range{To: last}, syntax.DoToken) < last
+		isUnfinished = c.IsCondition(open) && !mayEndDo
+	case syntax.ColonToken, syntax.ElseToken, syntax.DotToken, syntax.OptChainToken:
+		isUnfinished = !c.IsMember(last)
+	}
+	if isUnfinished {
+		return c.Errorf(At(last), "the script ends in the middle of a statement")
+	}
+	return nil
+}
+
 // endsDoWhile reports whether the parenthesis at token open is the condition of do { } while ().
 func (c *Code) endsDoWhile(open int) bool {
 	return c.Type(open-1) == syntax.WhileToken && c.Type(open-2) == syntax.CloseBraceToken && c.Type(c.List[open-2].Match-1) == syntax.DoToken

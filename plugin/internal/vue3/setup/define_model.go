@@ -26,7 +26,7 @@ func (s *Script) defineModel(call script.Call) {
 	b := &s.setup
 	if s.isOlderThan(4) {
 		s.failf(script.At(call.From), `Upgrade Vue, or declare a "modelValue" prop and emit "update:modelValue".`,
-			"defineModel() needs Vue 3.4 or later, but the project has %s", s.input.Version)
+			"defineModel() needs Vue 3.4 or later, but the project has 3.%d", s.input.Version.Minor)
 	}
 	m := model{name: "modelValue", typeArgument: call.TypeArgument}
 	if len(call.Arguments) > 0 {

@@ -136,6 +136,7 @@ func (s *Script) scan(scope *tstype.Scope, text source.Text) block {
 		s.errors.Add(err)
 		return block{}
 	}
+	s.errors.Add(code.CheckEnd())
 	return block{scope.Add(code), script.NewEditor(code)}
 }
 

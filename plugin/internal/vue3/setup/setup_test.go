@@ -158,6 +158,8 @@ func TestStatementsKeepTheirLines(t *testing.T) {
 
 // errorCases mark the place of each error with ‸.
 var errorCases = map[string]string{
+	"f()\nwhile (a‸)":                                          "ends in the middle",
+	"if (a) b; ‸else":                                          "ends in the middle",
 	"‸export const a = 1":                                      "cannot export values",
 	"‸return {}":                                               "cannot return",
 	"import { ‸defineProps as a } from 'vue'":                  "another name",
