@@ -79,7 +79,8 @@ func (f *importForms) plugins() []api.Plugin { return f.pluginsFor(f.rewriter.As
 // pluginsFor returns them for the application's own build, or for any other.
 func (f *importForms) pluginsFor(isApp bool) []api.Plugin {
 	config := modules.Config{
-		Root: f.root, PublicFile: f.publicFile, PublicPath: f.env["BASE_URL"], KnowsBase: isApp, Browser: isForBrowser(f.esbuild),
+		Root: f.root, PublicFile: f.publicFile, PublicPath: f.env["BASE_URL"], KnowsBase: isApp,
+		EmptiesNodeModules: f.rewriter.Rules.EmptiesNodeModules, Browser: isForBrowser(f.esbuild),
 		Exact: f.aliases.exact, Globals: f.settings.Externals, Builtins: map[string]string{"globals": f.globals.module},
 	}
 	plugins := []api.Plugin{config.Plugin()}

@@ -18,6 +18,9 @@ type ImportRules struct {
 	WebpackComments bool
 	// QueriesAreModules makes "./a.png?url" an ES module, which is dropped if unused. Otherwise require gives the URL itself.
 	QueriesAreModules bool
+	// EmptiesNodeModules gives a package an empty module for any of Node's that has no stand-in installed.
+	// Otherwise that is done only for those that can have none, such as fs.
+	EmptiesNodeModules bool
 	// Assets lists the extensions that import as a URL, beyond the images, fonts and media that always do.
 	Assets []string
 	// RootURLsInTemplates makes <img src="/logo.png"> in a template follow the public path.
@@ -43,7 +46,7 @@ func (t Toolchain) Imports() ImportRules {
 	switch t.Tool {
 	case Vite:
 		rules := ImportRules{
-			QueriesAreModules: true, RootURLsInTemplates: true, BundlesPublicPage: true,
+			QueriesAreModules: true, EmptiesNodeModules: true, RootURLsInTemplates: true, BundlesPublicPage: true,
 			Assets: strings.Fields(`.jfif .jxl .pjp .pjpeg .txt .webmanifest
 				.AVIF .BMP .EOT .ICO .M4A .MOV .MP3 .MP4 .OGG .OTF .PDF .TTF .TXT .WAV .WEBM .WEBP .WOFF .WOFF2`),
 		}

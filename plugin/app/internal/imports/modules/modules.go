@@ -26,6 +26,8 @@ type Config struct {
 	// PublicFile returns the public file at a URL path, or "".
 	PublicFile func(name string) string
 	Browser    bool
+	// EmptiesNodeModules makes any of Node's modules empty for a package, unless its stand-in is installed.
+	EmptiesNodeModules bool
 	// Exact maps whole requests to their replacements. An empty one is an empty module.
 	Exact map[string]string
 	// Globals maps requests to the global variables that hold their exports.

@@ -25,7 +25,9 @@ func browserPackage(request string) (name string, isNodeModule bool) {
 		return "querystring-es3", true
 	case "zlib":
 		return "browserify-zlib", true
-	case "child_process", "cluster", "dgram", "dns", "fs", "module", "net", "readline", "tls", "worker_threads":
+	case "async_hooks", "child_process", "cluster", "dgram", "diagnostics_channel", "dns", "fs", "http2", "inspector", "module", "net",
+		"perf_hooks", "readline", "repl", "tls", "v8", "worker_threads", "assert/strict", "dns/promises", "fs/promises", "path/posix",
+		"path/win32", "readline/promises", "stream/promises", "stream/web", "timers/promises", "util/types":
 		return "", true
 	}
 	return "", false
@@ -37,9 +39,6 @@ func (c Config) resolveNodeModule(build api.PluginBuild, args api.OnResolveArgs)
 	if !ok || len(resolveAs(build, args, args.Path, args.ResolveDir).Errors) == 0 {
 		return api.OnResolveResult{}
 	}
-	if standIn == "" && paths.InPackage(args.Importer) {
-		return exporting("{}") // as under Vue CLI; packages use these only after checking for Node
-	}
 	for _, dir := range []string{args.ResolveDir, c.Root} {
 		if standIn == "" {
 			break
@@ -47,6 +46,9 @@ func (c Config) resolveNodeModule(build api.PluginBuild, args api.OnResolveArgs)
 		if found := resolveAs(build, args, standIn, dir); len(found.Errors) == 0 {
 			return found
 		}
+	}
+	if (standIn == "" || c.EmptiesNodeModules) && paths.InPackage(args.Importer) {
+		return exporting("{}") // packages use these only after checking for Node
 	}
 	return api.OnResolveResult{} // esbuild knows whether a try block makes the import optional
 }
@@ -58,15 +60,23 @@ func explainNodeModules(messages []api.Message) {
 		if _, err := fmt.Sscanf(message.Text, "Could not resolve %q", &request); err != nil {
 			continue
 		}
-		if standIn, ok := browserPackage(request); ok {
-			hint := "Browsers lack this module of Node's. Install the package that stands in for it: npm install " + standIn
-			if standIn == "" {
-				hint = fmt.Sprintf(`This module of Node's cannot work in a browser. To make it empty, add to esvue.json: "alias": {%q: ""}`, request)
-			}
+		if hint := hintFor(request, message.Notes); hint != "" {
 			messages[i].Notes = []api.Note{{Text: hint}}
-		} else if name, _ := paths.SplitPackage(request); name != "" && !strings.ContainsAny(name[:1], "./") && !strings.HasPrefix(name, "@/") &&
-			!strings.Contains(name, ":") && len(message.Notes) == 1 && strings.HasPrefix(message.Notes[0].Text, "You can mark") {
-			messages[i].Notes = []api.Note{{Text: fmt.Sprintf(`If %s is a package, check that it is installed and has this file. If it is an alias, add it under "alias" in esvue.json.`, name)}}
 		}
 	}
+}
+
+func hintFor(request string, notes []api.Note) string {
+	standIn, isNodeModule := browserPackage(request)
+	name, _ := paths.SplitPackage(request)
+	mayBePackage := name != "" && !strings.ContainsAny(name[:1], "./") && !strings.HasPrefix(name, "@/") && !strings.Contains(name, ":")
+	switch {
+	case standIn != "":
+		return "Browsers lack this module of Node's. Install the package that stands in for it: npm install " + standIn
+	case isNodeModule:
+		return fmt.Sprintf(`This module of Node's cannot work in a browser. To make it empty, add to esvue.json: "alias": {%q: ""}`, request)
+	case mayBePackage && len(notes) == 1 && strings.HasPrefix(notes[0].Text, "You can mark"):
+		return fmt.Sprintf(`If %s is a package, check that it is installed and has this file. If it is an alias, add it under "alias" in esvue.json.`, name)
+	}
+	return ""
 }

@@ -4,7 +4,7 @@ const { callHook, linkEmitted, loadByPlugins, resolveByPlugins } = require('./co
 const { describeFilter, languageOf, sortHooks } = require('./hooks')
 const { transformPage } = require('./html')
 const { generate, written } = require('./output')
-const { fillLayers, replacedPlugins } = require('./unocss')
+const { fillLayers, withoutRendering } = require('./unocss')
 
 /** @typedef {import('./types').Session} Session */
 /** @typedef {import('./types').Notes} Notes */
@@ -34,13 +34,12 @@ async function start(options, go) {
   const all = []
   for (const plugin of kept) {
     const applied = environment && plugin.applyToEnvironment ? await plugin.applyToEnvironment(environment) : true
-    all.push(...applied === true ? [plugin] : (await Promise.all([applied].flat(Infinity))).filter(Boolean))
+    all.push(...applied === true ? [withoutRendering(plugin)] : (await Promise.all([applied].flat(Infinity))).filter(Boolean))
   }
   const plugins = all.filter(plugin => fateOf(plugin.name) === 'hosted')
-  const running = plugins.filter(plugin => !replacedPlugins.includes(plugin.name))
   const resolver = config.createResolver()
   current = {
-    vite, config, environment, plugins, serving: options.serving, hooks: sortHooks(vite, running, all),
+    vite, config, environment, plugins, serving: options.serving, hooks: sortHooks(vite, plugins, all),
     resolve: (id, importer) => resolver(id, importer), emitted: current?.emitted ?? new Map(),
   }
   const postcss = config.css?.postcss
@@ -48,10 +47,10 @@ async function start(options, go) {
   const names = ['buildStart', 'resolveId', 'load', 'transform', 'transformIndexHtml', 'buildEnd', 'generateBundle', 'writeBundle', 'closeBundle', 'watchChange']
   return {
     files,
-    names: running.filter(plugin => names.some(name => plugin[name])).map(plugin => plugin.name ?? ''),
+    names: plugins.filter(plugin => names.some(name => plugin[name])).map(plugin => plugin.name ?? ''),
     hasPostCSS: Boolean(go.shared.postcss),
     hooks: Object.fromEntries(names.map(name => [name, current.hooks(name).map(describeFilter)])),
-    unsupported: running.flatMap(plugin => chunkHooks.filter(hook => plugin[hook]).slice(0, 1).map(hook => ({ plugin: plugin.name, hook }))),
+    unsupported: plugins.flatMap(plugin => chunkHooks.filter(hook => plugin[hook]).slice(0, 1).map(hook => ({ plugin: plugin.name, hook }))),
   }
 }
 
@@ -99,18 +98,21 @@ async function transform(session, { id, loadGroups, groups, code, onlyIfLoaded, 
   }
   const last = steps.at(-1)
   if (last) last.code = linkEmitted(session, last.code)
-  return { steps, isLoaded: loaded !== null, isComponent: Boolean(last) && isComponent(session, id) }
+  return { steps, isLoaded: loaded !== null, isComponent: last !== undefined && isComponent(session, id, last.code) }
 }
 
 /**
  * Reports whether plugin-vue would compile a module, as it does the output of a plugin for Markdown.
  * @param {Session} session
  * @param {string} id
+ * @param {string} code
  */
-function isComponent({ vite, config }, id) {
+function isComponent({ vite, config }, id, code) {
   const api = config.plugins.find((/** @type {any} */ plugin) => /^vite:vue2?$/.test(plugin.name))?.api
   const include = api?.include ?? api?.options?.include
-  return !id.includes('?') && (id.endsWith('.vue') || Boolean(include) && vite.createFilter(include, api.exclude ?? api.options?.exclude)(id))
+  if (id.includes('?')) return false
+  // Older versions do not tell their options.
+  return include ? vite.createFilter(include, api.exclude ?? api.options?.exclude)(id) : /^\s*<(template|script)\b/.test(code)
 }
 
 /** @param {(session: Session, params: any, notes: Notes, go: Go) => Promise<unknown>} work */

@@ -5,8 +5,13 @@
 const placeholder = /#--unocss--\s*\{\s*layer\s*:\s*([^;}\s]+)[^}]*\}/g
 const allLayers = '__ALL__'
 
-/** The plugins whose renderChunk or generateBundle does nothing else. */
-const replacedPlugins = ['unocss:global:build:generate', 'unocss:global:build:bundle']
+/**
+ * Takes away the hooks by which one of UnoCSS's plugins would fill in its stylesheets.
+ * @param {any} plugin
+ */
+function withoutRendering(plugin) {
+  return plugin.name?.startsWith('unocss:global:build:') ? { ...plugin, renderChunk: undefined, generateBundle: undefined } : plugin
+}
 
 /**
  * Fills in the placeholders of the stylesheets that UnoCSS has loaded.
@@ -15,7 +20,7 @@ const replacedPlugins = ['unocss:global:build:generate', 'unocss:global:build:bu
  */
 async function fillLayers(session, sheets) {
   const context = session.plugins.find(plugin => plugin.name === 'unocss:api').api.getContext()
-  await context.flushTasks()
+  await (context.flushTasks?.() ?? Promise.all(context.tasks))
   const result = await context.uno.generate(context.tokens, { minify: true })
   const importedApart = sheets.flatMap(sheet => [...sheet.matchAll(placeholder)].map(match => match[1]))
   return sheets.map(sheet => sheet.replace(placeholder, (_, layer) => {
@@ -23,4 +28,4 @@ async function fillLayers(session, sheets) {
   }))
 }
 
-module.exports = { replacedPlugins, fillLayers }
+module.exports = { withoutRendering, fillLayers }
