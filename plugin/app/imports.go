@@ -113,7 +113,7 @@ func filesIn(outputs *sync.Map) []File {
 func (p *project) idioms(options api.BuildOptions, isApp bool) *imports.Config {
 	return &imports.Config{
 		Root: p.root, Rules: p.toolchain.Imports(), Aliases: p.locator(options), Extensions: slices.DeleteFunc(slices.Clone(p.extensions()), paths.IsStylesheet),
-		Constants: options.Define, OnDemand: p.settings.ImportOnDemand, Browser: isForBrowser(options), AssetURLs: isApp,
+		Constants: options.Define, OnDemand: p.settings.onDemand(), Browser: isForBrowser(options), AssetURLs: isApp,
 		IsPublic: func(path string) bool { return p.publicFile(path) != "" },
 	}
 }
