@@ -10,6 +10,9 @@ type Hooks struct {
 	OutDir string
 	// Autoprefixer says that a project with no PostCSS config gets vendor prefixes all the same.
 	Autoprefixer bool
+	// SassLibrary is a file in a package, such as "kit/settings.sass", that only defines variables, mixins
+	// and functions. It is imported after the options' additionalData, by each sheet that may need it.
+	SassLibrary string
 	// PartialURLsFirst makes a url() in a Sass partial start from the partial's folder,
 	// when it would lead to a file from the importing sheet's folder too.
 	PartialURLsFirst bool

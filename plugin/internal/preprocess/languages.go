@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess/dialect"
 	"github.com/esvue/esvue/plugin/internal/preprocess/files"
 	"github.com/esvue/esvue/plugin/internal/preprocess/sass"
@@ -46,7 +47,7 @@ func (j *job) sass() (source.Text, error) {
 	if j.in.Lang == "sass" {
 		options = j.config.Options.Sass
 	}
-	if err := j.prepare(j.in.Lang, options.AdditionalData, ""); err != nil {
+	if err := j.prepare(j.in.Lang, options.AdditionalData+j.libraryImport(), ""); err != nil {
 		return source.Text{}, err
 	}
 	result, err := j.result(recipe{toolID: install.ID, run: func() (*tool.Result, error) { return j.runSass(install) }})
@@ -60,6 +61,20 @@ func (j *job) sass() (source.Text, error) {
 	err = dialect.CheckSass2(css, j.sources)
 	j.wantsMaps = j.wantsMaps || err != nil
 	return css, err
+}
+
+// libraryImport returns the line that imports Hooks.SassLibrary, or "". Evaluating a library takes
+// longer than most sheets do, and those of its own package import it themselves.
+func (j *job) libraryImport() string {
+	library := j.config.Hooks.SassLibrary
+	name, _ := paths.SplitPackage(library)
+	if library == "" || strings.Contains(filepath.ToSlash(j.in.Path), "/node_modules/"+name+"/") || !dialect.MayUseDefinitions(j.in.Text.Code, j.in.Lang) {
+		return ""
+	}
+	if j.in.Lang == "sass" {
+		return "\n@import \"~" + library + `"`
+	}
+	return "\n@import \"~" + library + `";`
 }
 
 func isSass1(result *tool.Result) bool { return strings.HasPrefix(result.ToolVersion, "1.") }

@@ -207,3 +207,24 @@ func TestMissingTools(t *testing.T) {
 	p.restart()
 	p.wantCSS("a.css", "a{}")
 }
+
+func TestSassLibrary(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, `
+-- node_modules/kit/settings.scss --
+$gap: 1px !default;
+-- node_modules/kit/own.scss --
+a { b: variable-exists(gap) }
+-- uses.sass --
+a
+  b: $gap
+-- plain.scss --
+a { b: c }
+`, "sass-embedded")
+	p.config.Hooks.SassLibrary = "kit/settings.scss"
+	p.wantCSS("uses.sass", "a{b:1px}")
+	p.wantCSS("node_modules/kit/own.scss", "a{b:false}")
+	if out := p.wantCSS("plain.scss", "a{b:c}"); len(out.WatchFiles) > 0 {
+		t.Errorf("a sheet that cannot need the library loads %v", out.WatchFiles)
+	}
+}

@@ -65,3 +65,17 @@ func FuzzPrepare(f *testing.F) {
 		}
 	})
 }
+
+func TestMayUseDefinitions(t *testing.T) {
+	for code, want := range map[string]bool{
+		"@media (min-width: 1px) { a + b:not(c) { d: rgba(0, 0, 0, .5) '$' } } // $a": false,
+		"a { b: $c }": true, "a { @include b }": true, "a { b: size(1) }": true, `a { b: "#{$c}" }`: true, "@import 'a';": true,
+	} {
+		if got := MayUseDefinitions(code, "scss"); got != want {
+			t.Errorf("%s: got %v", code, got)
+		}
+	}
+	if !MayUseDefinitions("a\n  +mixin", "sass") {
+		t.Error("+mixin is an include")
+	}
+}
