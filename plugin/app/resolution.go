@@ -162,7 +162,7 @@ func (p *project) resolver(options api.BuildOptions) api.Plugin {
 	rules := p.toolchain.Scripts(p.pkg)
 	config := resolve.Config{
 		Aliases: p.locator(options), Extensions: p.extensions(), IgnoreExports: rules.IgnoresExports,
-		ModuleBeforeUMD: rules.ModuleBeforeUMD, MissingPeer: rules.MissingPeer,
+		ModuleBeforeUMD: rules.ModuleBeforeUMD, BrowserBeforeMJS: rules.BrowserBeforeMJS, MissingPeer: rules.MissingPeer,
 		Taken: func(request string) bool {
 			_, isAlias := p.aliases.exact[request]
 			_, isExternal := p.settings.Externals[request]

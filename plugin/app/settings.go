@@ -111,9 +111,16 @@ type Page struct {
 	Title string `json:"title"`
 }
 
-// OnDemand says where each named export of a package lives. In Module and in the optional Style,
+// OnDemand says where each named export of a package lives. In Module and Style,
 // [name] stands for the export's name in kebab-case.
-type OnDemand = imports.OnDemand
+type OnDemand struct {
+	// Module is the module whose default export is the named export.
+	Module string `json:"module"`
+	// Style, if set, is imported along with it.
+	Style string `json:"style"`
+	// Base, if set, is a stylesheet that every export needs.
+	Base string `json:"base"`
+}
 
 // SVGSprite holds the options of svg-sprite-loader.
 type SVGSprite struct {

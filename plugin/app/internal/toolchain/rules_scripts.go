@@ -15,6 +15,8 @@ type ScriptRules struct {
 	IgnoresExports bool
 	// ModuleBeforeUMD makes an import take a package's "module" if its "browser" is not an ES module.
 	ModuleBeforeUMD bool
+	// BrowserBeforeMJS makes an import take a package's "browser" if its exports lead to a .mjs file.
+	BrowserBeforeMJS bool
 	// MissingPeer is the code that stands in for a package's optional peer that is not installed. With none, that is an error.
 	MissingPeer string
 	// HasNodeGlobals is true if process and setImmediate exist in the browser.
@@ -49,6 +51,7 @@ func (t Toolchain) Scripts(m Manifest) ScriptRules {
 			PackagesBeforeBaseURL: true, EmitsDecoratorMetadata: !t.olderThan(8), Whitespace: compiler.WhitespaceCondense,
 		}
 		rules.MissingPeer = `throw new Error("an optional peer dependency is not installed")`
+		rules.BrowserBeforeMJS = t.olderThan(5)
 		if t.olderThan(8) {
 			rules.MissingPeer = "module.exports = {}"
 			rules.ModuleBeforeUMD = true

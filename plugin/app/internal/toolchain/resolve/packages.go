@@ -27,8 +27,10 @@ func (r *resolver) redirectPackage(s search) redirect {
 			continue
 		case mayBeUnexported && !mayExport(p, "./"+rest):
 			return redirect{request: "./" + rest, dir: folder}
-		case mayBeUMD && browserIsUMD(p):
+		case mayBeUMD && r.ignoresExportsOf(p) && browserIsUMD(p):
 			return redirect{request: "./" + p.Field("module"), dir: folder}
+		case mayBeUMD && r.ignoresExportsOf(p) && p.Manifest["exports"] != nil:
+			return redirect{request: "./" + p.Field("browser"), dir: folder}
 		case isHidden:
 			return redirect{request: s.request, dir: folder} // no tsconfig.json applies in there
 		}
@@ -75,10 +77,31 @@ func mayExport(p *paths.Package, subpath string) bool {
 	return p.Manifest["exports"] == nil
 }
 
+// ignoresExportsOf reports whether a package's "browser" field, and not its exports, decides its entry.
+func (r *resolver) ignoresExportsOf(p *paths.Package) bool {
+	exports := p.Manifest["exports"]
+	return exports == nil || r.BrowserBeforeMJS && p.Field("browser") != "" && strings.HasSuffix(exportedEntry(exports), ".mjs")
+}
+
+// exportedEntry returns the file that an import in a browser gets from a package's exports, or "".
+func exportedEntry(exports any) string {
+	choices, isObject := exports.(map[string]any)
+	if !isObject {
+		file, _ := exports.(string)
+		return file
+	}
+	for _, key := range []string{".", "browser", "import", "module", "default"} {
+		if file := exportedEntry(choices[key]); file != "" {
+			return file
+		}
+	}
+	return ""
+}
+
 // browserIsUMD reports whether a package has an ES module, and a build for browsers that is not one.
 func browserIsUMD(p *paths.Package) bool {
 	browser := p.Field("browser")
-	if p.Manifest["exports"] != nil || browser == "" || p.Field("module") == "" || p.Field("module") == browser {
+	if browser == "" || p.Field("module") == "" || p.Field("module") == browser {
 		return false
 	}
 	code, err := os.ReadFile(filepath.Join(p.Dir, browser))

@@ -22,7 +22,7 @@ func Fallbacks(extensions []string) []string {
 	return slices.DeleteFunc(slices.Clone(knownExtensions), func(extension string) bool { return slices.Contains(extensions, extension) })
 }
 
-// Config describes a project. The last three fields are as in toolchain.ScriptRules.
+// Config describes a project. The last four fields are as in toolchain.ScriptRules.
 type Config struct {
 	// Aliases are those of esbuild and, as it refuses them, those that start with a slash.
 	Aliases paths.Aliases
@@ -33,9 +33,10 @@ type Config struct {
 	// Taken reports whether another plugin answers a request.
 	Taken func(request string) bool
 
-	IgnoreExports   bool
-	ModuleBeforeUMD bool
-	MissingPeer     string
+	IgnoreExports    bool
+	ModuleBeforeUMD  bool
+	BrowserBeforeMJS bool
+	MissingPeer      string
 }
 
 // A search is a request from a folder.
