@@ -79,7 +79,7 @@ conform: peers deps ## Compare output with Vue's own tools, on real components f
 	$(call run-each,templates.js components.js cases.js preprocessors.js projects.js templates3.js 'templates3.js --development' vue3/components.js)
 
 bench: peers chromium ## Time builds and edits beside the other bundlers
-	$(call run-each,templates.js script-setup.js 'race.js --sourcemap --runs=5' 'race.js --copies=10 --peers=' 'race.js --styles=scss' hot.js vue3/compile.js 'race.js --vue=3 --sourcemap --runs=5' features.js)
+	$(call run-each,templates.js script-setup.js 'race.js --sourcemap --runs=5' 'race.js --copies=10 --peers=' 'race.js --styles=scss' hot.js 'hot.js --vue=3' vue3/compile.js 'race.js --vue=3 --sourcemap --runs=5' features.js)
 
 clean: ## Remove what was built and installed
 	rm -rf bin .cache testdata/demo/dist testdata/vue3/demo/dist testdata/node_modules testdata/*/node_modules testdata/conform/vue3/node_modules testdata/conform/.cache
