@@ -125,6 +125,17 @@ func TestChunkNamesAndNotices(t *testing.T) {
 	}
 }
 
+func TestAPageMayHaveNoScript(t *testing.T) {
+	t.Parallel()
+	p := testkit.NewProject(t, testkit.Files{
+		"esvue.json": `{"entries": {"about": "about.html"}, "viteManifest": "vite.json"}`, "about.html": "<head></head><p>About us",
+	})
+	want := map[string]string{"about.html": "<head></head><p>About us", "vite.json": "{}\n"}
+	if diff := cmp.Diff(want, filesOf(build(t, app.Options{Dir: p.Dir, NoWrite: true}))); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestMapsOfChunksLeadToTheSources(t *testing.T) {
 	t.Parallel()
 	p := testkit.NewProject(t, testkit.Txtar(views))

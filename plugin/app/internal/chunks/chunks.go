@@ -139,9 +139,11 @@ func (s *Splitter) takeOptions(build api.PluginBuild) {
 	s.options = *o
 	o.EntryPointsAdvanced = []api.EntryPoint{{InputPath: rootRequest, OutputPath: wholeName}}
 	o.EntryNames = filepath.ToSlash(filepath.Join(folderOf(o.ChunkNames), "[name]"))
-	o.Splitting, o.Metafile, o.GlobalName = false, true, ""
+	o.Splitting = false
+	o.Metafile = true
 	o.AbsPaths &^= api.MetafileAbsPath
-	o.Banner, o.Footer, o.OutExtension = nil, nil, nil
+	o.Banner, o.Footer = nil, nil
+	o.OutExtension = nil
 	o.Format = api.FormatIIFE
 	if s.Modules {
 		o.Format = api.FormatESModule
@@ -158,7 +160,8 @@ func (s *Splitter) takeOptions(build api.PluginBuild) {
 
 func (s *Splitter) setup(build api.PluginBuild) {
 	build.OnStart(func() (api.OnStartResult, error) {
-		s.inputs, s.reserved = s.Inputs(), nil
+		s.inputs = s.Inputs()
+		s.reserved = nil
 		s.sheets.Clear()
 		s.blocks.problems = map[string]api.OnLoadResult{}
 		s.commented.Clear()

@@ -10,11 +10,13 @@ import (
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
+// pathsOf lists each path once: two stylesheets may have come out alike.
 func pathsOf(files []*file) []string {
-	list := []string{}
+	list, seen := []string{}, map[string]bool{}
 	for _, f := range files {
-		if !slices.Contains(list, f.path) {
+		if f != nil && !seen[f.path] {
 			list = append(list, f.path)
+			seen[f.path] = true
 		}
 	}
 	return list

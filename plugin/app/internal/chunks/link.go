@@ -120,14 +120,17 @@ func (p *program) read(files []api.OutputFile, format api.Format) error {
 func (p *program) nameScripts(pl *plan) (loaders []*file) {
 	hashed := isHashed(p.options.EntryNames)
 	merge := !p.LoaderAlone && (!hashed || len(pl.entries) == 1 && len(pl.chunks) == 1)
-	for _, entry := range pl.entries {
+	loaders = make([]*file, len(pl.entries))
+	for i, entry := range pl.entries {
 		name := entry.name
 		if hashed && !merge && len(pl.entries) == 1 {
 			name = "loader"
 		} else if hashed && !merge {
 			name += "-loader"
 		}
-		loaders = append(loaders, p.assets.newFile(p.options.EntryNames, name, "js"))
+		if len(entry.targets) > 0 { // a page may have no script
+			loaders[i] = p.assets.newFile(p.options.EntryNames, name, "js")
+		}
 	}
 	for _, c := range pl.chunks {
 		c.makeScopes()
@@ -242,6 +245,9 @@ func (pl *plan) identity() string {
 
 // printLoader writes the script that starts an entry. It also holds esbuild's helpers.
 func (p *program) printLoader(pl *plan, entry *root, to *file) error {
+	if to == nil {
+		return nil
+	}
 	scopes := []*scope{p.helpers.scope}
 	for _, c := range entry.chunks {
 		if c.file == nil {

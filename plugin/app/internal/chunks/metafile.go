@@ -1,6 +1,7 @@
 package chunks
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -55,7 +56,10 @@ func readMetafile(text string) (*metafile, error) {
 		r.members(func(name string) {
 			if section == "outputs" {
 				m.outputs[name] = r.output()
-			} else if listed := r.input(); len(m.inputs[name].imports) == 0 {
+				return
+			}
+			listed := r.input()
+			if len(m.inputs[name].imports) == 0 {
 				m.inputs[name] = listed
 			}
 		})
@@ -101,11 +105,9 @@ func (r *jsonReader) members(read func(name string)) {
 func (r *jsonReader) string() string {
 	r.next()
 	var value string
-	for _, c := range r.token {
-		if c == '\\' {
-			r.failed = json.Unmarshal(r.token, &value) != nil || r.failed
-			return value
-		}
+	if bytes.IndexByte(r.token, '\\') >= 0 {
+		r.failed = json.Unmarshal(r.token, &value) != nil || r.failed
+		return value
 	}
 	if r.kind != jsonlexer.StringGrammar {
 		return string(r.token)

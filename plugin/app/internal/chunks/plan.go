@@ -134,11 +134,17 @@ func covers(all, part *big.Int) bool {
 	return true
 }
 
+// A class is the modules of an earlier class that one more root needs.
+type class struct {
+	from int
+	root *root
+}
+
 // divide makes the chunks. Each root in turn splits every class of modules into those that it needs
 // and the rest. A lazy root does not need what all the entries that reach it have loaded, so the
 // time is that of walking each root's own modules.
 func (pl *plan) divide(modules []*module, splitting bool) {
-	classes := [][]*root{nil}
+	classes := []class{{}}
 	for i, r := range slices.Concat(pl.entries, pl.lazies) {
 		split := map[int]int{}
 		pl.walk(r.targets, !splitting, func(m *module) bool {
@@ -149,7 +155,7 @@ func (pl *plan) divide(modules []*module, splitting bool) {
 			}
 			if _, ok := split[m.class]; !ok {
 				split[m.class] = len(classes)
-				classes = append(classes, append(slices.Clip(classes[m.class]), r))
+				classes = append(classes, class{m.class, r})
 			}
 			m.class = split[m.class]
 			return true
@@ -161,8 +167,12 @@ func (pl *plan) divide(modules []*module, splitting bool) {
 			continue // nothing runs it
 		}
 		if byClass[m.class] == nil {
-			byClass[m.class] = &chunk{roots: classes[m.class]}
-			pl.chunks = append(pl.chunks, byClass[m.class])
+			c := new(chunk)
+			for at := m.class; at != 0; at = classes[at].from {
+				c.roots = append(c.roots, classes[at].root)
+			}
+			byClass[m.class] = c
+			pl.chunks = append(pl.chunks, c)
 		}
 		byClass[m.class].modules = append(byClass[m.class].modules, m)
 	}

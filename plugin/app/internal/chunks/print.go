@@ -70,7 +70,8 @@ func (p *printer) printModule(m *module, symbols []*symbol, loader string) {
 	if !p.options.MinifyWhitespace && m.name != "" {
 		p.write("\n// ", lineBreaks.Replace(m.name), "\n")
 	}
-	p.module, p.done = m, 0
+	p.module = m
+	p.done = 0
 	p.pending = p.maps.Within(m.offset, m.offset+len(m.code))
 	edits := m.edits
 	applyEdits := func(before int) {

@@ -201,8 +201,8 @@ func (p *program) rewriteCall(m *module, use int) {
 		m.edits = append(m.edits, edit{from, from, runtimeMark + ".callable("}, edit{to, to, ")"})
 	}
 	// In __toESM(require_a(), 1), the 1 asks for Node's rule.
-	if rest, ok := skip(after, "()", ",", "1"); ok && p.BabelInterop && m.ownerAt(use-1) == p.helpers && m.between(use-1, use) == "(" && !m.isEdited(start) {
-		m.edits = append(m.edits, edit{len(m.code) - len(after) + len("()"), len(m.code) - len(rest), ""})
+	if rest, ok := skip(after, "()", ",", "1", ")"); ok && p.BabelInterop && m.ownerAt(use-1) == p.helpers && m.between(use-1, use) == "(" && !m.isEdited(start) {
+		m.edits = append(m.edits, edit{len(m.code) - len(after), len(m.code) - len(rest), "())"})
 	}
 }
 

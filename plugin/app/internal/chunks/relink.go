@@ -17,7 +17,10 @@ func (s *Splitter) link(result *api.BuildResult) (*program, error) {
 	// esbuild allows top-level await only in an ES module, and sloppy syntax only elsewhere.
 	if at := slices.IndexFunc(result.Errors, isAboutFormat); at >= 0 {
 		first := result.Errors[at]
-		format = map[api.Format]api.Format{api.FormatIIFE: api.FormatESModule, api.FormatESModule: api.FormatIIFE}[format]
+		format = api.FormatESModule
+		if s.whole.Format == api.FormatESModule {
+			format = api.FormatIIFE
+		}
 		*result = s.relink(format)
 		for i, message := range result.Errors {
 			if isAboutFormat(message) {
@@ -58,7 +61,8 @@ func (p *program) shortPinnedNames() (names []string) {
 // relink builds once more. The other plugins see their loads again, but no start or end.
 func (s *Splitter) relink(format api.Format) api.BuildResult {
 	options := s.whole
-	options.Format, options.Plugins = format, replay(s.scriptCallbacks)
+	options.Format = format
+	options.Plugins = replay(s.scriptCallbacks)
 	result := api.Build(options)
 	s.blocks.wait(&result)
 	return result

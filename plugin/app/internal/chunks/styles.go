@@ -68,8 +68,10 @@ func (p *program) bundleStyles(pl *plan) (api.BuildResult, error) {
 
 func (s *Splitter) styleOptions() api.BuildOptions {
 	options := s.options
-	options.Inject, options.Define, options.EntryPoints, options.EntryPointsAdvanced = nil, nil, nil, nil
-	options.EntryNames, options.OutExtension, options.Metafile = "[dir]/[name]", nil, false
+	options.Inject, options.Define = nil, nil // which are for scripts
+	options.EntryNames = "[dir]/[name]"
+	options.OutExtension = nil
+	options.Metafile = false
 	options.Sourcemap = s.whole.Sourcemap
 	// CSS is never split, but without this esbuild copies the whole graph for each entry point.
 	options.Splitting, options.Format = true, api.FormatESModule

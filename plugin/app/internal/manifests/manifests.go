@@ -43,6 +43,9 @@ func (b Build) Vite() any {
 		}
 	}
 	for i, entry := range b.Entries {
+		if len(entry.Scripts) == 0 {
+			continue
+		}
 		chunk := viteChunk{File: entry.Scripts[len(entry.Scripts)-1], Name: entry.Name, Source: b.Sources[i], IsEntry: true, CSS: entry.Styles}
 		if paths.IsStylesheet(chunk.Source) && len(entry.Styles) > 0 {
 			chunk.File, chunk.CSS = entry.Styles[0], nil

@@ -148,8 +148,9 @@ func (e *Expander) namesOf(path string, above map[string]bool) []string {
 		content, _ := os.ReadFile(path) // if it cannot be read, it has no known exports
 		return readExports(string(content))
 	})}
-	if known, _ := e.files.LoadOrStore(path, next); known.(*file).modified.Equal(next.modified) && known.(*file).size == next.size {
-		next = known.(*file)
+	stored, _ := e.files.LoadOrStore(path, next)
+	if known := stored.(*file); known.modified.Equal(next.modified) && known.size == next.size {
+		next = known
 	} else {
 		e.files.Store(path, next)
 	}

@@ -8,7 +8,8 @@ import (
 
 // expression reads values joined by commas.
 func (w *walker) expression() {
-	for w.value(); w.eat(syntax.CommaToken); {
+	w.value()
+	for w.eat(syntax.CommaToken) {
 		w.value()
 	}
 }

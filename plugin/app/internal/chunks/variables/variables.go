@@ -78,7 +78,8 @@ func Read(code string) (*Script, error) {
 	w := walkers.Get().(*walker)
 	defer walkers.Put(w)
 	w.reset(code)
-	for w.next(); w.token != syntax.ErrorToken; {
+	w.next()
+	for w.token != syntax.ErrorToken {
 		w.statement()
 	}
 	if w.failedAt < 0 && w.start < len(code) {

@@ -1,0 +1,45 @@
+package chunks
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+// A host can upgrade esbuild without us. Output of another shape must be an error, not a broken page.
+func TestUnknownOutputIsAnError(t *testing.T) {
+	const helpers, target = "var h=f=>f;", "var n={},i=h(()=>{run()});"
+	for importer, want := range map[string]string{
+		"var m=h(()=>{Promise.resolve().then(()=>(i(),n))});":   "",
+		"var m=h(()=>{Promise.resolve().then(i).then(()=>n)});": "import() of b.js in a.js has an unknown form",
+		"run();":                "a.js is not wrapped in a function",
+		"var m=other(()=>{0});": "a.js is not wrapped by a helper",
+		"var m=h(()=>{":         "in a.js: unexpected code",
+	} {
+		p := &program{Splitter: new(Splitter), assets: new(assets), meta: &metafile{inputs: map[string]input{
+			"a.js": {imports: []edge{{path: "b.js", kind: dynamicImport}}, format: "esm"}, "b.js": {format: "esm"},
+		}}}
+		p.options.MinifyWhitespace = true
+		shares := []share{{"b.js", len(target)}, {"a.js", len(importer)}}
+		err := p.readModules(helpers+target+importer+"\n", outputFile{shares: shares}, api.FormatESModule)
+		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", importer, err)
+		}
+	}
+	for _, minified := range []bool{true, false} {
+		if _, _, err := cut("a();\nb();\n", []share{{"a.js", 7}, {"b.js", 5}}, false, minified); err == nil {
+			t.Error("sizes that do not fit were accepted")
+		}
+	}
+}
+
+func FuzzReadMetafile(f *testing.F) {
+	f.Add(`{"inputs":{"a\u00e9":{"bytes":1,"imports":[{"path":"b","kind":"import-rule","external":true,"with":{}}],"format":"esm"}},` +
+		`"outputs":{"o":{"imports":[],"exports":["a"],"entryPoint":"a","inputs":{"a":{"bytesInOutput":3}}}}}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		if m, err := readMetafile(text); (m == nil) == (err == nil) {
+			t.Errorf("got %v and %v", m, err)
+		}
+	})
+}
