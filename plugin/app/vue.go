@@ -73,6 +73,7 @@ func (p *project) addVuetify(vue *vueConfig) {
 	sass := &vue.Preprocess.Sass
 	scss := &vue.Preprocess.SCSS
 	for _, rule := range vuetify.SassImports(p.root) {
+		vue.hooks.Styles.Tools.SassLibrary = vuetify.SassLibrary
 		sass.AdditionalData = strings.TrimSpace(sass.AdditionalData + "\n" + rule)
 		scss.AdditionalData = strings.TrimSpace(scss.AdditionalData + "\n" + rule + ";")
 	}

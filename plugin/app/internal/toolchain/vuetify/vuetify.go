@@ -92,8 +92,10 @@ func AssetAttributes() map[string][]string {
 	}
 }
 
-// SassImports returns the rules that vue-cli-plugin-vuetify puts before all Sass: the project's variables and,
-// if it has any, Vuetify's own settings and mixins, so that components can use both.
+// SassLibrary holds Vuetify's own settings and mixins. In a project that has variables, components can use these too.
+const SassLibrary = "vuetify/src/styles/styles.sass"
+
+// SassImports returns the rules that vue-cli-plugin-vuetify puts before all Sass, which import the project's variables.
 func SassImports(root string) []string {
 	var rules []string
 	for _, folder := range []string{"sass", "scss", "styles"} {
@@ -103,8 +105,5 @@ func SassImports(root string) []string {
 			}
 		}
 	}
-	if rules == nil {
-		return nil
-	}
-	return append(rules, `@import "~vuetify/src/styles/styles.sass"`)
+	return rules
 }
