@@ -121,7 +121,7 @@ func (s *session) loadComponent(args api.OnLoadArgs) (api.OnLoadResult, error) {
 }
 
 func (s *session) loadMain(args api.OnLoadArgs, c *compiled) api.OnLoadResult {
-	s.announceHot(c.Component)
+	s.announceComponent(c.Component)
 	load := s.loadGenerated
 	if c.MainHoldsScript {
 		load = s.loadScript

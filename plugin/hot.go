@@ -15,35 +15,35 @@ import (
 // extension.Compiler, and leaves the session's cache of components to builds.
 type editCompiler struct{ *session }
 
-func (s *session) startHot() {
-	if hot := s.hooks.Hot; hot != nil {
+func (s *session) announceBuild() {
+	if hot := s.hooks.DevServer; hot != nil {
 		hot.Started(editCompiler{s})
 	}
 }
 
-// linkHotFile returns the code to load for a script file.
-func (s *session) linkHotFile(module component.Module, code source.Text) source.Text {
-	if s.hooks.Hot == nil || paths.InPackage(module.Path) {
+// linkFile returns the code to load for a script file.
+func (s *session) linkFile(module component.Module, code source.Text) source.Text {
+	if s.hooks.DevServer == nil || paths.InPackage(module.Path) {
 		return code
 	}
-	return s.hooks.Hot.Link(extension.Script{Path: module.Path, Code: code, Dialect: module.Dialect}, nil)
+	return s.hooks.DevServer.Link(extension.Script{Path: module.Path, Code: code, Dialect: module.Dialect}, nil)
 }
 
-// linkHot returns the code to load for one of a component's modules.
-func (s *session) linkHot(args api.OnLoadArgs, module component.Module, code source.Text) source.Text {
-	if s.hooks.Hot == nil {
+// linkPart returns the code to load for one of a component's modules.
+func (s *session) linkPart(args api.OnLoadArgs, module component.Module, code source.Text) source.Text {
+	if s.hooks.DevServer == nil {
 		return code
 	}
 	owner, _ := s.components.Load(args.Path) // its load has just stored it
-	return s.hooks.Hot.Link(extension.Script{Path: module.Path, Suffix: args.Suffix, Code: code, Dialect: module.Dialect}, owner.(*compiled).Component)
+	return s.hooks.DevServer.Link(extension.Script{Path: module.Path, Suffix: args.Suffix, Code: code, Dialect: module.Dialect}, owner.(*compiled).Component)
 }
 
-func (s *session) announceHot(c *component.Component) {
-	if s.hooks.Hot == nil {
+func (s *session) announceComponent(c *component.Component) {
+	if s.hooks.DevServer == nil {
 		return
 	}
 	if classes, err := s.classesOf(c); err == nil { // the build reports an error when it loads that block
-		s.hooks.Hot.Loaded(c, classes)
+		s.hooks.DevServer.Loaded(c, classes)
 	}
 }
 

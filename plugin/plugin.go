@@ -87,8 +87,8 @@ func newSession(build api.PluginBuild, options Options, hooks extension.Hooks) *
 		Root: s.project.dir, Options: options.Preprocess.forRunner(), SourceMaps: s.emitter.SourceMaps, Mode: mode,
 		AddsPrefixes: len(initial.Engines) > 0, Aliases: initial.Alias, Resolve: s.resolve, Hooks: s.hooks.Styles.Tools,
 	})
-	if s.hooks.Hot != nil {
-		s.config.Hot = s.hooks.Hot.Global
+	if s.hooks.DevServer != nil {
+		s.config.ClientGlobal = s.hooks.DevServer.Global
 	}
 	build.OnStart(s.start)
 	build.OnEnd(callback.Guard(s.end))
@@ -116,7 +116,7 @@ func (s *session) start() (api.OnStartResult, error) {
 	defer s.starting.Unlock()
 	s.runner.Begin()
 	s.current = &buildState{vue: sync.OnceValue(s.findVue), spelling: sync.OnceValue(s.findSpelling), unusable: cmp.Or(s.checkOptions(), s.checkTarget())}
-	s.startHot()
+	s.announceBuild()
 	return api.OnStartResult{Errors: messages.From(s.emitter.Root, s.current.unusable)}, nil
 }
 

@@ -48,7 +48,7 @@ func (s *session) loadGenerated(args api.OnLoadArgs, module component.Module) ap
 	if err != nil {
 		return s.emitter.Failure(err)
 	}
-	rewritten.Code = s.linkHot(args, module, rewritten.Code)
+	rewritten.Code = s.linkPart(args, module, rewritten.Code)
 	return s.scriptResult(args, module, rewritten)
 }
 
@@ -99,7 +99,7 @@ func (s *session) loadScriptFile(args api.OnLoadArgs) (api.OnLoadResult, error) 
 	if err != nil {
 		return s.emitter.Failure(err), nil
 	}
-	rewritten.Code = s.linkHotFile(module, rewritten.Code)
+	rewritten.Code = s.linkFile(module, rewritten.Code)
 	if isOnDisk && rewritten.Code.Code == file.Content {
 		return api.OnLoadResult{WatchDirs: rewritten.WatchDirs, WatchFiles: rewritten.WatchFiles}, nil
 	}

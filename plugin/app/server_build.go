@@ -26,7 +26,7 @@ func loadForServer(options Options, report func(Report)) (*dev.Project, error) {
 		p.Tracker = updates.New(esbuild.AbsWorkingDir, "__esvue_"+output.Hash([]byte(esbuild.AbsWorkingDir + esbuild.PublicPath))[:8])
 		vue.InjectStyles = false
 		if !vue.ShadowMode && (vue.Server == nil || !*vue.Server) {
-			vue.hooks.Hot = p.Tracker.Hooks()
+			vue.hooks.DevServer = p.Tracker.Hooks()
 		}
 	})
 	if err == nil {

@@ -43,7 +43,7 @@ func build(file *source.File, name string, config *Config, files Files) *Builder
 // The content is part of it so that two apps on one page do not share one for src/App.vue.
 func identify(file *source.File, name string, config *Config) string {
 	content := file.Content
-	if config.Hot != "" {
+	if config.ClientGlobal != "" {
 		content = "" // the ID must outlast an edit
 	}
 	return shortHash(config.Seed, "\x00", name, "\x00", strings.ReplaceAll(content, "\r\n", "\n"))

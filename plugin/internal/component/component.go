@@ -28,8 +28,8 @@ type Config struct {
 	MarkAsModule bool
 	// KeepLines pads blocks to their own lines, for messages that esbuild prints before they can be moved there.
 	KeepLines bool
-	// Hot, if set, names the global object of a development server's client.
-	Hot string
+	// ClientGlobal, if set, names the global object of a development server's client.
+	ClientGlobal string
 
 	// ImportsRootURL, if set, reports whether an asset's URL that starts with one "/" is an import.
 	ImportsRootURL func(url string) bool
@@ -78,7 +78,7 @@ type Component struct {
 	// ImportsOthers says that the generated code also names other files, such as an image.
 	// Vue and the built-in modules do not count.
 	ImportsOthers bool
-	// Shape sums up what is fixed once an instance exists, apart from the script. It is set only with Config.Hot.
+	// Shape sums up what is fixed once an instance exists, apart from the script. It is set only with Config.ClientGlobal.
 	Shape string
 
 	// Errors does not keep Main from loading, so that the bundler goes on to find those of the

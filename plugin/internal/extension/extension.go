@@ -40,8 +40,8 @@ type Hooks struct {
 	// MarkModule is set by a host that composes source maps itself. It is Mark of emit.Emitter.
 	MarkModule func(name string, code source.Text) (string, bool)
 
-	// Hot is set by a development server.
-	Hot *Hot
+	// DevServer is set by a development server.
+	DevServer *DevServer
 }
 
 // A Script is a module on its way to esbuild.

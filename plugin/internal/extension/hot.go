@@ -8,8 +8,8 @@ import (
 	"github.com/esvue/esvue/plugin/internal/style"
 )
 
-// Hot connects the plugin to a development server. Its functions are called concurrently.
-type Hot struct {
+// A DevServer connects the plugin to a development server. Its functions are called concurrently.
+type DevServer struct {
 	// Global names the object through which components register with the page's client.
 	Global string
 	// Link has the last word on each module of a component, and on each script file of the project, whose owner is nil.

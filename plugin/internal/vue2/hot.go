@@ -13,11 +13,11 @@ import (
 // hotSteps hands the finished component to the client of the development server.
 // It also makes the values of v-bind() replaceable, even where there are none yet.
 func (b *builder) hotSteps(steps []component.Step) []component.Step {
-	if b.Config.Hot == "" {
+	if b.Config.ClientGlobal == "" {
 		return steps
 	}
 	call := func(function string) string {
-		return "/* @__PURE__ */ " + b.Config.Hot + "." + function + `("` + b.ID + `"`
+		return "/* @__PURE__ */ " + b.Config.ClientGlobal + "." + function + `("` + b.ID + `"`
 	}
 	if at := slices.IndexFunc(steps, func(s component.Step) bool { return s.Function == "withVariables" }); at >= 0 {
 		read := steps[at].Arguments
@@ -35,7 +35,7 @@ func (b *builder) hotSteps(steps []component.Step) []component.Step {
 // returnsToTemplate reports whether setup() returns an import. While it is safe to return them
 // all, a template can start to use one without a change to the script.
 func (b *builder) returnsToTemplate(name string) bool {
-	return b.usedNames[name] || b.Config.Hot != "" && !b.compilerOptions().TypeScript
+	return b.usedNames[name] || b.Config.ClientGlobal != "" && !b.compilerOptions().TypeScript
 }
 
 // shape sums up what is fixed once an instance exists, apart from the script.

@@ -20,7 +20,7 @@ func (b *builder) mainModule() source.Text {
 	value := b.importScript(&out)
 	steps := b.hotSteps(slices.Concat(b.templateSteps(&out), b.optionSteps(), b.styleSteps(&out), b.BlockSteps(&out)))
 	component.ImportSteps(&out, steps)
-	if b.Config.Hot != "" {
+	if b.Config.ClientGlobal != "" {
 		out.Write(`import * as __runtime from "`, component.RuntimeImport, "\";\n")
 	}
 	start, end := b.ExportStatement()

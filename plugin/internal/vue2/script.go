@@ -88,7 +88,7 @@ func (b *builder) importScript(out *source.Buffer) string {
 // canJoinScript reports whether the main module can hold the script itself, as it can for most components.
 // Each module that esbuild need not load saves more than its template takes to compile.
 func (b *builder) canJoinScript() bool {
-	if b.setup != nil || b.Script.Dialect&js.TS != 0 || !b.plain.IsFresh || b.Config.Hot != "" || len(b.Errors) > 0 {
+	if b.setup != nil || b.Script.Dialect&js.TS != 0 || !b.plain.IsFresh || b.Config.ClientGlobal != "" || len(b.Errors) > 0 {
 		return false
 	}
 	// The main module's own names start with "__", and the template must still find the globals that it uses.

@@ -54,7 +54,7 @@ func (b *builder) compileTemplate() {
 	if b.Config.AutoImport != nil {
 		b.template.imports = b.Config.AutoImport(slices.Sorted(maps.Keys(names.tags)), slices.Sorted(maps.Keys(names.directives)))
 	}
-	b.ImportsOthers = b.usedNames["require"] || len(b.template.imports) > 0 || b.Config.Hot != "" && strings.Contains(text.Code, "import")
+	b.ImportsOthers = b.usedNames["require"] || len(b.template.imports) > 0 || b.Config.ClientGlobal != "" && strings.Contains(text.Code, "import")
 	if block.Src() != "" {
 		var out source.Buffer
 		out.Write("export default [")

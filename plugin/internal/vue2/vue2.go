@@ -85,7 +85,7 @@ func (t *Target) Compile(shared *component.Builder) {
 	if b.setup == nil && b.Script.Code.Code != "" {
 		b.Script.Code = b.InPlace(b.Descriptor.Script, b.Script.Code)
 	}
-	if b.Config.Hot != "" {
+	if b.Config.ClientGlobal != "" {
 		b.Shape = b.shape()
 	}
 }

@@ -33,7 +33,7 @@ func FuzzCompile(f *testing.F) {
 			HandlesBlock: func(string) bool { return true },
 		}
 		if mode&16 != 0 {
-			config.Hot = "hot"
+			config.ClientGlobal = "hot"
 		}
 		file := source.NewFile("/A.vue", text)
 		c := component.Compile(file, "A.vue", config, noFiles{})

@@ -23,7 +23,7 @@ func (*Target) HotClient() fs.FS { return client }
 func (b *builder) writeHotExport(out *source.Buffer, start string, writeComponent func()) {
 	const runtime = `"` + component.RuntimeImport + `"`
 	out.Write("import * as __vue from \"vue\";\nimport * as __runtime from ", runtime, ";\n")
-	out.Write(start, b.Config.Hot, `.component("`, b.ID, `", {vue: __vue, `, runtime, ": __runtime})(")
+	out.Write(start, b.Config.ClientGlobal, `.component("`, b.ID, `", {vue: __vue, `, runtime, ": __runtime})(")
 	writeComponent()
 	if b.variables.Code != "" {
 		out.Write(", (_ctx, _cache, $props, $setup, $data, $options) => (")

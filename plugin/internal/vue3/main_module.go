@@ -23,7 +23,7 @@ func (b *builder) writeModules() {
 	case b.importsScript():
 		value = b.ImportScript(&out, true, true)
 	case b.script == nil:
-	case b.Config.Hot != "":
+	case b.Config.ClientGlobal != "":
 		b.writeScriptModule()
 		value = b.ImportScript(&out, true, b.plain.Code != "")
 	case b.isInline():
@@ -43,7 +43,7 @@ func (b *builder) writeModules() {
 	b.writeExport(&out, value, steps)
 
 	b.Main.Code = out.Text()
-	if b.script != nil && b.Config.Hot == "" {
+	if b.script != nil && b.Config.ClientGlobal == "" {
 		b.MainHoldsScript = true
 		b.Main.Dialect = b.scriptDialect()
 		b.Script = component.Module{}
@@ -73,7 +73,7 @@ func (b *builder) steps(out *source.Buffer, options string) (steps []component.S
 	} else if options != "" {
 		steps = append(steps, component.StepWith("withOptions", "{"+options+"}"))
 	}
-	if b.variables.Code != "" && !b.hasSetup() && b.Config.Hot == "" {
+	if b.variables.Code != "" && !b.hasSetup() && b.Config.ClientGlobal == "" {
 		b.helpers = append(b.helpers, "useCssVars")
 		steps = append(steps, component.Step{Function: "beforeSetup", Arguments: func(out *source.Buffer) {
 			out.Write("() => _useCssVars(_ctx => (")
@@ -161,7 +161,7 @@ func (b *builder) styleOptions() (imports, options string) {
 }
 
 func (b *builder) writeExport(out *source.Buffer, value string, steps []component.Step) {
-	if len(steps) == 0 && value == component.ScriptName && b.Config.Hot == "" {
+	if len(steps) == 0 && value == component.ScriptName && b.Config.ClientGlobal == "" {
 		out.Write(b.ExportName(value))
 		return
 	}
@@ -169,7 +169,7 @@ func (b *builder) writeExport(out *source.Buffer, value string, steps []componen
 	start, end := b.ExportStatement()
 	pure := len(b.Blocks) == 0 && b.isPrivate()
 	writeComponent := func() { component.WriteSteps(out, value, steps, pure) }
-	if b.Config.Hot != "" {
+	if b.Config.ClientGlobal != "" {
 		b.writeHotExport(out, start, writeComponent)
 	} else {
 		out.Write(start)

@@ -69,7 +69,7 @@ func (b *builder) writeScript(out *source.Buffer, fields string) {
 		Name: component.ScriptName, Fields: fields,
 		Used: func(name string) bool { return b.usedNames == nil || b.usedNames[name] },
 	}
-	if b.hasSetup() && b.Config.Hot == "" {
+	if b.hasSetup() && b.Config.ClientGlobal == "" {
 		output.CSSVars = b.variables
 	}
 	if b.isInline() && b.template != nil {

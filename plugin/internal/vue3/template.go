@@ -22,7 +22,7 @@ type compiledTemplate struct {
 // isInline reports whether setup() returns the render function, which then reads the bindings as variables.
 func (b *builder) isInline() bool {
 	template := b.Descriptor.Template
-	return b.hasSetup() && template != nil && template.Src() == "" && b.Config.Production && !b.target.Devtools && b.Config.Hot == ""
+	return b.hasSetup() && template != nil && template.Src() == "" && b.Config.Production && !b.target.Devtools && b.Config.ClientGlobal == ""
 }
 
 func (b *builder) compilerOptions() compiler.Options {
@@ -70,7 +70,7 @@ func (b *builder) compileTemplate(bindings []style.Binding) {
 		return
 	}
 	b.template = &compiledTemplate{result, text, path}
-	b.ImportsOthers = len(result.Assets) > 0 || b.Config.Hot != "" && (strings.Contains(text.Code, "import") || strings.Contains(text.Code, "require"))
+	b.ImportsOthers = len(result.Assets) > 0 || b.Config.ClientGlobal != "" && (strings.Contains(text.Code, "import") || strings.Contains(text.Code, "require"))
 }
 
 // withLineFeeds turns CRLF into LF, as a browser does before it parses HTML. Vue would keep it in attributes.
@@ -114,7 +114,7 @@ func (b *builder) compileVariables(bindings []style.Binding) (forServer string) 
 		return ""
 	}
 	options := b.compilerOptions()
-	options.Inline = b.Config.Hot == ""
+	options.Inline = b.Config.ClientGlobal == ""
 	if options.Inline && !b.hasSetup() {
 		options.Bindings = nil // they are not variables there, so all is read from the instance
 	}

@@ -93,7 +93,7 @@ func (t *Target) Compile(shared *component.Builder) {
 	}
 	b.compileTemplate(bindings)
 	b.writeModules()
-	if b.Config.Hot != "" {
+	if b.Config.ClientGlobal != "" {
 		b.Shape = b.shape()
 	}
 }

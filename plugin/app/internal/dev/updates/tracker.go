@@ -61,8 +61,8 @@ func New(root, global string) *Tracker {
 func (t *Tracker) Global() string { return t.linker.global }
 
 // Hooks returns what the plugin needs. Without them, every change reloads the page.
-func (t *Tracker) Hooks() *extension.Hot {
-	return &extension.Hot{Global: t.linker.global, Started: t.started, Link: t.link, Loaded: t.loaded}
+func (t *Tracker) Hooks() *extension.DevServer {
+	return &extension.DevServer{Global: t.linker.global, Started: t.started, Link: t.link, Loaded: t.loaded}
 }
 
 // Configure gives the tracker the build's options, the code of the module that it injects,
