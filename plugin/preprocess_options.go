@@ -75,6 +75,8 @@ type CSSModuleOptions struct {
 	// LocalsConvention says how scripts spell the class .two-part. "camelCase" and "dashes" add twoPart,
 	// and "camelCaseOnly" and "dashesOnly" give only that. The two "dashes" leave underscores alone.
 	LocalsConvention string `json:"localsConvention,omitempty"`
+	// AllFiles makes each imported file outside node_modules a CSS module, whatever its name.
+	AllFiles bool `json:"allFiles,omitempty"`
 }
 
 func (o PreprocessOptions) forRunner() preprocess.Options {

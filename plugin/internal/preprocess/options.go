@@ -46,4 +46,7 @@ type PostCSSOptions struct {
 }
 
 // ModuleOptions are the settings for CSS modules.
-type ModuleOptions struct{ LocalsConvention string }
+type ModuleOptions struct {
+	LocalsConvention string
+	AllFiles         bool
+}

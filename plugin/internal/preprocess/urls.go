@@ -41,7 +41,8 @@ func (j *job) rebase(css source.Text, partialFirst bool) source.Text {
 		dir := holders[0]
 		if file, _ := css.Origin(r.Start); len(holders) > 1 && file != nil {
 			j.wantsMaps = true
-			if own := filepath.Dir(file.Path); j.holders(name, []string{own}) != nil {
+			own := filepath.Dir(file.Path)
+			if j.holders(name, []string{own}) != nil && !j.isComputedInSass(r, file) {
 				dir = own
 			}
 		}
@@ -50,6 +51,12 @@ func (j *job) rebase(css source.Text, partialFirst bool) source.Text {
 		}
 	}
 	return css.Edit(edits)
+}
+
+// isComputedInSass reports whether a URL came from a variable. Vite moves only those that a partial spells out.
+func (j *job) isComputedInSass(r style.Reference, partial *source.File) bool {
+	spelled := func(quote string) bool { return strings.Contains(partial.Content, "("+quote+r.URL) }
+	return (j.lang == "scss" || j.lang == "sass") && !slices.ContainsFunc([]string{"", `"`, "'"}, spelled)
 }
 
 // holders returns the folders from which a relative URL leads to a file: one for each such file.

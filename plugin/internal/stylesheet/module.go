@@ -9,11 +9,15 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/style"
 )
 
-// namedAsModule reports whether a file is named like "a.module.css".
+// namedAsModule reports whether a file is a CSS module by its path alone, as "a.module.css" is.
 func (l *Loader) namedAsModule(path string) bool {
+	if l.config.Runner.Options().Modules.AllFiles && !paths.InPackage(path) {
+		return true
+	}
 	stem := filepath.Ext(strings.TrimSuffix(path, filepath.Ext(path)))
 	return stem == ".module" || stem == ".modules" && !l.config.Hooks.Rules.SingularModuleNames
 }
