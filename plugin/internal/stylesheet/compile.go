@@ -112,12 +112,19 @@ func (l *Loader) hash(name string) string {
 	return strconv.FormatUint(xxhash.Sum64String(l.config.Seed+"\x00"+name)%span+span, 36)[1 : 1+digits]
 }
 
+func (l *Loader) read(path string) (*source.File, error) {
+	if read := l.config.Hooks.Read; read != nil {
+		return read(path)
+	}
+	return disk.ReadFile(path)
+}
+
 // compileFile reads and compiles a file. importers are the sheets that wait for its exports.
 func (p *pass) compileFile(u unit, importers []string) (unit, Sheet, error) {
 	if c, ok := p.lookUp(u); ok {
 		return c.unit, c.sheet, c.err
 	}
-	file, err := disk.ReadFile(u.Path)
+	file, err := p.read(u.Path)
 	if err != nil {
 		return u, Sheet{}, err
 	}

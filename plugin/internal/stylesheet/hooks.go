@@ -16,6 +16,8 @@ type Hooks struct {
 	// root-relative URL names. It returns false if there is no such file.
 	PublicURL func(url string) (string, bool)
 
+	// Read reads a file in place of the disk, so the path need not exist.
+	Read func(path string) (*source.File, error)
 	// Before sees each block and each imported file as it was written.
 	Before Transform
 	// After sees the same as CSS, once preprocessors, PostCSS and CSS modules are done, and before scoping.

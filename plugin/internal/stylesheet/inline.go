@@ -8,7 +8,6 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/preprocess"
 	"github.com/esvue/esvue/plugin/internal/style"
 )
@@ -27,7 +26,7 @@ func (j *job) inlinesImports() bool {
 // inlineSources replaces the imports of CSS by the imported files as their own languages give them.
 func (j *job) inlineSources(css source.Text, mark func(path string) string) (source.Text, error) {
 	return j.inline(css, j.unit.Path, &j.Sheet, mark, func(target link) (Sheet, error) {
-		file, err := disk.ReadFile(target.Path)
+		file, err := j.read(target.Path)
 		if err == nil {
 			err = style.CheckNesting(file.Text())
 		}

@@ -144,7 +144,7 @@ func (l *Loader) loadFile(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		return p.entry(args, u, sheet, l.rulesOf(u)), nil
 	}
 	untouched := u.Lang == "css" && sheet.CSS.Code == u.Text.Code && len(sheet.WatchFiles)+len(sheet.WatchDirs)+len(sheet.Warnings) == 0
-	if untouched && !wantsRules && len(p.adaptReferences(sheet.CSS, u.Path).edits) == 0 {
+	if untouched && !wantsRules && l.config.Hooks.Read == nil && len(p.adaptReferences(sheet.CSS, u.Path).edits) == 0 {
 		return api.OnLoadResult{}, nil // esbuild reads it, and any source map that it names
 	}
 	return p.rules(args, u, sheet), nil
