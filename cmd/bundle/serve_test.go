@@ -35,7 +35,8 @@ func TestServe(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if response.Body.Close(); response.StatusCode != http.StatusInternalServerError {
+	response.Body.Close()
+	if response.StatusCode != http.StatusInternalServerError {
 		t.Errorf("got status %d", response.StatusCode)
 	}
 	if output, err := command(port).CombinedOutput(); err == nil || !strings.Contains(string(output), "cannot listen on port "+port) {

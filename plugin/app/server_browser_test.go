@@ -270,6 +270,8 @@ export default class Classy extends Vue {
 	e.expect("Classy", "src/Classy.vue", "'h'", "'i'", text, "ffENV +G i d e e")
 	e.expect("", "src/Classy.vue", "<p>", "<p>+", text, "ffENV +G +i d e e")
 	e.expect("", "src/Jsx.vue", ">d<", ">j<", text, "ffENV +G +i j e e")
+	e.expect("reload", "src/Classy.vue", "'i'", "'i' + __webpack_public_path__", text, "ffENV +G +i/ j e e")
+	e.expect("Classy", "src/Classy.vue", "'i' + __webpack_public_path__", "'i' + __webpack_public_path__.slice(1)", text, "ffENV +G +i j e e")
 
 	e.expect("reload", "src/Base.vue", "'e'", "'k'", text, "ffENV +G +i j k k")
 	e.expect("reload", "src/words.ts", "text + text", "text + '!'", text, "f!ENV +G +i j k k")

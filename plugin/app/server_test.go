@@ -51,7 +51,8 @@ func (r *running) get(path string, headers ...string) (status int, body string) 
 	request, err := http.NewRequestWithContext(r.t.Context(), http.MethodGet, r.url+path, nil)
 	r.check(err)
 	for pair := range slices.Chunk(headers, 2) {
-		if request.Header.Set(pair[0], pair[1]); pair[0] == "Host" {
+		request.Header.Set(pair[0], pair[1])
+		if pair[0] == "Host" {
 			request.Host = pair[1]
 		}
 	}
@@ -76,7 +77,8 @@ func (r *running) load() string {
 	_, all := r.get("/")
 	for _, match := range regexp.MustCompile(`(?:src|href)="(/[^"]+)"`).FindAllStringSubmatch(all, -1) {
 		status, content := r.get(match[1])
-		if all += content; status != http.StatusOK {
+		all += content
+		if status != http.StatusOK {
 			r.t.Fatalf("%s: status %d", match[1], status)
 		}
 	}
@@ -460,7 +462,8 @@ func TestUpdatesHaveSourceMaps(t *testing.T) {
 		sourceMap, err := base64.StdEncoding.DecodeString(strings.TrimSpace(encoded))
 		r.check(err)
 		got, want := testkit.Origin(t, code, string(sourceMap), "marker"), testkit.Find(t, "src/App.vue", content, "marker")
-		if got.File = strings.TrimPrefix(got.File, "/"); got != want || !strings.Contains(string(sourceMap), "text0") {
+		got.File = strings.TrimPrefix(got.File, "/")
+		if got != want || !strings.Contains(string(sourceMap), "text0") {
 			t.Errorf("got %v, want %v, from %s", got, want, sourceMap)
 		}
 	}

@@ -214,3 +214,25 @@ export const mark = '.'
 	e.expect("", "src/Home.vue", "'a'", "'d'", text, "late c!")
 	visit("/", "house d sum13")
 }
+
+func TestHotReloadWithVitePlugins(t *testing.T) {
+	t.Parallel()
+	p := hostedProject(t, commonImports, commonPlugins, commonFiles)
+	p.Write("src/tools.js", pageTools)
+	p.Write("src/main.ts", "import './tools'\n"+p.Read("src/main.ts"))
+	r := runServer(t, p)
+	e := &editor{r, testkit.Open(t, r.url)}
+	e.tab.Wait(text, "HOME7About")
+	e.Write("src/components/Fresh.vue", `<template><u class="z-9">{{ shout('fresh') }}</u></template>`)
+	for _, edit := range [][5]string{
+		{"src/pages/index.vue", "<h1>", `<h1 class="z-77">`, "css('h1', 'z-index')", "77"},
+		{"src/pages/index.vue", "<Count />", "<Count /><Fresh />", text + " + css('u', 'z-index')", "HOME7FRESHAbout9"},
+		{"src/layouts/default.vue", "<RouterView />", "<Count /><RouterView />", text, "7HOME7FRESHAbout"},
+		{"src/components/Fresh.vue", "</u>", "<i-ph-star /></u>", "!!$('u svg')", "true"},
+		{"src/use/shout.ts", "toUpperCase", "toLowerCase", text, "7home7freshAbout"},
+	} {
+		if e.change(edit[0], edit[1], edit[2], edit[3], edit[4]) == "reload" {
+			t.Errorf("%q: %s", edit, e.tab.Eval("sessionStorage.reason"))
+		}
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/esvue/esvue/plugin/internal/callback"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/extension"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // A Module is code that evaluates to a function of require, module, exports, and a function that
@@ -49,7 +50,7 @@ func (t *Tracker) compile(script extension.Script, path string) *Module {
 		edits = append(edits, source.Edit{Start: c.start, End: c.end, Text: need(c.function + ":" + l.key(c.request, script.Path))})
 	}
 	start := "(function(require,module,exports,__hotLink){"
-	if s.isModule {
+	if s.isModule || t.Strict && !paths.InPackage(path) {
 		start += `"use strict";`
 	}
 	define := l.definitionsFor(script.Code.Code)
@@ -62,14 +63,14 @@ func (t *Tracker) compile(script extension.Script, path string) *Module {
 	if code == nil || s.broken {
 		return nil
 	}
-	t.fill(code)
+	t.Fill(code)
 	m.Code = string(code)
 	return m
 }
 
 // toFunction has esbuild compile a script as the build does, but to the body of a function. It returns nil if that fails.
 func (t *Tracker) toFunction(script extension.Script, path string, define map[string]string, start string) []byte {
-	o := t.options
+	o := t.Options
 	const end = "})"
 	if script.Dialect&js.TS == 0 {
 		return api.Transform(emit.WithSourceMap(script.Code, t.root), api.TransformOptions{

@@ -90,7 +90,7 @@ func (t *Tracker) updateComponent(shown, next *extension.Component, n need) *Com
 }
 
 // injectsMore reports whether the host injects globals of its own, which are in no table.
-func (t *Tracker) injectsMore() bool { return len(t.options.Inject) > 1 }
+func (t *Tracker) injectsMore() bool { return len(t.Options.Inject) > 1 }
 
 // canRecreate reports whether a new script can take the place of the old one with no trace of that.
 func (t *Tracker) canRecreate(shown, next *extension.Component) bool {

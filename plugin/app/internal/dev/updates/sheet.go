@@ -100,7 +100,7 @@ func (t *Tracker) previewSheets(inputs map[string]string) (Update, watch.Outcome
 		}
 		css, ok := shown.bundleLike(input)
 		printed := api.Transform(css, api.TransformOptions{
-			Loader: api.LoaderCSS, Target: t.options.Target, Engines: t.options.Engines, Supported: t.options.Supported,
+			Loader: api.LoaderCSS, Target: t.Options.Target, Engines: t.Options.Engines, Supported: t.Options.Supported,
 			Charset: api.CharsetUTF8, LegalComments: api.LegalCommentsNone,
 		})
 		if !ok || len(printed.Errors) > 0 {

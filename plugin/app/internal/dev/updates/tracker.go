@@ -24,10 +24,9 @@ import (
 // A Tracker serves one esbuild context. Begin, Observe and Finish belong to a build, and the other
 // methods to one goroutine, which may use them while a build runs.
 type Tracker struct {
-	root    string
-	options api.BuildOptions
-	fill    func(code []byte)
-	linker  linker
+	Config
+	root   string
+	linker linker
 
 	mu         sync.Mutex
 	compiler   extension.Compiler              // nil until a build has started
@@ -65,13 +64,23 @@ func (t *Tracker) Hooks() *extension.DevServer {
 	return &extension.DevServer{Global: t.linker.global, Started: t.started, Link: t.link, Loaded: t.loaded}
 }
 
-// Configure gives the tracker the build's options, the code of the module that it injects,
-// and the function that replaces the placeholders among its definitions.
-func (t *Tracker) Configure(options api.BuildOptions, injected string, fill func(code []byte)) {
-	t.options = options
-	t.fill = fill
-	t.linker.define = options.Define
-	t.linker.injected = injectedNames(injected)
+// A Config is how the build compiles scripts. An update must do the same.
+type Config struct {
+	Options api.BuildOptions
+	// Injected is the code of the module whose exports the build injects.
+	Injected string
+	// Fill replaces the placeholders among the build's definitions in compiled code.
+	Fill func(code []byte)
+	// Strict is set if the project's scripts are ES modules even when they import and export nothing.
+	Strict bool
+}
+
+// Configure must be called before the first build.
+func (t *Tracker) Configure(config Config) {
+	t.Config = config
+	t.linker.define = config.Options.Define
+	// The chunks' loader gives these two their values.
+	t.linker.injected = append(injectedNames(config.Injected), "__webpack_public_path__", "__webpack_nonce__")
 }
 
 // Client returns the scripts that update components in a page, or nil if there are none.
