@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/extension"
@@ -120,12 +121,16 @@ func (t *Tracker) compileComponent(c *extension.Component, withScript bool) *Com
 	if withScript {
 		targets[component.ScriptPart] = &update.Script
 	}
+	maps.DeleteFunc(targets, func(kind component.PartKind, _ **Module) bool { return c.Modules[kind].Code.Code == "" })
+	var compiling sync.WaitGroup
 	for kind, target := range targets {
-		script, ok := c.Modules[kind]
-		if !ok {
-			continue
-		}
-		*target = t.compile(script, c.File.Path)
+		compiling.Go(func() {
+			defer func() { _ = recover() }() // a fault of ours must end in a reload, and not end the host
+			*target = t.compile(c.Modules[kind], c.File.Path)
+		})
+	}
+	compiling.Wait()
+	for _, target := range targets {
 		if *target == nil {
 			return nil
 		}

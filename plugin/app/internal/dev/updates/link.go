@@ -51,7 +51,9 @@ func (l *linker) read(script extension.Script) *summary {
 // esbuild takes longer to start than to compile a component.
 func (l *linker) definitionsFor(code string) map[string]string {
 	define := maps.Clone(l.define)
-	maps.DeleteFunc(define, func(name, _ string) bool { return !strings.Contains(code, name[strings.LastIndexByte(name, '.')+1:]) })
+	maps.DeleteFunc(define, func(name, _ string) bool {
+		return slices.ContainsFunc(strings.Split(name, "."), func(part string) bool { return !strings.Contains(code, part) })
+	})
 	return define
 }
 

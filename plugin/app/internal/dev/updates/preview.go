@@ -39,7 +39,7 @@ func (t *Tracker) Preview(path string, send func(Update)) (outcome watch.Outcome
 	}
 	compiler.Refresh()
 	for _, reader := range readers {
-		update, result := t.previewFile(compiler, reader)
+		update, result := t.previewFile(compiler, reader, path)
 		if !update.IsEmpty() {
 			send(update)
 		}
@@ -51,10 +51,11 @@ func (t *Tracker) Preview(path string, send func(Update)) (outcome watch.Outcome
 	return outcome
 }
 
-func (t *Tracker) previewFile(compiler extension.Compiler, path string) (Update, watch.Outcome) {
+// previewFile compiles the file at path, which is the one that has changed or is made from that.
+func (t *Tracker) previewFile(compiler extension.Compiler, path, changed string) (Update, watch.Outcome) {
 	name := paths.Relative(t.root, path)
 	if t.shown.components[path] != nil {
-		return t.previewComponent(compiler, path)
+		return t.previewComponent(compiler, path, changed)
 	}
 	if m := t.shown.modules[name]; m != nil && m.script != nil {
 		return t.previewScript(compiler, name)
@@ -94,7 +95,7 @@ func (t *Tracker) previewScript(compiler extension.Compiler, name string) (Updat
 	return update, watch.Shown
 }
 
-func (t *Tracker) previewComponent(compiler extension.Compiler, path string) (Update, watch.Outcome) {
+func (t *Tracker) previewComponent(compiler extension.Compiler, path, changed string) (Update, watch.Outcome) {
 	shown := t.shown.components[path]
 	next, err := compiler.Component(path)
 	switch {
@@ -109,12 +110,13 @@ func (t *Tracker) previewComponent(compiler extension.Compiler, path string) (Up
 	}
 	var components []ComponentUpdate
 	if need := compare(shown, next); need != nothing {
-		changed := t.updateComponent(shown, next, need)
-		if changed == nil {
+		compiled := t.updateComponent(shown, next, need)
+		if compiled == nil {
 			return Update{}, watch.NeedsBuild
 		}
-		components = append(components, *changed)
+		components = append(components, *compiled)
 	}
+	sameStyles := changed == path && slices.EqualFunc(shown.Styles, next.Styles, isSameStyle)
 	sheets := map[string]string{}
 	for i, block := range next.Styles {
 		name := paths.Relative(t.root, path) + component.Part{Kind: component.StylePart, Index: i}.Suffix()
@@ -123,6 +125,9 @@ func (t *Tracker) previewComponent(compiler extension.Compiler, path string) (Up
 		}
 		if t.shown.sheets[name] == nil && block.Path != path && block.Path == shown.Styles[i].Path {
 			continue // a shared file, which is a sheet of its own
+		}
+		if sheet := t.shown.sheets[name]; sameStyles && sheet != nil && !sheet.scansOwnFile {
+			continue
 		}
 		sheets[name], err = compiler.Style(next, i)
 		if err != nil {
@@ -140,6 +145,10 @@ func (t *Tracker) previewComponent(compiler extension.Compiler, path string) (Up
 		return update, watch.NeedsBuild // for the styles of what it now imports
 	}
 	return update, outcome
+}
+
+func isSameStyle(a, b component.Style) bool {
+	return a.Text.Code == b.Text.Code && a.Path == b.Path && a.Lang == b.Lang && a.Scoped == b.Scoped && a.ModuleName == b.ModuleName
 }
 
 // addsOnlyKnownImports reports whether a component imports all that it did, and otherwise only what

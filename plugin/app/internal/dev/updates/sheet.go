@@ -20,6 +20,8 @@ type sheet struct {
 	input  string // before bundling
 	output string // its part of the bundle
 	places int    // how often the bundle has it
+	// scansOwnFile is set for a block that depends on the rest of its component, as Tailwind's does on the template.
+	scansOwnFile bool
 }
 
 // A SheetUpdate replaces the rules between a marker and the next.
@@ -106,7 +108,7 @@ func (t *Tracker) previewSheets(inputs map[string]string) (Update, watch.Outcome
 		if !ok || len(printed.Errors) > 0 {
 			return Update{}, watch.NeedsBuild
 		}
-		next[name] = &sheet{input: input, output: string(printed.Code), places: 1}
+		next[name] = &sheet{input: input, output: string(printed.Code), places: 1, scansOwnFile: shown.scansOwnFile}
 		update.Sheets = append(update.Sheets, SheetUpdate{marker(name), append([]string{}, style.Rules(next[name].output)...)})
 	}
 	maps.Copy(t.shown.sheets, next)

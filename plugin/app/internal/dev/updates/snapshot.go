@@ -106,7 +106,7 @@ func newSnapshot(loads map[string]*load, components map[string]*extension.Compon
 		}
 		switch {
 		case l.isSheet():
-			s.sheets[name] = &sheet{input: l.text()}
+			s.sheets[name] = &sheet{input: l.text(), scansOwnFile: slices.Contains(l.watchFiles, l.path)}
 		case m.owner == nil:
 			m.hash = xxhash.Sum64String(l.text())
 			s.modules[name] = m
