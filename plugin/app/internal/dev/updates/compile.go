@@ -56,7 +56,7 @@ func (t *Tracker) compile(script extension.Script, path string) *Module {
 	define := l.definitionsFor(script.Code.Code)
 	for i, name := range s.globals {
 		define[name] = "__hotGlobal" + strconv.Itoa(i)
-		start += "var " + define[name] + "=" + need(l.globalKey(name, script)) + ";"
+		start += "var " + define[name] + "=" + need("global:"+name) + ";"
 	}
 	script.Code = l.withContext(script, s, edits)
 	code := t.toFunction(script, path, define, start)

@@ -51,9 +51,7 @@ func (l *linker) read(script extension.Script) *summary {
 // esbuild takes longer to start than to compile a component.
 func (l *linker) definitionsFor(code string) map[string]string {
 	define := maps.Clone(l.define)
-	maps.DeleteFunc(define, func(name, _ string) bool {
-		return slices.ContainsFunc(strings.Split(name, "."), func(part string) bool { return !strings.Contains(code, part) })
-	})
+	maps.DeleteFunc(define, func(name, _ string) bool { return !mayUse(code, name) })
 	return define
 }
 
@@ -82,11 +80,6 @@ func (l *linker) key(request, importer string) string {
 	return request
 }
 
-// globalKey is the key of an injected name as a script sees it. The script may declare that name itself.
-func (l *linker) globalKey(name string, script extension.Script) string {
-	return "global:" + name + " in " + l.name(script)
-}
-
 // startedKey is in the table once the script of a component has begun to run.
 func (l *linker) startedKey(path string) string { return "started:" + paths.Relative(l.root, path) }
 
@@ -105,7 +98,7 @@ func (l *linker) uses(script extension.Script) map[string]bool {
 		keys[c.function+":"+l.key(c.request, script.Path)] = true
 	}
 	for _, name := range s.globals {
-		keys[l.globalKey(name, script)] = true
+		keys["global:"+name] = true
 	}
 	return keys
 }
@@ -188,7 +181,7 @@ func (l *linker) tableFor(script extension.Script, s *summary, owner *component.
 		table[c.function+":"+l.key(c.request, script.Path)] = value
 	}
 	for _, name := range s.globals {
-		table[l.globalKey(name, script)] = name
+		table["global:"+name] = name
 	}
 	return table, imports
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/paths"
+	"github.com/esvue/esvue/plugin/internal/script"
 )
 
 // A summary is how a script deals with other modules.
@@ -26,7 +27,9 @@ type summary struct {
 	hotUses []source.Edit // the place of each import.meta.hot
 	accepts []string      // the requests whose updates it accepts; "" is the script itself
 
-	isModule      bool // it has import or export statements
+	isModule bool // it has import or export statements
+	// selfContained says that it can run a second time with no trace of the first:
+	// it exports nothing but the component, and its top level only declares things.
 	selfContained bool
 	broken        bool
 }
@@ -46,47 +49,62 @@ type call struct {
 	start, end        int
 }
 
-func (l *linker) summarize(script extension.Script) *summary {
-	s := &summary{code: script.Code.Code}
-	js.PeekModule(s.code, script.Dialect, func(t *js.Tokens, err error) {
-		s.broken = err != nil
-		if !s.broken {
-			s.read(t)
-			s.selfContained = isSelfContained(t)
-			s.globals = usedGlobals(t, l.injected, l.define)
-		}
-	})
-	if script.Dialect&js.TS != 0 && len(s.imports) > 0 || len(s.calls) > 0 {
-		l.dropUnused(s, script)
+func (l *linker) summarize(input extension.Script) *summary {
+	s := summaryOf(input.Code, input.Dialect, l.usedGlobals)
+	if input.Dialect&js.TS != 0 && len(s.imports) > 0 || len(s.calls) > 0 {
+		l.dropUnused(s, input)
 	}
 	return s
 }
 
-func (s *summary) read(t *js.Tokens) {
-	for found := range t.Imports() {
-		s.isModule = true
-		one := statement{request: found.Module}
-		for _, specifier := range found.Specifiers {
-			b := binding{specifier.Name, specifier.Alias}
-			if found.IsExport {
-				s.exports = append(s.exports, specifier.Alias)
-				b.local = ""
-			}
-			if !specifier.TypeOnly {
-				one.bindings = append(one.bindings, b)
-			}
+func summaryOf(text source.Text, dialect js.Dialect, globalsOf func(*script.Code) []string) *summary {
+	c, err := script.Borrow(text, dialect)
+	defer c.Release()
+	s := &summary{code: text.Code, broken: err != nil, selfContained: true}
+	if s.broken {
+		return s
+	}
+	for _, st := range c.Statements(js.Range{To: len(c.List)}) {
+		s.readStatement(c, &st)
+	}
+	s.readCalls(c.Tokens)
+	s.globals = globalsOf(c)
+	return s
+}
+
+func (s *summary) readStatement(c *script.Code, st *script.Statement) {
+	s.isModule = s.isModule || st.Export >= 0 || st.Kind == script.ImportStatement
+	first := c.Text(st.From)
+	isHarmless := st.IsDefault || first == "console" || first == "module" || first == ";" || c.Type(st.From) == syntax.StringToken
+	if st.ExportsValue() && !st.IsDefault || st.Kind == script.OtherStatement && !isHarmless {
+		s.selfContained = false
+	}
+	if st.IsDefault {
+		s.exports = append(s.exports, "default")
+	} else if st.ExportsValue() {
+		c.DeclaredNames(st, func(name int) { s.exports = append(s.exports, c.Text(name)) })
+	}
+	one := statement{request: st.Module}
+	for _, specifier := range st.Specifiers {
+		b := binding{specifier.Name, specifier.Alias}
+		if st.Kind == script.ExportList {
+			s.exports = append(s.exports, specifier.Alias)
+			b.local = ""
 		}
-		if found.ModuleToken >= 0 && !found.TypeOnly {
-			s.imports = append(s.imports, one)
+		if !specifier.TypeOnly {
+			one.bindings = append(one.bindings, b)
 		}
 	}
+	if st.Module != "" && !st.TypeOnly {
+		s.imports = append(s.imports, one)
+	}
+}
+
+func (s *summary) readCalls(t *js.Tokens) {
 	for i := range t.List {
 		word := t.Text(i)
 		switch {
-		case word != "export" && word != "import" && word != "require" || t.IsMember(i):
-		case word == "export":
-			s.isModule = true
-			s.exports = append(s.exports, declaredName(t, i+1))
+		case word != "import" && word != "require" || t.IsMember(i):
 		case t.Text(i+1) == "(":
 			request, isLiteral := t.StringValue(i + 2)
 			if closing := t.List[i+1].Match; isLiteral && closing <= i+4 && (closing == i+3 || t.Text(i+3) == ",") {
@@ -97,14 +115,6 @@ func (s *summary) read(t *js.Tokens) {
 			s.accepts = append(s.accepts, acceptedRequests(t, t.Skip(i+5, syntax.NotToken)+1)...)
 		}
 	}
-}
-
-// declaredName returns the first name that the declaration at token i exports.
-func declaredName(t *js.Tokens, i int) string {
-	for slices.Contains([]string{"async", "function", "*", "abstract", "class", "const", "let", "var", "enum"}, t.Text(i)) {
-		i++
-	}
-	return t.Text(i)
 }
 
 // acceptedRequests reads the first argument of the call at token i, if that is one of accept.
@@ -126,23 +136,18 @@ func acceptedRequests(t *js.Tokens, i int) (requests []string) {
 
 // dropUnused drops the imports that esbuild will: types, and calls in dead branches.
 // To register one would bring a module into the bundle that does not belong there.
-func (l *linker) dropUnused(s *summary, script extension.Script) {
-	code := l.withContext(script, s, nil).Code
+func (l *linker) dropUnused(s *summary, input extension.Script) {
+	code := l.withContext(input, s, nil).Code
 	result := api.Transform(code, api.TransformOptions{
-		Loader: loaderOf(script), Define: l.definitionsFor(code), MinifySyntax: len(s.calls) > 0,
+		Loader: loaderOf(input), Define: l.definitionsFor(code), MinifySyntax: len(s.calls) > 0,
 		TsconfigRaw: `{"compilerOptions": {"experimentalDecorators": true}}`,
 	})
-	var kept summary
-	js.PeekModule(string(result.Code), 0, func(t *js.Tokens, err error) {
-		s.broken = err != nil || len(result.Errors) > 0
-		if !s.broken {
-			kept.read(t)
-		}
-	})
+	kept := summaryOf(source.Text{Code: string(result.Code)}, 0, func(*script.Code) []string { return nil })
+	s.broken = kept.broken || len(result.Errors) > 0
 	s.calls = slices.DeleteFunc(s.calls, func(c call) bool {
 		return !slices.ContainsFunc(kept.calls, func(other call) bool { return other.function == c.function && other.request == c.request })
 	})
-	if script.Dialect&js.TS != 0 {
+	if input.Dialect&js.TS != 0 {
 		s.imports = kept.imports
 	}
 }
@@ -172,46 +177,21 @@ func (s *summary) effects() (requests []string) {
 	return requests
 }
 
-// harmless holds the words that start a top-level statement which only declares something,
-// or that go on with one in a new line.
-var harmless = strings.Fields(`import const let var function async class type interface enum declare abstract namespace
-	@ ; console module from as satisfies extends implements in instanceof default`)
-
-// isSelfContained reports whether a script can run a second time with no trace of the first:
-// it exports nothing but the component, and its top level only declares things.
-func isSelfContained(t *js.Tokens) bool {
-	for i := 0; i < len(t.List); i = t.Next(i) {
-		word, last := t.Text(i), i-1
-		if word == "export" && !t.IsMember(i) {
-			if !slices.Contains([]string{"default", "type", "interface", "declare"}, t.Text(i+1)) {
-				return false
-			}
-			continue
-		}
-		endsStatement := t.Text(last) == "}" || t.List[i].NewlineBefore && t.EndsOperand(last)
-		startsStatement := last < 0 || t.Text(last) == ";" || endsStatement && syntax.IsIdentifierName(t.Type(i))
-		if startsStatement && !slices.Contains(harmless, word) && t.Type(i) != syntax.StringToken {
-			return false
-		}
+// usedGlobals returns those of the injected names, such as "$" or "process.cwd", that a script
+// uses. A member of one that is defined is no such use.
+func (l *linker) usedGlobals(c *script.Code) (used []string) {
+	if !slices.ContainsFunc(l.injected, func(name string) bool { return mayUse(c.Source, name) }) {
+		return nil
 	}
-	return true
-}
-
-// usedGlobals returns those of the injected names, such as "$" or "process.cwd", that a module
-// may use. A member of one that is defined is no such use.
-func usedGlobals(t *js.Tokens, injected []string, define map[string]string) (used []string) {
-	for i := range t.List {
-		name := t.Text(i)
-		if t.IsMember(i) || !slices.ContainsFunc(injected, func(global string) bool { return strings.HasPrefix(global, name) }) {
-			continue
-		}
-		for at := i; ; at += 2 {
-			longer := name + t.Text(at+1) + t.Text(at+2)
-			_, isDefined := define[longer]
-			if slices.Contains(injected, name) && !isDefined && !slices.Contains(used, name) {
+	for _, use := range c.Scopes().Uses {
+		name := use.Name
+		for at := use.Token; use.Scope == nil; at += 2 {
+			longer := name + c.Text(at+1) + c.Text(at+2)
+			_, isDefined := l.define[longer]
+			if slices.Contains(l.injected, name) && !isDefined && !slices.Contains(used, name) {
 				used = append(used, name)
 			}
-			if t.Text(at+1) != "." {
+			if c.Text(at+1) != "." {
 				break
 			}
 			name = longer
@@ -220,15 +200,7 @@ func usedGlobals(t *js.Tokens, injected []string, define map[string]string) (use
 	return used
 }
 
-// injectedNames returns the names that the module of the build's globals exports.
-func injectedNames(code string) (names []string) {
-	t, _ := js.Scan(code, 0) // we wrote it
-	for found := range t.Imports() {
-		for _, specifier := range found.Specifiers {
-			if found.IsExport {
-				names = append(names, specifier.Alias)
-			}
-		}
-	}
-	return names
+// mayUse is a cheap test for a dotted name. It is never false for code that uses the name.
+func mayUse(code, name string) bool {
+	return !slices.ContainsFunc(strings.Split(name, "."), func(part string) bool { return !strings.Contains(code, part) })
 }

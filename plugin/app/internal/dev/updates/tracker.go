@@ -79,8 +79,8 @@ type Config struct {
 func (t *Tracker) Configure(config Config) {
 	t.Config = config
 	t.linker.define = config.Options.Define
-	// The chunks' loader gives these two their values.
-	t.linker.injected = append(injectedNames(config.Injected), "__webpack_public_path__", "__webpack_nonce__")
+	injected := t.linker.summarize(extension.Script{Code: source.Text{Code: config.Injected}}).exports
+	t.linker.injected = append(injected, "__webpack_public_path__", "__webpack_nonce__") // the chunks' loader supplies these two
 }
 
 // Client returns the scripts that update components in a page, or nil if there are none.

@@ -12,7 +12,7 @@ import (
 
 func read(code string, dialect js.Dialect) *summary {
 	l := linker{
-		root: "/", injected: []string{"$", "process.env", "import.meta.env"},
+		root: "/", injected: []string{"$", "process.env"},
 		define: map[string]string{"process.env.NODE_ENV": `"development"`},
 	}
 	return l.read(extension.Script{Path: "/A.vue", Code: source.Text{Code: code}, Dialect: dialect})
@@ -25,9 +25,10 @@ func TestImports(t *testing.T) {
 		`import type from 'a'; import from from 'b'; type(from)`:                                                                "[{a [{default type}]} {b [{default from}]}] [] [] [] false",
 		"f(require('a'), () => import(/* c */ `b`), o.require('c'), require(d))":                                                "[] [importb requirea] [] [] false",
 		`if (process.env.NODE_ENV === 'production') require('a')`:                                                               "[] [] [] [] false",
-		`f(this.$, $(a), process.env.OTHER, import.meta.env)`:                                                                   "[] [] [$ process.env import.meta.env] [] false",
+		`f(this.$, $(a), process.env.OTHER)`:                                                                                    "[] [] [$ process.env] [] false",
+		`const $ = 1; f($, process => process.env.OTHER)`:                                                                       "[] [] [] [] false",
 		`import { a from 'b'`: "[] [] [] [] true",
-		`export { a as b } from 'a'; export async function c() {}`: "[{a [{a }]}] [] [] [b { c] false",
+		`export { a as b } from 'a'; export async function c() {}`: "[{a [{a }]}] [] [] [b c] false",
 	} {
 		if got := read(code, js.TS).signature(); got != want {
 			t.Errorf("%s\n got %s\nwant %s", code, got, want)
