@@ -109,6 +109,11 @@ export const suffix = () => stem().length
 		e.expect("New", "src/use/upper.js", "text.to", "(text + 's').to", text, "bb4!NEWERS bb47 0")
 		e.expect("Direct", "src/Direct.vue", "<New /></p></template>\n<script setup>import New from './New.vue'", "</p></template>\n<script setup>", text, "bb4! bb47 0")
 
+		// A script that the bundle has, but that the page has not run, takes a reload.
+		e.Write("src/effect.js", "window.effect = true")
+		e.expect("reload", "src/Count.vue", "n: 0", "n: 0, later: () => import('./effect')", "!window.samePage && "+text, "bb4! bb47 0")
+		e.expect("reload", "src/Count.vue", "<script>", "<script>import './effect';", "window.effect && "+text, "bb4! bb47 0")
+
 		// The same request comes to mean another file.
 		e.Write("src/use/cycle/index.js", "export const suffix = () => 'x'")
 		e.check(os.Remove(e.Path("src/use/cycle.js")))

@@ -39,6 +39,9 @@ func (t *Tracker) compile(script extension.Script, path string) *Module {
 		for _, b := range one.bindings {
 			entry.Names = append(entry.Names, b.name)
 		}
+		if one.onlyRuns() {
+			entry.Names = []string{""} // so that the page makes sure that it has run
+		}
 		m.Imports = append(m.Imports, entry)
 	}
 	need := func(key string) string {

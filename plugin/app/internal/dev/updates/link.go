@@ -166,6 +166,9 @@ func (l *linker) tableFor(script extension.Script, s *summary, owner *component.
 				table[key+"#"+b.name] = b.local
 			}
 		}
+		if one.onlyRuns() {
+			table[key+"#"] = "true"
+		}
 		if l.needsNamespace(one) {
 			name := "__hot" + strconv.Itoa(i)
 			imports += "\n;import * as " + name + " from " + source.Quote(one.request)

@@ -40,6 +40,9 @@ type statement struct {
 	bindings []binding
 }
 
+// onlyRuns reports whether a statement imports a script for its effects alone.
+func (s statement) onlyRuns() bool { return len(s.bindings) == 0 && !paths.IsStylesheet(s.request) }
+
 // A binding is an imported name, which is "*" for the namespace. One that is only passed on has no local name.
 type binding struct{ name, local string }
 
@@ -170,7 +173,7 @@ func (s *summary) otherImports() []statement {
 // effects lists the scripts that a module imports only to run them.
 func (s *summary) effects() (requests []string) {
 	for _, one := range s.imports {
-		if len(one.bindings) == 0 && !paths.IsStylesheet(one.request) {
+		if one.onlyRuns() {
 			requests = append(requests, one.request)
 		}
 	}
