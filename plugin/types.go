@@ -3,7 +3,6 @@ package plugin
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/esvue/esvue/internal/source"
@@ -15,9 +14,11 @@ import (
 // A typeFinder finds the files that types are imported from. It remembers all that it learns, so it
 // serves while no file can be expected to change.
 type typeFinder struct {
-	files    memo[string, string]           // by a path that may lack its extension
-	packages memo[string, *paths.Package]   // by their place in a node_modules folder
-	configs  memo[string, *tsconfig.Config] // by the folders that they govern
+	files     memo[string, string]           // by a path that may lack its extension
+	packages  memo[string, *paths.Package]   // by their place in a node_modules folder
+	manifests memo[string, bool]             // whether a folder has a package.json
+	others    memo[[2]string, string]        // what esbuild has found, by the specifier and the folder of the importing package
+	configs   memo[string, *tsconfig.Config] // by the folders that they govern
 }
 
 // resolveTypes finds the file that TypeScript would read for an import in dir, or returns "".
@@ -41,20 +42,27 @@ func (in *inputs) resolveTypes(specifier, dir string) string {
 	if found := in.typesOfPackage(specifier, dir); found != "" {
 		return found
 	}
-	// esbuild also knows the "imports" of package.json and the host's resolvers, but each question takes long.
-	suffixes := []string{""}
-	if !packageName.MatchString(specifier) {
-		suffixes = append(suffixes, ".d.ts", "/index.d.ts")
-	}
-	for _, suffix := range suffixes {
-		if path, ok := s.resolve(specifier+suffix, dir); ok {
-			return in.typesAt(path)
+	root := in.packageFolder(dir)
+	return in.types.others.get([2]string{specifier, root}, func() string {
+		// esbuild also knows the "imports" of package.json and the host's resolvers, but each question takes long.
+		for _, suffix := range []string{"", ".d.ts", "/index.d.ts"} {
+			if path, ok := s.resolve(specifier+suffix, root); ok {
+				return in.typesAt(path)
+			}
 		}
-	}
-	return ""
+		return ""
+	})
 }
 
-var packageName = regexp.MustCompile(`^@?[a-z0-9]`)
+// packageFolder returns the nearest folder with a package.json, or else dir itself.
+func (in *inputs) packageFolder(dir string) string {
+	for parent := range paths.Ancestors(dir) {
+		if in.types.manifests.get(parent, func() bool { return paths.IsFile(filepath.Join(parent, "package.json")) }) {
+			return parent
+		}
+	}
+	return dir
+}
 
 // nearestConfig returns the tsconfig.json of a folder, or nil. In a monorepo each package has its own.
 func (in *inputs) nearestConfig(dir string) *tsconfig.Config {

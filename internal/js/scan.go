@@ -59,8 +59,11 @@ const largestPooled = 256 << 10 // bytes of code
 
 func newScanner(code string, dialect Dialect) *scanner {
 	s := scanners.Get().(*scanner)
+	if cap(s.List) < len(code)/3 {
+		s.List = make([]Token, 0, len(code)/2+cap(s.List)) // unlike slices.Grow, this leaves the pages untouched
+	}
 	*s = scanner{
-		Tokens: Tokens{Source: code, List: slices.Grow(s.List[:0], len(code)/2)}, dialect: dialect,
+		Tokens: Tokens{Source: code, List: s.List[:0]}, dialect: dialect,
 		bytes: append(append(s.bytes[:0], code...), 0), open: s.open[:0], angles: s.angles[:0],
 	}
 	s.input = parse.NewInputBytes(s.bytes[:len(code)])
