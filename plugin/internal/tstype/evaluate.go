@@ -19,13 +19,14 @@ type Evaluator struct {
 	// Warnings name the base types whose members could not be found.
 	Warnings source.Diagnostics
 
-	exports map[lookupKey]lookupResult
-	types   map[*script.Statement]union
+	types map[*script.Statement]union
 }
 
 // NewEvaluator returns an evaluator for the types of one component, whose scripts are in scope.
 func NewEvaluator(loader Loader, scope *Scope) *Evaluator {
-	return &Evaluator{reader: newReader(loader, scope)}
+	r := &Evaluator{reader: newReader(loader, scope)}
+	r.forVue2 = true
+	return r
 }
 
 var (

@@ -15,18 +15,12 @@ import (
 // a prop that gains the constructor Boolean is false where it was undefined.
 type Inferrer struct {
 	reader
-	component *Scope
-	// guessing is set while a prop's constructors are worked out. What cannot be read is then
-	// Unknown, where otherwise it is an error.
-	guessing   bool
-	known      map[*script.Statement]shape
-	searching  map[lookupKey]bool // the exports that are being looked for, or were not found
-	referenced []*Scope           // the files in which a global type has been found
+	known map[*script.Statement]shape
 }
 
 // NewInferrer returns an inferrer for the types of one component, whose scripts are in scope.
 func NewInferrer(loader Loader, scope *Scope) *Inferrer {
-	return &Inferrer{reader: newReader(loader, scope), component: scope}
+	return &Inferrer{reader: newReader(loader, scope)}
 }
 
 // Props returns the props that the type argument of defineProps declares.

@@ -92,9 +92,6 @@ func (n *Inferrer) shapeOfForm(t Expr, form form) (shape, error) {
 	case referenceForm:
 		return n.referenceShape(t)
 	case otherForm, operatorForm:
-		if t.Module == nil {
-			return shape{}, errNotObject
-		}
 		return shape{}, fail(t, errUnsupported)
 	}
 	return shape{}, fail(t, errNotObject)

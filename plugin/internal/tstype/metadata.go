@@ -227,14 +227,12 @@ func (d *designer) valueOfReference(t Expr) string {
 		return changeFirst(name, strings.ToUpper)
 	case "bigint":
 		return `(typeof BigInt === "function" ? BigInt : Object)`
-	case "void", "undefined", "null", "never":
+	case "void", "undefined", "null", "never", "asserts":
 		return noValue
 	case "any", "unknown", "object", "this", "typeof", "import":
 		return "Object"
 	case "ReadonlyArray":
 		return "Array"
-	case "asserts":
-		return noValue
 	}
 	if t.Text(t.From+1) == "is" {
 		return "Boolean"

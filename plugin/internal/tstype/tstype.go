@@ -34,8 +34,26 @@ type reader struct {
 	// Generic types can describe an exponential amount of work, so the steps are counted.
 	budget, depth int
 
-	files  map[string]*Scope
-	opened map[lookupKey]lookupResult
+	component *Scope
+	forVue2   bool
+	// guessing is set while an Inferrer works out a prop's constructors. What cannot be read is then
+	// Unknown, where otherwise it is an error.
+	guessing bool
+
+	files      map[string]*Scope
+	opened     map[lookupKey]openedFile
+	searching  map[lookupKey]bool // the exports that are being looked for, or were not found
+	referenced []*Scope           // the files in which a global type has been found
+}
+
+type lookupKey struct {
+	scope *Scope
+	name  string
+}
+
+type openedFile struct {
+	scope *Scope
+	err   error
 }
 
 const (
@@ -44,7 +62,7 @@ const (
 )
 
 func newReader(loader Loader, component *Scope) reader {
-	return reader{Loader: loader, budget: baseBudget + budgetPerToken*component.tokens}
+	return reader{Loader: loader, component: component, budget: baseBudget + budgetPerToken*component.tokens}
 }
 
 // enter counts a step of the given size, and reports whether to go on. If so, leave must follow.
@@ -82,15 +100,18 @@ func (r *reader) parameter(t Expr) *parameter {
 
 // open loads the module that a specifier names in a scope.
 func (r *reader) open(importer *Scope, specifier string) (*Scope, error) {
+	if r.forVue2 && specifier == "vue" {
+		return nil, errVueType
+	}
 	key := lookupKey{importer, specifier}
 	if known, ok := r.opened[key]; ok {
-		return known.module, known.err
+		return known.scope, known.err
 	}
 	scope, err := r.load(importer, specifier)
 	if err != nil {
 		err = fmt.Errorf("%q cannot be read: %w", specifier, err)
 	}
-	set(&r.opened, key, lookupResult{entity{module: scope}, err})
+	set(&r.opened, key, openedFile{scope, err})
 	return scope, err
 }
 
@@ -112,6 +133,14 @@ func (r *reader) load(importer *Scope, specifier string) (*Scope, error) {
 	set(&r.files, file.Path, scope)
 	r.budget += budgetPerToken * scope.tokens
 	return scope, nil
+}
+
+// set adds an entry to a map that is made on first use.
+func set[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
 }
 
 // appendNew appends the constructors that a list lacks. There are few, so it searches the list.

@@ -12,6 +12,12 @@ import (
 	"github.com/esvue/esvue/plugin/internal/script"
 )
 
+var (
+	errNotDeclared = errors.New("it is neither declared in this file nor imported")
+	// For Vue 2, its own types describe components and attributes, and are too large to read for that.
+	errVueType = errors.New("it is one of Vue's own types")
+)
+
 // A referent is what a reference leads to.
 type referent struct {
 	Expr         // a type argument, the type of a value, or what an alias without parameters stands for
@@ -22,17 +28,17 @@ type referent struct {
 }
 
 // kind returns the kind of the declarations, or OtherStatement if the referent is a type as written.
-func (r referent) kind() script.StatementKind {
-	if r.Module != nil || len(r.declarations) == 0 {
+func (f referent) kind() script.StatementKind {
+	if f.Module != nil || len(f.declarations) == 0 {
 		return script.OtherStatement
 	}
-	return r.declarations[0].Kind
+	return f.declarations[0].Kind
 }
 
 // bodies returns the braces of an interface or an enum, which may be declared several times.
-func (r referent) bodies(parameters *parameter) (list []Expr) {
-	for _, d := range r.declarations {
-		if d.Kind == r.declarations[0].Kind {
+func (f referent) bodies(parameters *parameter) (list []Expr) {
+	for _, d := range f.declarations {
+		if d.Kind == f.declarations[0].Kind {
 			list = append(list, Expr{d.Module, js.Range{From: d.Statement.Body, To: d.Next(d.Statement.Body)}, parameters})
 		}
 	}
@@ -42,30 +48,16 @@ func (r referent) bodies(parameters *parameter) (list []Expr) {
 func (d declaration) isPlainAlias() bool { return d.Kind == script.TypeAlias && !d.IsAngle(d.Name+1) }
 
 // resolve follows a reference such as A, A.B<C>, import("a").B or typeof a.
-func (n *Inferrer) resolve(t Expr) (referent, error) {
-	if p := n.parameter(t); p != nil {
+func (r *reader) resolve(t Expr) (referent, error) {
+	if p := r.parameter(t); p != nil {
 		return referent{Expr: p.argument, key: p.key, isKey: p.isKey}, nil
 	}
 	if t.Text(t.From) == "typeof" {
-		return n.resolveValue(t.scope, t.Text(t.From+1))
+		return r.resolveValue(t.scope, t.Text(t.From+1))
 	}
-	scope, name, i := t.scope, t.Text(t.From), t.From+1
-	if from, ok := t.StringValue(i + 1); ok && name == "import" {
-		module, err := n.open(scope, from)
-		if err != nil {
-			return referent{}, err
-		}
-		scope = module
-		name = "default"
-		i = t.Next(i)
-		if t.Type(i) == syntax.DotToken {
-			name = t.Text(i + 1)
-			i += 2
-		}
-	}
-	found, err := n.lookUp(scope, name)
+	found, i, err := r.resolveFirstName(t)
 	for ; err == nil && i+1 < t.To && t.Type(i) == syntax.DotToken; i += 2 {
-		found, err = n.within(found, t.Text(i+1))
+		found, err = r.within(found, t.Text(i+1))
 	}
 	if err != nil {
 		return referent{}, err
@@ -79,14 +71,38 @@ func (n *Inferrer) resolve(t Expr) (referent, error) {
 	return referent{declarations: found}, nil
 }
 
-func (n *Inferrer) resolveValue(scope *Scope, name string) (referent, error) {
+// resolveFirstName finds the A of A.B or of import("a").A.B, and returns the token after it.
+func (r *reader) resolveFirstName(t Expr) (found []declaration, end int, err error) {
+	if t.Type(t.From) != syntax.ImportToken {
+		found, err = r.lookUp(t.scope, t.Text(t.From))
+		return found, t.From + 1, err
+	}
+	to := link{name: "default"}
+	to.from, _ = t.StringValue(t.From + 2)
+	end = t.Next(t.From + 1)
+	if t.Type(end) == syntax.DotToken {
+		to.name = t.Text(end + 1)
+		end += 2
+	}
+	module, err := r.open(t.scope, to.from)
+	switch {
+	case err != nil:
+	case r.guessing: // Vue looks inside the module, and not at its exports
+		found, err = r.lookUp(module, to.name)
+	default:
+		found, err = r.follow(t.scope, to)
+	}
+	return found, end, err
+}
+
+func (r *reader) resolveValue(scope *Scope, name string) (referent, error) {
 	if to, isImported := scope.linkOf(name); isImported {
-		module, err := n.open(scope, to.from)
-		if err != nil || !n.enter(1) {
+		module, err := r.open(scope, to.from)
+		if err != nil || !r.enter(1) {
 			return referent{}, cmp.Or(err, errCircular)
 		}
-		defer n.leave()
-		return n.resolveValue(module, to.name)
+		defer r.leave()
+		return r.resolveValue(module, to.name)
 	}
 	value, ok := scope.valueNamed(name)
 	if !ok {
@@ -114,10 +130,10 @@ func (t *Scope) linkOf(name string) (link, bool) {
 }
 
 // lookUp finds a name as the code in a scope sees it. The list is empty only with an error.
-func (n *Inferrer) lookUp(scope *Scope, name string) ([]declaration, error) {
+func (r *reader) lookUp(scope *Scope, name string) ([]declaration, error) {
 	for inner := scope; inner != nil; inner = inner.outer {
 		if to, ok := inner.linkOf(name); ok {
-			return n.follow(inner, to)
+			return r.follow(inner, to)
 		}
 		if found := inner.declared[name]; found != nil {
 			return found, nil
@@ -126,21 +142,24 @@ func (n *Inferrer) lookUp(scope *Scope, name string) ([]declaration, error) {
 			return found, nil
 		}
 	}
-	return n.global(scope, name)
+	if r.forVue2 {
+		return nil, errNotDeclared
+	}
+	return r.global(scope, name)
 }
 
-func (n *Inferrer) follow(scope *Scope, to link) ([]declaration, error) {
-	if to.name == "*" && n.guessing {
+func (r *reader) follow(scope *Scope, to link) ([]declaration, error) {
+	if to.name == "*" && r.guessing {
 		return nil, errUnsupported
 	}
-	module, err := n.open(scope, to.from)
+	module, err := r.open(scope, to.from)
 	if err != nil {
 		return nil, err
 	}
 	if to.name == "*" {
 		return []declaration{{Module: &Module{scope: module}, Statement: wholeModule}}, nil
 	}
-	found, err := n.exported(module, to.name, false)
+	found, err := r.exported(module, to.name, false)
 	if errors.Is(err, errNotDeclared) {
 		return nil, &missingExport{to}
 	}
@@ -158,25 +177,25 @@ func (e *missingExport) Error() string {
 
 // exported finds what a module exports under a name. Vue misses some ways to export a type. Where
 // that would be an error we find it, and where it would make a prop Unknown we miss it too.
-func (n *Inferrer) exported(module *Scope, name string, throughStar bool) ([]declaration, error) {
-	if !n.enter(1) {
+func (r *reader) exported(module *Scope, name string, throughStar bool) ([]declaration, error) {
+	if !r.enter(1) {
 		return nil, errCircular
 	}
-	defer n.leave()
+	defer r.leave()
 	to, isListed := module.exports[name]
 	_, isImported := module.imports[name]
 	switch declared := module.declared[cmp.Or(to.name, name)]; {
 	case to.from != "":
-		return n.follow(module, to)
+		return r.follow(module, to)
 	case isImported && !throughStar:
-		return n.follow(module, module.imports[name])
+		return r.follow(module, module.imports[name])
 	case declared != nil && (isListed || slices.ContainsFunc(declared, declaration.isExported)):
 		return declared, nil
-	case isListed && !n.guessing:
-		return n.lookUp(module, to.name)
+	case isListed && !r.guessing:
+		return r.lookUp(module, to.name)
 	}
-	found, err := n.exportedByStars(module, name)
-	if declared := module.declared[name]; err != nil && declared != nil && !n.guessing && !throughStar {
+	found, err := r.exportedByStars(module, name)
+	if declared := module.declared[name]; err != nil && declared != nil && !r.guessing && !throughStar {
 		return declared, nil // a declaration file exports everything
 	}
 	return found, err
@@ -184,21 +203,21 @@ func (n *Inferrer) exported(module *Scope, name string, throughStar bool) ([]dec
 
 func (d declaration) isExported() bool { return d.Export >= 0 }
 
-func (n *Inferrer) exportedByStars(module *Scope, name string) ([]declaration, error) {
+func (r *reader) exportedByStars(module *Scope, name string) ([]declaration, error) {
 	key := lookupKey{module, name}
-	if len(module.stars) == 0 || n.searching[key] {
+	if len(module.stars) == 0 || r.searching[key] {
 		return nil, errNotDeclared
 	}
-	set(&n.searching, key, true)
+	set(&r.searching, key, true)
 	failure := errNotDeclared
 	for _, from := range slices.Backward(module.stars) {
 		var found []declaration
-		inner, err := n.open(module, from)
+		inner, err := r.open(module, from)
 		if err == nil {
-			found, err = n.exported(inner, name, true)
+			found, err = r.exported(inner, name, true)
 		}
 		if err == nil {
-			delete(n.searching, key)
+			delete(r.searching, key)
 			return found, nil
 		}
 		if !errors.Is(err, errNotDeclared) {
@@ -209,14 +228,17 @@ func (n *Inferrer) exportedByStars(module *Scope, name string) ([]declaration, e
 }
 
 // within finds a name inside a namespace.
-func (n *Inferrer) within(outer []declaration, name string) (found []declaration, err error) {
+func (r *reader) within(outer []declaration, name string) (found []declaration, err error) {
 	for _, d := range outer {
 		if d.Statement == wholeModule {
-			return n.exported(d.scope, name, false)
+			return r.exported(d.scope, name, false)
+		}
+		if d.Kind == script.EnumDeclaration && r.forVue2 { // a member has the constructor of its enum
+			return outer, nil
 		}
 		if d.Kind == script.NamespaceDeclaration {
 			inner := d.inner().declared[name]
-			if d.Ambient || !n.guessing || slices.ContainsFunc(inner, declaration.isExported) {
+			if d.Ambient || !r.guessing || slices.ContainsFunc(inner, declaration.isExported) {
 				found = append(found, inner...)
 			}
 		}
@@ -236,12 +258,12 @@ func (t *Scope) inGlobalBlocks(name string) (found []declaration) {
 
 // global finds a name among the global declarations that a scope sees. Vue reads only GlobalFiles,
 // so the files of /// <reference> serve only where it would fail, and inside what they declare.
-func (n *Inferrer) global(scope *Scope, name string) ([]declaration, error) {
+func (r *reader) global(scope *Scope, name string) ([]declaration, error) {
 	scope = scope.file()
-	files := n.appendReferenced(nil, n.component, n.GlobalFiles)
-	if !n.guessing || slices.Contains(n.referenced, scope) {
-		files = n.appendReferenced(files, n.component, n.component.references)
-		files = n.appendReferenced(files, scope, scope.references)
+	files := r.appendReferenced(nil, r.component, r.GlobalFiles)
+	if !r.guessing || slices.Contains(r.referenced, scope) {
+		files = r.appendReferenced(files, r.component, r.component.references)
+		files = r.appendReferenced(files, scope, scope.references)
 	}
 	var found []declaration
 	for _, file := range files {
@@ -253,8 +275,8 @@ func (n *Inferrer) global(scope *Scope, name string) ([]declaration, error) {
 	if found == nil {
 		return nil, errNotDeclared
 	}
-	if !slices.Contains(n.referenced, found[0].scope.file()) {
-		n.referenced = append(n.referenced, found[0].scope.file())
+	if !slices.Contains(r.referenced, found[0].scope.file()) {
+		r.referenced = append(r.referenced, found[0].scope.file())
 	}
 	return found, nil
 }
@@ -268,11 +290,11 @@ func (t *Scope) file() *Scope {
 }
 
 // appendReferenced appends the files that specifiers name, and those that they refer to in turn.
-func (n *Inferrer) appendReferenced(files []*Scope, from *Scope, specifiers []string) []*Scope {
+func (r *reader) appendReferenced(files []*Scope, from *Scope, specifiers []string) []*Scope {
 	for _, specifier := range specifiers {
-		n.budget -= len(files)
-		if file, err := n.open(from, specifier); err == nil && n.budget >= 0 && !slices.Contains(files, file) {
-			files = n.appendReferenced(append(files, file), file, file.references)
+		r.budget -= len(files)
+		if file, err := r.open(from, specifier); err == nil && r.budget >= 0 && !slices.Contains(files, file) {
+			files = r.appendReferenced(append(files, file), file, file.references)
 		}
 	}
 	return files
