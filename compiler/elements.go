@@ -1,6 +1,10 @@
 package compiler
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/esvue/esvue/internal/html"
+)
 
 // What Vue's web platform knows about elements. Tags that it does not know, however
 // standard, may be components.
@@ -8,19 +12,7 @@ import "strings"
 func isNativeTag(tag string) bool { return isHTMLTag(tag) || isSVGTag(tag) }
 
 func isHTMLTag(tag string) bool {
-	switch tag {
-	case "a", "abbr", "address", "area", "article", "aside", "audio", "b", "base", "bdi", "bdo", "blockquote", "body",
-		"br", "button", "canvas", "caption", "cite", "code", "col", "colgroup", "content", "data", "datalist", "dd",
-		"del", "details", "dfn", "dialog", "div", "dl", "dt", "element", "em", "embed", "fieldset", "figcaption",
-		"figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "head", "header", "hgroup", "hr", "html", "i",
-		"iframe", "img", "input", "ins", "kbd", "label", "legend", "li", "link", "main", "map", "mark", "menu",
-		"menuitem", "meta", "meter", "nav", "noscript", "object", "ol", "optgroup", "option", "output", "p", "param",
-		"picture", "pre", "progress", "q", "rp", "rt", "rtc", "ruby", "s", "samp", "script", "section", "select",
-		"shadow", "small", "source", "span", "strong", "style", "sub", "summary", "sup", "table", "tbody", "td",
-		"template", "textarea", "tfoot", "th", "thead", "time", "title", "tr", "track", "u", "ul", "var", "video", "wbr":
-		return true
-	}
-	return false
+	return html.IsTag(tag) || tag == "content" || tag == "element" || tag == "menuitem" || tag == "rtc" || tag == "shadow"
 }
 
 func isSVGTag(tag string) bool {

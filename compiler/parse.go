@@ -17,7 +17,7 @@ func Parse(template string, options Options) (*Template, error) {
 
 func parse(template string, options *Options, memory *arena) (*Template, error) {
 	p := &memory.parser
-	*p = parser{reporter: p.reporter, tokenizer: p.tokenizer, open: p.open[:0], nodes: p.nodes[:0]}
+	*p = parser{reporter: reporter{reader: p.reader}, tokenizer: p.tokenizer, open: p.open[:0], nodes: p.nodes[:0]}
 	p.template = &Template{Source: template, options: *options}
 	p.options = &p.template.options
 	p.arena = memory

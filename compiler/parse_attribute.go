@@ -127,7 +127,10 @@ func (p *parser) class(el *Element) {
 func (p *parser) style(el *Element) {
 	if attr := el.takeFilled(attrStyle); attr != nil {
 		p.refuseInterpolation(attr)
-		el.StaticStyle = parseStyle(attr.Value)
+		el.StaticStyle = []Declaration{} // even an empty style is written
+		for _, d := range markup.Declarations(attr.Value) {
+			el.StaticStyle = append(el.StaticStyle, Declaration(d))
+		}
 	}
 	el.Style = p.binding(el, attrStyle)
 }

@@ -73,8 +73,7 @@ func (p *parser) close(end int) {
 	p.nodes = p.nodes[:open.firstChild]
 	children = separateScopedSlots(el, children)
 	if len(children) > 0 {
-		el.Children = p.children.Take(len(children))
-		copy(el.Children, children)
+		el.Children = p.children.Clone(children)
 	}
 	if !open.complete {
 		p.complete(el)

@@ -94,10 +94,9 @@ func (s *session) quoted(text string) *code {
 }
 
 func (s *session) quotedList(texts []string) *code {
-	c := s.newCode(codeArray, "", nil)
-	c.list = s.codeLists.Take(len(texts))
-	for i, text := range texts {
-		c.list[i] = s.quoted(text)
+	c := s.array()
+	for _, text := range texts {
+		s.add(c, s.quoted(text))
 	}
 	return c
 }
@@ -157,8 +156,7 @@ func (s *session) property(name string, value *code) *code {
 func (s *session) keyed(name string, key, value *code) *code {
 	c := s.property(name, value)
 	if key != nil {
-		c.list = s.codeLists.Take(1)
-		c.list[0] = key
+		s.add(c, key)
 	}
 	return c
 }

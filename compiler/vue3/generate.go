@@ -37,16 +37,8 @@ func (s *session) generate(body *code) Result {
 	p.signature()
 	p.lookUps(t.components.entries, resolveComponent)
 	p.lookUps(t.directives.entries, resolveDirective)
-	for i := range t.temporaries {
-		if i == 0 {
-			p.write("let _temp")
-		} else {
-			p.write(", _temp")
-		}
-		p.number(int32(i))
-	}
-	if t.temporaries > 0 {
-		p.write(";\n")
+	if len(t.temporaries) > 0 {
+		p.write("let " + strings.Join(t.temporaries, ", ") + ";\n")
 	}
 	p.statement(body)
 	p.endPush()

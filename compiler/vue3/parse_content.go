@@ -147,11 +147,7 @@ func (p *parser) place(el, parent *node, branches int32) int32 {
 	return 1
 }
 
-func (s *session) listOf(n *node) []*node {
-	list := s.nodeLists.Take(1)
-	list[0] = n
-	return list
-}
+func (s *session) listOf(n *node) []*node { return s.nodeLists.Clone([]*node{n}) }
 
 func (p *parser) wrap(kind nodeKind, head *attribute, el *node, content []*node) *node {
 	n := p.newNode(kind, el.span)

@@ -110,40 +110,14 @@ func argumentEnd(text string) int {
 	return len(text)
 }
 
+var directiveNames = [vCustom]string{
+	vBind: "bind", vOn: "on", vModel: "model", vShow: "show", vHTML: "html", vText: "text", vCloak: "cloak", vIf: "if",
+	vElseIf: "else-if", vElse: "else", vFor: "for", vSlot: "slot", vOnce: "once", vMemo: "memo", vPre: "pre", vIs: "is",
+}
+
 func directiveNamed(name string) directive {
-	switch name {
-	case "bind":
-		return vBind
-	case "on":
-		return vOn
-	case "model":
-		return vModel
-	case "show":
-		return vShow
-	case "html":
-		return vHTML
-	case "text":
-		return vText
-	case "cloak":
-		return vCloak
-	case "if":
-		return vIf
-	case "else-if":
-		return vElseIf
-	case "else":
-		return vElse
-	case "for":
-		return vFor
-	case "slot":
-		return vSlot
-	case "once":
-		return vOnce
-	case "memo":
-		return vMemo
-	case "pre":
-		return vPre
-	case "is":
-		return vIs
+	if i := slices.Index(directiveNames[:], name); i > 0 {
+		return directive(i)
 	}
 	return vCustom
 }

@@ -50,7 +50,7 @@ func (s *session) resolveAssets(el *node, a *attribute) {
 // importURL returns the code for a URL, or "" if it is not to be imported.
 func (s *session) importURL(address string, at span) string {
 	address, _ = html.Trim(address)
-	if address == "" || address == "#" || isExternal(address) || !s.options.Assets.Absolute && !strings.Contains(".~@#", address[:1]) {
+	if address == "" || address == "#" || isExternal(address) || !s.options.Assets.Absolute && !strings.ContainsAny(address[:1], ".~@#") {
 		return ""
 	}
 	if address[0] == '~' {

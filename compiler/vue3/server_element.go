@@ -97,8 +97,8 @@ func (w *tagWriter) mergedAttributes(attrs []attribute) {
 	var kept *code // the variable that holds the props
 	keep := func() {
 		if kept == nil {
-			kept = w.raw("_temp" + strconv.Itoa(w.temporaries))
-			w.temporaries++
+			kept = w.raw("_temp" + strconv.Itoa(len(w.temporaries)))
+			w.temporaries = append(w.temporaries, kept.text)
 			props = w.format("% = %", kept, props)
 		}
 	}

@@ -40,12 +40,8 @@ func (t *transformer) cacheStatic(parent *node, keepsBlock, inComponent bool) {
 		if child.kind == nodeElement && (keepsBlock || t.constancy(child) == varies) {
 			t.hoistProps(child.code.vnode)
 		}
-		if child.kind == nodeComponent && child.code.kind != codeVNode {
-			for _, template := range child.children {
-				if template.isSlotContent() {
-					template.content = nil
-				}
-			}
+		if child.content != nil && child.isSlotContent() && (parent.code.vnode == nil || parent.code.vnode.children.calls(createSlots)) {
+			child.content = nil // Vue caches a whole slot only where the component and its slots are plain
 		}
 		isBlock := (child.kind == nodeFor || child.kind == nodeBranch) && len(child.children) == 1
 		t.cacheStatic(child, isBlock, inComponent || child.kind == nodeComponent)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/esvue/esvue/compiler/internal/markup"
 	"github.com/esvue/esvue/compiler/vue3/internal/constant"
 )
 
@@ -18,7 +19,6 @@ type tally struct{ nodes, withAttributes int }
 
 // stringifyRuns gives the first node of each long run the code for all of it. It returns the nodes that still have code.
 func (t *transformer) stringifyRuns(list []*node, isStatic func(*node) bool) []*node {
-	hasJoined := false
 	for start := 0; start < len(list); start++ {
 		var sum tally
 		end := start
@@ -30,14 +30,11 @@ func (t *transformer) stringifyRuns(list []*node, isStatic func(*node) bool) []*
 			sum = next
 		}
 		if sum.nodes >= manyNodes || sum.withAttributes >= manyElementsWithAttributes {
-			hasJoined = t.stringify(list[start:end]) || hasJoined
+			t.stringify(list[start:end])
 		}
 		start = end
 	}
-	if !hasJoined {
-		return list
-	}
-	return slices.DeleteFunc(slices.Clone(list), func(n *node) bool { return n.code.kind == codeNothing })
+	return slices.DeleteFunc(list, func(n *node) bool { return n.code.kind == codeNothing })
 }
 
 // needsTable reports whether the browser drops a tag that it parses outside a table.
@@ -85,19 +82,18 @@ func (t *transformer) fitsMarkup(el *node, a *attribute) bool {
 func isSwitch(name string) bool { return name == "hidden" || isBooleanAttribute(name) }
 
 // stringify replaces the code of a run of nodes, unless a value in it is too hard to work out.
-func (t *transformer) stringify(run []*node) bool {
+func (t *transformer) stringify(run []*node) {
 	w := markupWriter{transformer: t}
 	for _, n := range run {
 		w.node(n)
 	}
 	if w.failed {
-		return false
+		return
 	}
 	for _, n := range run {
 		*n.code = code{kind: codeNothing}
 	}
 	*run[0].code = *t.call(createStaticVNode, t.quoted(w.out.String()), t.number(int32(len(run))))
-	return true
 }
 
 var htmlEscaper = strings.NewReplacer(`"`, "&quot;", "&", "&amp;", "'", "&#39;", "<", "&lt;", ">", "&gt;")
@@ -142,16 +138,16 @@ func (w *markupWriter) element(n *node) {
 	w.write("<", n.tag)
 	content := ""
 	for i := range n.attrs {
-		switch a := &n.attrs[i]; {
-		case a.directive == vHTML:
+		switch a := &n.attrs[i]; a.directive {
+		case vHTML:
 			if value := w.evaluate(a.expr); !constant.IsNullish(value) {
 				content = constant.String(value)
 			}
-		case a.directive == vText:
+		case vText:
 			content = escapeHTML(constant.Display(w.evaluate(a.expr)))
-		case a.directive == vBind:
+		case vBind:
 			w.boundAttribute(a)
-		case a.directive == plain:
+		case plain:
 			w.write(plainMarkup(a.name, a))
 		}
 	}
@@ -175,7 +171,7 @@ func plainMarkup(name string, a *attribute) string {
 	value := a.value
 	if name == "style" {
 		var style strings.Builder
-		for _, d := range styleDeclarations(value) {
+		for _, d := range markup.Declarations(value) {
 			style.WriteString(constant.Declaration(d.Property, d.Value))
 		}
 		value = style.String()

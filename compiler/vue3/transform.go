@@ -8,7 +8,7 @@ type transformer struct {
 	components, directives registry
 	hoists                 []*code
 	cacheSize              int32
-	temporaries            int
+	temporaries            []string
 	steps                  int
 
 	// What is around the node that is being transformed.

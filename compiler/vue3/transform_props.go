@@ -103,13 +103,9 @@ func (b *propsBuilder) plainAttribute(a *attribute) {
 	b.set(b.property(a.name, value))
 }
 
-func styleDeclarations(style string) []markup.Declaration {
-	return markup.Declarations(style, func(value string) bool { return value != "" })
-}
-
 func (t *transformer) styleObject(style string) *code {
 	mark := len(t.stack)
-	for _, d := range styleDeclarations(style) {
+	for _, d := range markup.Declarations(style) {
 		t.push(t.property(d.Property, t.quoted(d.Value)))
 	}
 	object := t.cut(mark, codeObject, "")

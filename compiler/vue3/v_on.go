@@ -33,9 +33,9 @@ func (b *propsBuilder) on(a *attribute) {
 		b.needBlockForHooks()
 	}
 	handler, isCached := b.handler(a)
-	listener := b.keyed("", nil, handler)
+	listener := b.property("", handler)
 	if a.dynamicArg != nil {
-		listener = b.keyed("", b.call(toHandlerKey, b.valueOf(a.dynamicArg)), handler)
+		b.add(listener, b.call(toHandlerKey, b.valueOf(a.dynamicArg)))
 		listener.isListener = true
 	} else {
 		listener.text = b.listenerName(a)
@@ -62,9 +62,6 @@ func (b *propsBuilder) listenerName(a *attribute) string {
 	}
 	if hook, ok := strings.CutPrefix(event, "vue:"); ok {
 		event = "vnode-" + hook
-	}
-	if event == "click" { // by far the most common
-		return "onClick"
 	}
 	// The events of a custom element can have capitals, which must stay.
 	if b.el.kind == nodeElement && !strings.HasPrefix(event, "vnode") && strings.ContainsFunc(event, func(r rune) bool { return r >= 'A' && r <= 'Z' }) {
@@ -103,12 +100,11 @@ func (b *propsBuilder) applyModifiers(listener *code, modifiers []string) (wrapp
 	}
 	name := strings.ToLower(listener.text)
 	isKeyboard := name == "onkeyup" || name == "onkeydown" || name == "onkeypress"
-	var keys, guards []string
-	options := ""
+	var keys, guards, options []string
 	for _, modifier := range modifiers {
 		switch modifier {
 		case "passive", "once", "capture":
-			options += names.Pascalize(modifier)
+			options = append(options, names.Pascalize(modifier))
 		case "stop", "prevent", "self", "ctrl", "shift", "alt", "meta", "exact", "middle":
 			guards = append(guards, modifier)
 		case "left", "right": // a key or a button
@@ -134,10 +130,10 @@ func (b *propsBuilder) applyModifiers(listener *code, modifiers []string) (wrapp
 		listener.value = b.call(withKeys, listener.value, b.quotedList(keys))
 		wrappers++
 	}
-	if !listener.isComputed() {
-		listener.text += options
-	} else if options != "" {
-		listener.list[0] = b.format("(%) + %", listener.list[0], b.quoted(options))
+	if suffix := strings.Join(options, ""); !listener.isComputed() {
+		listener.text += suffix
+	} else if suffix != "" {
+		listener.list[0] = b.format("(%) + %", listener.list[0], b.quoted(suffix))
 	}
 	return wrappers
 }

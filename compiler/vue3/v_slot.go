@@ -68,11 +68,6 @@ func (t *transformer) slots(n *node, function func(slot) *code) (slots *code, is
 	if b.computed == nil {
 		return b.fixed, b.isDynamic
 	}
-	for _, child := range n.children {
-		if child.isSlotContent() {
-			child.content = nil
-		}
-	}
 	return t.call(createSlots, b.fixed, b.computed), true
 }
 

@@ -30,7 +30,7 @@ function realTemplates(file) {
   const script = descriptor.scriptSetup ?? descriptor.script
   const ScriptSetup = Boolean(descriptor.scriptSetup)
   const options = {
-    ...bindingsOf(descriptor), ScriptSetup, Inline: ScriptSetup && !flags.development, TypeScript: /^ts/.test(script?.lang), Filename: file, Assets: { Off: true },
+    ...bindingsOf(descriptor), ScriptSetup, Inline: ScriptSetup && !flags.development, TypeScript: script?.lang?.startsWith('ts'), Filename: file, Assets: { Off: true },
   }
   return [false, true].map(Server => ({ group: 'real', name: file, template: descriptor.template.content, options: { ...options, Server } }))
 }

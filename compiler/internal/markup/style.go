@@ -9,9 +9,8 @@ import (
 // A Declaration is one property of a style attribute.
 type Declaration struct{ Property, Value string }
 
-// Declarations splits a style attribute, and drops its comments. It keeps the declarations whose
-// value, before it is trimmed, passes keep. A property that comes again keeps its first place.
-func Declarations(style string, keep func(value string) bool) []Declaration {
+// Declarations splits a style attribute, and drops its comments. A property that comes again keeps its first place.
+func Declarations(style string) []Declaration {
 	style = withoutComments(style)
 	var list []Declaration
 	places := map[string]int{}
@@ -19,7 +18,7 @@ func Declarations(style string, keep func(value string) bool) []Declaration {
 		end := declarationEnd(style, start)
 		property, value, _ := strings.Cut(style[start:end], ":")
 		start = end + 1
-		if !keep(value) {
+		if strings.Trim(value, "\n") == "" {
 			continue
 		}
 		property, _ = html.Trim(property)

@@ -26,9 +26,7 @@ func (s *Slab[T]) One() *T { return &s.Take(1)[0] }
 // Clone returns a copy of a list.
 func (s *Slab[T]) Clone(list []T) []T {
 	clone := s.Take(len(list))
-	for i := range list { // lists are short, so this beats a call of copy
-		clone[i] = list[i]
-	}
+	copy(clone, list)
 	return clone
 }
 

@@ -140,7 +140,7 @@ func Style(value Value) string {
 func mergeStyle(into *object, value Value) {
 	switch v := value.(type) {
 	case string:
-		for _, d := range markup.Declarations(v, func(value string) bool { return value != "" }) {
+		for _, d := range markup.Declarations(v) {
 			into.set(d.Property, d.Value)
 		}
 	case *array:
