@@ -312,3 +312,18 @@ func TestHostedOutputFollowsEdits(t *testing.T) {
 	p.Write("src/pages/more/news.vue", `<template>a new page</template>`)
 	await("a new page")
 }
+
+func TestHostedOutputIsHot(t *testing.T) {
+	t.Parallel()
+	p := hostedProject(t, commonImports, commonPlugins, commonFiles)
+	tab := testkit.Open(t, runServer(t, p).url)
+	tab.WaitText(".count", "7")
+	tab.Eval("window.samePage = true")
+	p.Write("src/layouts/default.vue", `<template><main class="pl-12"><RouterView /><i-ph-alien class="alien" /></main></template>`)
+	tab.WaitStyle("main", "padding-left", "48px")
+	tab.Wait("document.querySelector('main > .alien')?.tagName", "svg")
+	p.Write("src/components/Badge.vue", `<template><em>new</em></template>`)
+	p.Write("src/layouts/default.vue", `<template><main><RouterView /><Badge /></main></template>`)
+	tab.WaitText("main em", "new")
+	tab.Wait("String(window.samePage)", "true")
+}
