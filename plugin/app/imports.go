@@ -34,10 +34,22 @@ func (p *project) newImportForms(options *api.BuildOptions, globals globals, isA
 		loaders[extension] = api.LoaderFile
 	}
 	options.Loader = merged(loaders, options.Loader)
-	svg, err := p.svg()
-	f := &importForms{project: p, rewriter: p.idioms(*options, isApp), svg: svg, globals: globals, esbuild: *options}
+	f := &importForms{project: p, globals: globals, esbuild: *options}
+	f.rewriter = &imports.Config{
+		Root: p.root, Rules: p.toolchain.Imports(), Aliases: p.locator(*options), Constants: options.Define, OnDemand: p.settings.onDemand(),
+		Extensions: slices.DeleteFunc(slices.Clone(p.extensions()), paths.IsStylesheet), Browser: isForBrowser(*options), AssetURLs: isApp,
+		IsRootURL: p.isRootURL,
+	}
 	f.host = f.newHost()
-	return f, err
+	f.svg = modules.SVG{SymbolID: p.settings.SVGSprite.SymbolID, ComponentQuery: p.settings.SVGComponent}
+	if dir := p.settings.SVGSprite.Dir; dir != "" {
+		resolved, err := filepath.EvalSymlinks(p.path(dir))
+		if err != nil {
+			return f, source.Diagnostic{Message: "svgSprite.dir names " + dir + ", which is not a folder"}
+		}
+		f.svg.SpriteDir = resolved
+	}
+	return f, nil
 }
 
 // attach sets the plugin's hooks.
@@ -108,26 +120,4 @@ func filesIn(outputs *sync.Map) []File {
 		files = append(files, File{Path: path.(string), Contents: contents.([]byte)})
 	}
 	return files
-}
-
-func (p *project) idioms(options api.BuildOptions, isApp bool) *imports.Config {
-	return &imports.Config{
-		Root: p.root, Rules: p.toolchain.Imports(), Aliases: p.locator(options), Extensions: slices.DeleteFunc(slices.Clone(p.extensions()), paths.IsStylesheet),
-		Constants: options.Define, OnDemand: p.settings.onDemand(), Browser: isForBrowser(options), AssetURLs: isApp,
-		IsPublic: func(path string) bool { return p.publicFile(path) != "" },
-	}
-}
-
-func (p *project) svg() (modules.SVG, error) {
-	svg := modules.SVG{SymbolID: p.settings.SVGSprite.SymbolID, ComponentQuery: p.settings.SVGComponent}
-	dir := p.settings.SVGSprite.Dir
-	if dir == "" {
-		return svg, nil
-	}
-	var err error
-	svg.SpriteDir, err = filepath.EvalSymlinks(p.path(dir))
-	if err != nil {
-		return svg, source.Diagnostic{Message: "svgSprite.dir names " + dir + ", which is not a folder"}
-	}
-	return svg, nil
 }

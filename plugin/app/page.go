@@ -61,7 +61,7 @@ func (b *builder) readPage(name string) (*source.File, error) {
 func (b *builder) parsePage(s *site, file *source.File) (*page.Page, error) {
 	values := b.pageValues(cmp.Or(s.title, b.settings.Title))
 	values.Require = func(request string) (string, error) {
-		asset, err := b.addAsset(s, cmp.Or(b.idioms.Locate(request, filepath.Dir(file.Path)), request), false)
+		asset, err := b.addAsset(s, cmp.Or(b.forms.rewriter.Locate(request, filepath.Dir(file.Path)), request), false)
 		return s.publicPath + asset, err
 	}
 	html, err := b.forms.transformPage(file.Content, file.Path, false)
@@ -152,7 +152,7 @@ func (b *builder) fileOfURL(url, pagePath string, kind page.Kind) string {
 	if strings.HasPrefix(url, "/") {
 		file = filepath.Join(b.root, path.Clean(url))
 	}
-	candidates := []string{file, b.idioms.Locate(url, filepath.Dir(pagePath))}
+	candidates := []string{file, b.forms.rewriter.Locate(url, filepath.Dir(pagePath))}
 	if kind == page.Module {
 		for _, extension := range b.extensions() {
 			candidates = append(candidates, file+extension)
@@ -193,7 +193,7 @@ func (b *builder) compileForPage(s *site, file string) ([]byte, error) {
 	return []byte(*result.Contents), nil
 }
 
-func (s *site) loadInlineModule(args api.OnLoadArgs, emitter *emit.Emitter, idioms *imports.Config) api.OnLoadResult {
+func (s *site) loadInlineModule(args api.OnLoadArgs, emitter *emit.Emitter, rewriter *imports.Config) api.OnLoadResult {
 	number, ok := strings.CutPrefix(args.Suffix, inlineSuffix)
 	if !ok {
 		return api.OnLoadResult{}
@@ -202,7 +202,7 @@ func (s *site) loadInlineModule(args api.OnLoadArgs, emitter *emit.Emitter, idio
 	if err != nil || index < 0 || index >= len(s.inline) {
 		return api.OnLoadResult{}
 	}
-	script, err := idioms.Rewrite(extension.Script{Path: args.Path, Code: s.inline[index]})
+	script, err := rewriter.Rewrite(extension.Script{Path: args.Path, Code: s.inline[index]})
 	if err != nil {
 		return emitter.Failure(err)
 	}

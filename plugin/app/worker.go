@@ -108,10 +108,10 @@ func (f *importForms) nestedBuild(options api.BuildOptions, workers []string, ou
 		first = append(first, f.scriptPluginsWith(f.files(workers))...)
 	}
 	plugins := slices.Concat(first, f.esbuild.Plugins, f.pluginsFor(false), []api.Plugin{vue.plugin()})
-	options.Plugins = append([]api.Plugin{inputs.plugin()}, callback.Plugins(plugins, inputs.recordWatched)...)
+	options.Plugins = callback.Plugins(plugins, inputs.record)
 
 	built := api.Build(options)
-	result := api.OnLoadResult{Errors: built.Errors, Warnings: built.Warnings, WatchFiles: inputs.files, WatchDirs: inputs.dirs}
+	result := api.OnLoadResult{Errors: built.Errors, Warnings: built.Warnings, WatchFiles: slices.Compact(inputs.files), WatchDirs: inputs.dirs}
 	for _, file := range built.OutputFiles {
 		isEntry := options.Outdir == "" || strings.HasPrefix(filepath.Base(file.Path), nestedEntry)
 		if !isEntry {
@@ -129,27 +129,18 @@ type inputList struct {
 	files, dirs []string
 }
 
-func (l *inputList) add(files, dirs []string) {
-	l.Lock()
-	defer l.Unlock()
-	l.files = append(l.files, files...)
-	l.dirs = append(l.dirs, dirs...)
-}
-
-func (l *inputList) plugin() api.Plugin {
-	return api.Plugin{Name: "esvue-inputs", Setup: func(build api.PluginBuild) {
-		build.OnLoad(api.OnLoadOptions{Filter: callback.Everything, Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-			l.add([]string{args.Path}, nil)
-			return api.OnLoadResult{}, nil
-		})
-	}}
-}
-
-func (l *inputList) recordWatched(build api.PluginBuild) api.PluginBuild {
+// record notes each file that a plugin is asked to load, and what the answer watches. One of ours is asked about every file.
+func (l *inputList) record(build api.PluginBuild) api.PluginBuild {
 	return callback.Loads(build, func(_ api.OnLoadOptions, load callback.Load) callback.Load {
 		return func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			result, err := load(args)
-			l.add(result.WatchFiles, result.WatchDirs)
+			l.Lock()
+			defer l.Unlock()
+			if args.Namespace == "file" {
+				l.files = append(l.files, args.Path)
+			}
+			l.files = append(l.files, result.WatchFiles...)
+			l.dirs = append(l.dirs, result.WatchDirs...)
 			return result, err
 		}
 	})

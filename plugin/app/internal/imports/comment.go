@@ -8,6 +8,8 @@ import (
 	syntax "github.com/tdewolff/parse/v2/js"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/script"
 )
 
 // loading says which files a request or a context takes in, and how. Most of it comes from webpack's magic comments.
@@ -28,11 +30,11 @@ func (l loading) admits(file string) bool {
 func (r *rewriter) magicComments(open int, mode string) loading {
 	l := loading{mode: mode}
 	for i := open + 1; i <= r.List[open].Match; i = r.Next(i) {
-		for _, comment := range commentsIn(r.Source[r.List[i-1].End:r.List[i].Start]) {
+		for _, comment := range commentsIn(r.Before(i)) {
 			if strings.TrimSpace(comment) == "@vite-ignore" {
 				l.ignored = true
 			} else if err := r.readComment(comment, &l); err != nil {
-				r.refuse(one(open-1), err.Error(), "")
+				r.refuse(script.At(open-1), err.Error(), "")
 			}
 		}
 	}
@@ -58,11 +60,11 @@ func commentsIn(gap string) []string {
 }
 
 // readComment reads a comment as the inside of an object literal. Any other comment says nothing.
-func (r *rewriter) readComment(comment string, l *loading) (err error) {
+func (r *rewriter) readComment(comment string, l *loading) error {
 	if !strings.Contains(comment, "webpack") {
 		return nil
 	}
-	scanned, err := js.ScanModule("({"+comment+"\n})", 0)
+	scanned, err := script.Scan(source.Text{Code: "({" + comment + "\n})"}, 0)
 	if err != nil {
 		return nil //nolint:nilerr // it is prose
 	}

@@ -22,12 +22,6 @@ func (r *rewriter) isModule(request string) bool {
 	})
 }
 
-// isFolder reports whether there is a folder of that name beside the module.
-func (r *rewriter) isFolder(name string) bool {
-	_, ok := r.folder("./" + name)
-	return ok
-}
-
 // folder finds the folder that a request names.
 func (r *rewriter) folder(request string) (string, bool) {
 	candidates := []string{r.Locate(request, r.dir)}

@@ -87,7 +87,7 @@ func (r *rewriter) globValue(request string, options globOptions) string {
 
 func (t tokens) globPatterns(argument js.Range) ([]string, bool) {
 	items := []js.Range{argument}
-	if list := t.bare(argument); t.isBracketed(list, syntax.OpenBracketToken) {
+	if list := t.Unwrap(argument); t.Is(list, syntax.OpenBracketToken) {
 		items = t.Split(list.From)
 	}
 	var patterns []string
@@ -145,7 +145,11 @@ func (t tokens) queryAt(r js.Range) (string, bool) {
 	var parameters []string
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		parameter := url.QueryEscape(key)
-		if value := t.wordAt(values[key]); value != "" {
+		value, isString := t.stringAt(values[key])
+		if !isString {
+			value = t.slice(values[key])
+		}
+		if value != "" {
 			parameter += "=" + url.QueryEscape(value)
 		}
 		parameters = append(parameters, parameter)

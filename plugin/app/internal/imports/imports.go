@@ -37,8 +37,8 @@ type Config struct {
 	Extensions []string
 	// Loadable reports whether the build has a loader for a file extension.
 	Loadable func(extension string) bool
-	// IsPublic, if set, reports whether a URL path names a public file.
-	IsPublic func(path string) bool
+	// IsRootURL, if set, reports whether a URL such as /logo.png names a file.
+	IsRootURL func(url string) bool
 	// OnDemand lists the packages whose named imports are split up.
 	OnDemand map[string]OnDemand
 	// Constants maps expressions such as process.env.NODE_ENV to their code.
@@ -61,10 +61,7 @@ func (c *Config) Rewrite(module extension.Script) (extension.Rewritten, error) {
 	if err != nil {
 		return extension.Rewritten{Code: module.Code}, nil //nolint:nilerr // esbuild describes syntax errors better
 	}
-	r := rewriter{
-		Config: c, tokens: tokens{code.Tokens}, code: code, text: module.Code,
-		path: module.Path, dir: filepath.Dir(module.Path), inPackage: inPackage,
-	}
+	r := rewriter{Config: c, tokens: tokens{code}, path: module.Path, dir: filepath.Dir(module.Path), inPackage: inPackage}
 	r.run()
 	if r.prelude.Len() > 0 {
 		r.insertBefore(0, r.prelude.String())
@@ -76,8 +73,6 @@ func (c *Config) Rewrite(module extension.Script) (extension.Rewritten, error) {
 type rewriter struct {
 	*Config
 	tokens
-	code      *script.Code
-	text      source.Text
 	path, dir string
 	inPackage bool
 
@@ -106,11 +101,11 @@ func (r *rewriter) run() {
 			i = r.newURL(i)
 		case "define":
 			if r.isAMDDefinition(i) && r.wouldCrash(i) {
-				r.refuse(one(i), "AMD's define is not supported", "Write the module with import and export.")
+				r.refuse(script.At(i), "AMD's define is not supported", "Write the module with import and export.")
 			}
 		case "__webpack_require__", "__non_webpack_require__":
 			if r.isCall(i) && r.wouldCrash(i) {
-				r.refuse(one(i), name+" exists only under webpack", lazyHint)
+				r.refuse(script.At(i), name+" exists only under webpack", lazyHint)
 			}
 		default:
 			if i < r.renamed[name] && r.isCall(i) {
@@ -171,7 +166,7 @@ func (r *rewriter) importKeyword(i int) int {
 
 // isGlobal reports whether the name at token i is declared nowhere in the module.
 func (r *rewriter) isGlobal(i int) bool {
-	return r.code.Scopes().LookUp(r.Text(i), i) == nil
+	return r.Scopes().LookUp(r.Text(i), i) == nil
 }
 
 // wouldCrash reports whether the name at token i is a global that the module uses without checking that it exists.
@@ -200,8 +195,7 @@ func (r *rewriter) hoist(export, request string) string {
 }
 
 func (r *rewriter) replace(what js.Range, text string) {
-	start, end := r.Offsets(what)
-	r.edits = append(r.edits, source.Edit{Start: start, End: end, Text: text})
+	r.edits = append(r.edits, r.Replace(what, text))
 }
 
 func (r *rewriter) insertBefore(i int, text string) {
@@ -223,6 +217,5 @@ func (r *rewriter) refuse(at js.Range, message, hint string) {
 }
 
 func (r *rewriter) fail(at js.Range, message, hint string) {
-	start, end := r.Offsets(at)
-	r.problems.Add(r.text.Errorf(start, end, "%s", message).WithHint(hint))
+	r.problems.Add(r.Errorf(at, "%s", message).WithHint(hint))
 }

@@ -4,15 +4,14 @@ import (
 	syntax "github.com/tdewolff/parse/v2/js"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/plugin/internal/script"
 )
 
 // tokens reads the literals in scanned code.
-type tokens struct{ *js.Tokens }
+type tokens struct{ *script.Code }
 
 // through returns the tokens from first to last, with both included.
 func through(first, last int) js.Range { return js.Range{From: first, To: last + 1} }
-
-func one(i int) js.Range { return through(i, i) }
 
 func (t tokens) slice(r js.Range) string {
 	start, end := t.Offsets(r)
@@ -40,32 +39,12 @@ func (t tokens) isCall(i int) bool {
 
 // cut splits a range at the first separator that is outside brackets.
 func (t tokens) cut(r js.Range, separator syntax.TokenType) (before, after js.Range, found bool) {
-	for i := r.From; i < r.To; i = t.Next(i) {
-		if t.Type(i) == separator {
-			return js.Range{From: r.From, To: i}, js.Range{From: i + 1, To: r.To}, true
-		}
-	}
-	return r, js.Range{From: r.To, To: r.To}, false
-}
-
-// isBracketed reports whether a range is one pair of brackets of a type, with what they hold.
-func (t tokens) isBracketed(r js.Range, open syntax.TokenType) bool {
-	return t.Type(r.From) == open && t.Next(r.From) == r.To
-}
-
-// bare returns an expression without parentheses around it, and without TypeScript's "as T".
-func (t tokens) bare(r js.Range) js.Range {
-	if t.Text(r.To-2) == "as" && r.Len() > 2 {
-		r.To -= 2
-	}
-	for t.isBracketed(r, syntax.OpenParenToken) {
-		r = t.Inside(r.From)
-	}
-	return r
+	at := t.Find(r, separator)
+	return js.Range{From: r.From, To: at}, js.Range{From: min(at+1, r.To), To: r.To}, at < r.To
 }
 
 func (t tokens) stringAt(r js.Range) (string, bool) {
-	r = t.bare(r)
+	r = t.Unwrap(r)
 	value, ok := t.StringValue(r.From)
 	return value, ok && r.Len() == 1
 }
@@ -82,24 +61,16 @@ func (t tokens) boolAt(r js.Range) (value, ok bool) {
 
 // properties returns the values of an object literal by key.
 func (t tokens) properties(object js.Range) (map[string]js.Range, bool) {
-	object = t.bare(object)
-	if !t.isBracketed(object, syntax.OpenBraceToken) {
+	object = t.Unwrap(object)
+	if !t.Is(object, syntax.OpenBraceToken) {
 		return nil, false
 	}
 	values := map[string]js.Range{}
-	for item := range t.Items(object.From) {
-		if item.Len() < 3 || t.Text(item.From+1) != ":" {
+	for _, p := range t.Properties(object.From) {
+		if p.Key == "" {
 			return nil, false
 		}
-		values[t.wordAt(one(item.From))] = js.Range{From: item.From + 2, To: item.To}
+		values[p.Key] = p.Value
 	}
 	return values, true
-}
-
-// wordAt returns the value of a string, or else the code as it is written.
-func (t tokens) wordAt(r js.Range) string {
-	if text, ok := t.stringAt(r); ok {
-		return text
-	}
-	return t.slice(r)
 }

@@ -62,7 +62,7 @@ func (p pattern) hasOpenSegment() bool {
 
 // choices returns a pattern for each branch of a ? b : c that the build's constants leave open.
 func (r *rewriter) choices(expression js.Range, depth int) []pattern {
-	condition, branches, isChoice := r.cut(r.bare(expression), syntax.QuestionToken)
+	condition, branches, isChoice := r.cut(r.Unwrap(expression), syntax.QuestionToken)
 	if !isChoice || depth > maxPatternDepth {
 		return []pattern{r.pattern(expression, depth)}
 	}
@@ -95,7 +95,7 @@ func (t tokens) splitBranches(r js.Range) (yes, no js.Range) {
 
 // pattern reads a string that is built with +, concat or a template literal.
 func (r *rewriter) pattern(expression js.Range, depth int) pattern {
-	expression = r.bare(expression)
+	expression = r.Unwrap(expression)
 	if text, ok := r.stringAt(expression); ok {
 		return pattern{text}
 	}
@@ -109,7 +109,7 @@ func (r *rewriter) pattern(expression js.Range, depth int) pattern {
 		}
 		return joined
 	}
-	if r.isBracketed(expression, syntax.TemplateStartToken) {
+	if r.Is(expression, syntax.TemplateStartToken) {
 		return r.templatePattern(expression, depth)
 	}
 	if text, ok := r.constant(expression, `+""`); ok {

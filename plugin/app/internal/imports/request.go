@@ -10,6 +10,7 @@ import (
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/paths"
+	"github.com/esvue/esvue/plugin/internal/script"
 )
 
 const (
@@ -59,7 +60,7 @@ func (r *rewriter) renamedRequire(i int) int {
 		return i
 	}
 	if request.isFixed() && r.isModule(request[0]) {
-		r.replace(one(i), "require")
+		r.replace(script.At(i), "require")
 	}
 	if request.isFixed() {
 		return i
@@ -104,7 +105,8 @@ func (r *rewriter) serve(i int, argument js.Range, how loading) (last int, serve
 		r.replace(argument, source.Quote(choices[0][0]))
 		return argument.To - 1, true
 	}
-	if !slices.ContainsFunc(choices, func(p pattern) bool { return !p.isFixed() }) && how.chunk == "" && r.isPlainChoice(argument) {
+	isComputed := slices.ContainsFunc(choices, func(p pattern) bool { return !p.isFixed() })
+	if !isComputed && how.chunk == "" && r.isPlainChoice(argument) {
 		return i, true
 	}
 	var entries []entry
@@ -115,13 +117,13 @@ func (r *rewriter) serve(i int, argument js.Range, how loading) (last int, serve
 		}
 		entries = append(entries, found...)
 	}
-	r.replace(one(i), r.context(entries, how))
+	r.replace(script.At(i), r.context(entries, how))
 	return i, true
 }
 
 // isPlainChoice reports whether an expression ends as `? "a" : "b"` does, which esbuild bundles by itself.
 func (t tokens) isPlainChoice(r js.Range) bool {
-	return t.isPlainString(one(r.To-1)) && t.Text(r.To-2) == ":" && t.isPlainString(one(r.To-3)) && t.Text(r.To-4) == "?"
+	return t.isPlainString(script.At(r.To-1)) && t.Text(r.To-2) == ":" && t.isPlainString(script.At(r.To-3)) && t.Text(r.To-4) == "?"
 }
 
 // requestsFor lists the requests that fit a pattern, each as the code will spell it.

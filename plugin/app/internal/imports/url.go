@@ -74,12 +74,13 @@ func (r *rewriter) filesFor(url pattern, at js.Range, query string, how loading)
 	url[len(url)-1], _, _ = strings.Cut(url.ending(), "#")
 	// Vite reads only template literals. To bundle every file for any other expression would publish what it does not.
 	reach := r.Rules.URLVariables
-	if reach != toolchain.AnyPath && !r.isBracketed(at, syntax.TemplateStartToken) && !strings.Contains(url.ending(), ".") {
+	if reach != toolchain.AnyPath && !r.Is(at, syntax.TemplateStartToken) && !strings.Contains(url.ending(), ".") {
 		return nil
 	}
 	// A URL with no leading dot is still relative.
 	bare := ""
-	if first, _, _ := strings.Cut(url[0], "/"); url[0] != "" && r.Locate(url[0], r.dir) == "" && first != "" && r.isFolder(first) {
+	first, _, _ := strings.Cut(url[0], "/")
+	if _, isBeside := r.folder("./" + first); isBeside && first != "" && r.Locate(url[0], r.dir) == "" {
 		bare = "./"
 		url = slices.Concat(pattern{bare + url[0]}, url[1:])
 	}
@@ -107,7 +108,7 @@ func (r *rewriter) requestForURL(url string, isWorker bool) string {
 	case url == "" || strings.HasSuffix(url, "/") || strings.HasPrefix(url, "//") || strings.Contains(url, ":"):
 		return ""
 	case url[0] == '/':
-		if r.IsPublic != nil && r.IsPublic(url) || paths.IsFile(filepath.Join(r.Root, url)) {
+		if r.IsRootURL != nil && r.IsRootURL(url) {
 			return url
 		}
 		return ""

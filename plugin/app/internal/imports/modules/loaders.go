@@ -104,9 +104,5 @@ func (c Config) refuseLoader(args api.OnResolveArgs, instead string) api.OnResol
 		target = "./" + paths.Relative(c.Root, filepath.Join(args.ResolveDir, instead))
 	}
 	hint := fmt.Sprintf(`Write %q instead, or leave the code as it is and add to esvue.json: "alias": {%q: %q}`, instead, args.Path, target)
-	return failure("this inline loader is not supported", hint)
-}
-
-func failure(text, hint string) api.OnResolveResult {
-	return api.OnResolveResult{Errors: []api.Message{{Text: text, Notes: []api.Note{{Text: hint}}}}}
+	return api.OnResolveResult{Errors: []api.Message{{Text: "this inline loader is not supported", Notes: []api.Note{{Text: hint}}}}}
 }
