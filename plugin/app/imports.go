@@ -80,7 +80,7 @@ func (f *importForms) scriptPluginsWith(files modules.Files) []api.Plugin {
 	}
 	plugins := []api.Plugin{i18n.Plugin(), f.svg.Plugin(), files.Plugin()}
 	if f.host != nil {
-		plugins = slices.Insert(plugins, 1, f.host.ScriptPlugin())
+		plugins = slices.Insert(plugins, 1, f.host.Plugin())
 	}
 	return plugins
 }
@@ -95,11 +95,7 @@ func (f *importForms) pluginsFor(isApp bool) []api.Plugin {
 		EmptiesNodeModules: f.rewriter.Rules.EmptiesNodeModules, Browser: isForBrowser(f.esbuild),
 		Exact: f.aliases.exact, Globals: f.settings.Externals, Builtins: map[string]string{"globals": f.globals.module},
 	}
-	plugins := []api.Plugin{config.Plugin()}
-	if f.host != nil {
-		plugins = append(plugins, f.host.StylePlugin())
-	}
-	return plugins
+	return []api.Plugin{config.Plugin()}
 }
 
 // run runs one build of the application.

@@ -66,8 +66,8 @@ let starts = 0
 const own = {
   name: 'own',
   buildStart() { starts++ },
-  resolveId: id => id === 'virtual:facts' || id.endsWith('/real.js') ? '\0facts' : null,
-  load: id => id === '\0facts' ? 'export const starts = ' + starts + '; export const pages = Object.keys(import.meta.glob("/src/*.vue"))' : null,
+  resolveId: id => id === 'virtual:facts' || id.endsWith('/real.js') ? '\0facts' : id === 'virtual:look.css' ? id : null,
+  load: id => id === 'virtual:look.css' ? 'body { color: SHADE }' : id === '\0facts' ? 'export const starts = ' + starts + '; export const pages = Object.keys(import.meta.glob("/src/*.vue"))' : null,
   transform: (code, id) => id.endsWith('.list') ? 'export default ' + JSON.stringify(code.trim().split('\n')) : code.replace('SHADE', 'rgb(1, 2, 3)'),
   transformIndexHtml: html => ({ html: html.replace('<body>', '<body class="edited">'), tags: [{ tag: 'meta', attrs: { name: 'x', content: '"&' } }] }),
   generateBundle() { this.emitFile({ type: 'asset', fileName: 'made.txt', source: 'made' }) },
@@ -82,10 +82,11 @@ a
 b
 -- src/App.vue --
 <template><p>MARKS</p></template>
-<style scoped>p { color: SHADE }</style>
+<style scoped>p { background-color: SHADE }</style>
 -- src/main.ts --
 import { createApp } from 'vue'
 import { pages, starts } from 'virtual:facts'
+import 'virtual:look.css'
 import App from './App.vue'
 import { marks } from './marks'
 import names from './names.list'
@@ -96,7 +97,8 @@ document.title = [marks, starts, pages, names, real].join('|')
 `)
 	tab := openBuild(t, p)
 	tab.WaitText("p", "pre(raw) early(raw) late post MARKS")
-	tab.WaitStyle("p", "color", "rgb(1, 2, 3)")
+	tab.WaitStyle("p", "background-color", "rgb(1, 2, 3)")
+	tab.WaitStyle("body", "color", "rgb(1, 2, 3)")
 	tab.Wait("document.title", "pre(raw) early late post MARKS|1|/src/App.vue|a,b|real")
 	tab.Wait("document.body.className + document.querySelector('meta[name=x]').content", `edited"&`)
 	if p.Read("dist/made.txt") != "made" || p.Read("dist/404.html") != p.Read("dist/index.html") {

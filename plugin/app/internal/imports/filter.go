@@ -29,6 +29,9 @@ func (c *Config) mayApply(code string, inPackage bool) bool {
 	if inPackage {
 		return false
 	}
+	if c.Rules.SheetsExportText && (strings.Contains(code, "ss'") || strings.Contains(code, `ss"`) || strings.Contains(code, ".styl")) {
+		return true
+	}
 	for name := range c.OnDemand {
 		if strings.Contains(code, name) {
 			return true

@@ -161,7 +161,18 @@ func (r *rewriter) importKeyword(i int) int {
 			return r.webpackContext(i)
 		}
 	}
-	return r.importOnDemand(i)
+	statement, ok := r.ImportAt(i)
+	if !ok || statement.TypeOnly || r.inPackage {
+		return i
+	}
+	isPlainSheet := paths.IsStylesheet(statement.Module) && !strings.Contains(statement.Module, ".module.")
+	if r.Rules.SheetsExportText && isPlainSheet && len(statement.Specifiers) > 0 {
+		r.insertBefore(i, "import "+source.Quote(statement.Module)+";")
+		r.replace(script.At(statement.ModuleToken), source.Quote(statement.Module+"?inline"))
+	} else {
+		r.importOnDemand(statement)
+	}
+	return statement.To - 1
 }
 
 // isGlobal reports whether the name at token i is declared nowhere in the module.

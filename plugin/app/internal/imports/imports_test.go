@@ -115,6 +115,14 @@ func TestChunkNamesOfAContext(t *testing.T) {
 	}
 }
 
+func TestASheetExportsItsTextUnderOldVite(t *testing.T) {
+	config := Config{Rules: toolchain.Toolchain{Tool: toolchain.Vite, Major: 4}.Imports()}
+	got, err := config.Rewrite(extension.Script{Path: "a.js", Code: source.Text{Code: `import a from './a.css'; import b from './b.module.css'`}})
+	if want := `import "./a.css";import a from "./a.css?inline"; import b from './b.module.css'`; err != nil || got.Code.Code != want {
+		t.Errorf("got %s, %v", got.Code.Code, err)
+	}
+}
+
 func TestImportOnDemand(t *testing.T) {
 	got, err := newRewriter(t, toolchain.Webpack)("src/main.ts", `import { DatePicker as D, type T, createAPI, QRCode } from 'ui'`)
 	if want := `import D from "ui/date-picker";import "ui/date-picker.css";` +

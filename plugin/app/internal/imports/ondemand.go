@@ -20,13 +20,12 @@ type OnDemand struct {
 	Base string `json:"base"`
 }
 
-// importOnDemand splits up import { A, B as C } from "package" at token i.
-func (r *rewriter) importOnDemand(i int) int {
-	statement, _ := r.ImportAt(i)
+// importOnDemand splits up import { A, B as C } from "package".
+func (r *rewriter) importOnDemand(statement js.Import) {
 	rule, ok := r.OnDemand[statement.Module]
 	hasNames := slices.ContainsFunc(statement.Specifiers, func(s js.Specifier) bool { return s.InBraces })
-	if !ok || !hasNames || r.inPackage || statement.TypeOnly {
-		return i
+	if !ok || !hasNames {
+		return
 	}
 	var imports strings.Builder
 	if rule.Base != "" {
@@ -46,7 +45,6 @@ func (r *rewriter) importOnDemand(i int) int {
 		}
 	}
 	r.replace(statement.Range, imports.String())
-	return statement.To - 1
 }
 
 func pathFor(pattern, export string) string {

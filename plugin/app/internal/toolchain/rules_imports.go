@@ -21,6 +21,8 @@ type ImportRules struct {
 	// EmptiesNodeModules gives a package an empty module for any of Node's that has no stand-in installed.
 	// Otherwise that is done only for those that can have none, such as fs.
 	EmptiesNodeModules bool
+	// SheetsExportText makes import css from "./a.css" give the CSS as well as apply it.
+	SheetsExportText bool
 	// Assets lists the extensions that import as a URL, beyond the images, fonts and media that always do.
 	Assets []string
 	// RootURLsInTemplates makes <img src="/logo.png"> in a template follow the public path.
@@ -46,7 +48,7 @@ func (t Toolchain) Imports() ImportRules {
 	switch t.Tool {
 	case Vite:
 		rules := ImportRules{
-			QueriesAreModules: true, EmptiesNodeModules: true, RootURLsInTemplates: true, BundlesPublicPage: true,
+			QueriesAreModules: true, EmptiesNodeModules: true, SheetsExportText: t.olderThan(5), RootURLsInTemplates: true, BundlesPublicPage: true,
 			Assets: strings.Fields(`.jfif .jxl .pjp .pjpeg .txt .webmanifest
 				.AVIF .BMP .EOT .ICO .M4A .MOV .MP3 .MP4 .OGG .OTF .PDF .TTF .TXT .WAV .WEBM .WEBP .WOFF .WOFF2`),
 		}

@@ -2,7 +2,6 @@ package vitehost
 
 import (
 	"encoding/json"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,17 +10,15 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/callback"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/extension"
-	"github.com/esvue/esvue/plugin/internal/node"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
-// ScriptPlugin returns the plugin that resolves what scripts import, and loads the files that esvue has no hook for,
+// Plugin returns the plugin that resolves what scripts import, and loads the files that esvue has no hook for,
 // such as Markdown and YAML. It must not see what CSS refers to.
-func (h *Host) ScriptPlugin() api.Plugin {
+func (h *Host) Plugin() api.Plugin {
 	return api.Plugin{Name: "esvue-vite", Setup: func(build api.PluginBuild) {
 		emitter := emit.New(build)
 		var hasTold atomic.Bool // the first module of each build tells what the plugins depend on as a whole
@@ -115,56 +112,4 @@ func (h *Host) loadOther(args api.OnLoadArgs, loaders map[string]api.Loader, emi
 	}
 	loaded.WatchFiles, loaded.WatchDirs = rewritten.WatchFiles, rewritten.WatchDirs
 	return loaded
-}
-
-// StylePlugin returns the plugin that loads virtual stylesheets.
-func (h *Host) StylePlugin() api.Plugin {
-	return api.Plugin{Name: "esvue-vite", Setup: func(build api.PluginBuild) {
-		emitter := emit.New(build)
-		build.OnLoad(api.OnLoadOptions{Filter: `\.virtual\.css$`, Namespace: "file"}, callback.Guard(func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-			text, watched, err := h.virtualStyle(args.Path)
-			loaded := emitter.Failure(err)
-			if err == nil {
-				loaded = emitter.Result(args, text, api.LoaderCSS)
-			}
-			watched.addTo(&loaded.WatchFiles, &loaded.WatchDirs)
-			return loaded, nil
-		}))
-	}}
-}
-
-func (h *Host) virtualStyle(path string) (source.Text, watchList, error) {
-	text, r, err := h.read(path, "", stage{LoadGroups: allGroups, Groups: []group{pre, early, late}})
-	if strings.Contains(text.Code, "#--unocss--") {
-		sheet, _ := h.layered.LoadOrStore(h.idOf(path), layeredSheet{placeholder: text.Code})
-		text = source.NewFile(path, sheet.(layeredSheet).css).Text()
-	}
-	return text, r.watched, err
-}
-
-// A layeredSheet is a stylesheet of UnoCSS's, whose rules depend on every module of the build.
-type layeredSheet struct{ placeholder, css string }
-
-// fillLayers brings those sheets up to date, and reports whether any has changed.
-func (h *Host) fillLayers(p *plugins) (changed bool, err error) {
-	sheets := map[string]layeredSheet{}
-	for id, sheet := range h.layered.Range {
-		sheets[id.(string)] = sheet.(layeredSheet)
-	}
-	if len(sheets) == 0 {
-		return false, nil
-	}
-	ids := slices.Sorted(maps.Keys(sheets))
-	var placeholders, filled []string
-	for _, id := range ids {
-		placeholders = append(placeholders, sheets[id].placeholder)
-	}
-	if _, err := h.call(p, node.Request{Function: "fillLayers", Params: placeholders}, "", &filled); err != nil {
-		return false, h.inConfig(err)
-	}
-	for i, id := range ids {
-		changed = changed || filled[i] != sheets[id].css
-		h.layered.Store(id, layeredSheet{placeholders[i], filled[i]})
-	}
-	return changed, nil
 }

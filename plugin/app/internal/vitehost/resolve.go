@@ -85,7 +85,7 @@ func (h *Host) ask(q question) (*resolution, error) {
 // The path does not depend on where the project is.
 func (h *Host) pose(id string) string {
 	extension := languageOf(id)
-	if !slices.Contains([]string{".jsx", ".ts", ".tsx", ".vue", ".css", ".json"}, extension) {
+	if !slices.Contains([]string{".jsx", ".ts", ".tsx", ".vue", ".json"}, extension) && !paths.IsStylesheet(extension) {
 		extension = ".js"
 	}
 	dir, path := h.config.Root, pathOf(strings.TrimPrefix(id, "\x00"))

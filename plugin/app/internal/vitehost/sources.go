@@ -11,6 +11,7 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/extension"
+	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/stylesheet"
 )
 
@@ -22,6 +23,7 @@ var (
 	compiledScript    = stage{Groups: []group{early, late, post}}
 	rawComponent      = stage{LoadGroups: allGroups, Groups: []group{pre, early}}
 	compiledComponent = stage{Groups: []group{late, post}}
+	unreadStyle       = stage{LoadGroups: allGroups, Groups: []group{}}
 	rawStyle          = stage{Groups: []group{pre}, isStyle: true}
 	compiledStyle     = stage{Groups: []group{early, late}, isStyle: true}
 	asset             = stage{LoadGroups: []group{pre}, Groups: []group{pre, early}, OnlyIfLoaded: true}
@@ -31,6 +33,7 @@ var (
 func (h *Host) Attach(hooks *extension.Hooks) {
 	hooks.ReadSource = h.readSource
 	hooks.RewriteScript = h.rewriteScript
+	hooks.Styles.Read = h.readSource
 	hooks.Styles.Before = h.styleTransform(rawStyle)
 	hooks.Styles.After = h.styleTransform(compiledStyle)
 	hooks.Styles.Tools.InlinePostCSS = h.InlinePostCSS
@@ -59,14 +62,28 @@ func (h *Host) read(path, query string, s stage) (source.Text, *result, error) {
 
 func (h *Host) readSource(path string) (*source.File, error) {
 	text, _, err := h.read(path, "", firstStage(path))
+	if paths.IsStylesheet(path) {
+		return source.NewFile(path, h.withLayers(h.idOf(path), text.Code)), err
+	}
 	return source.NewFile(path, text.Code), err
 }
 
 func firstStage(path string) stage {
-	if filepath.Ext(path) == ".vue" {
+	switch {
+	case filepath.Ext(path) == ".vue":
 		return rawComponent
+	case paths.IsStylesheet(path):
+		return unreadStyle
 	}
 	return rawScript
+}
+
+// watchedInReading returns what the first stage of a file depends on. The hooks that read files cannot say it, so later ones do.
+func (h *Host) watchedInReading(path string) watchList {
+	if first, ok := h.results.Load(job{h.idOf(path), fmt.Sprint(firstStage(path))}); ok {
+		return first.(*result).watched
+	}
+	return watchList{}
 }
 
 func (h *Host) rewriteScript(module extension.Script) (extension.Rewritten, error) {
@@ -78,10 +95,7 @@ func (h *Host) rewriteScript(module extension.Script) (extension.Rewritten, erro
 		id += "?vue&type=" + part + "&lang.js"
 	}
 	rewritten, err := h.finishScript(id, s, module)
-	// The hook that reads sources cannot say what to watch, so that is said here.
-	if first, ok := h.results.Load(job{h.idOf(module.Path), fmt.Sprint(firstStage(module.Path))}); ok {
-		first.(*result).watched.addTo(&rewritten.WatchFiles, &rewritten.WatchDirs)
-	}
+	h.watchedInReading(module.Path).addTo(&rewritten.WatchFiles, &rewritten.WatchDirs)
 	return rewritten, err
 }
 
@@ -109,6 +123,7 @@ func (h *Host) styleTransform(s stage) stylesheet.Transform {
 		r, err := h.transform(h.styleID(sheet), s, sheet.Text, false)
 		transformed := stylesheet.Transformed{Text: r.apply(sheet.Text)}
 		r.watched.addTo(&transformed.WatchFiles, &transformed.WatchDirs)
+		h.watchedInReading(sheet.Path).addTo(&transformed.WatchFiles, &transformed.WatchDirs)
 		return transformed, err
 	}
 }
