@@ -237,21 +237,22 @@ func (d *designer) valueOfReference(t Expr) string {
 	if t.Text(t.From+1) == "is" {
 		return "Boolean"
 	}
-	path := ""
+	var members strings.Builder
 	for i := t.From + 1; i+1 < t.To && t.Type(i) == syntax.DotToken; i += 2 {
-		path += ", " + source.Quote(t.Text(i+1))
+		members.WriteString(", " + source.Quote(t.Text(i+1)))
 	}
+	path := members.String()
 	if to, ok := d.scope.imports[name]; ok {
 		return d.importedValue(name, to, path)
 	}
 	for _, declared := range d.scope.declared[name] {
-		switch {
-		case declared.Kind == script.EnumDeclaration:
+		switch declared.Kind {
+		case script.EnumDeclaration:
 			if constructors := inferEnum(referent{declarations: []declaration{declared}}.bodies(nil)); len(constructors) == 1 {
 				return constructors[0]
 			}
 			return "Object"
-		case declared.Kind == script.TypeAlias:
+		case script.TypeAlias:
 			return d.valueOf(declared.afterName(nil))
 		}
 	}

@@ -135,10 +135,10 @@ func newProp(m tstype.Prop) prop {
 	p := prop{name: m.Name, required: !m.Optional}
 	var last string
 	for _, constructor := range m.Constructors {
-		switch {
-		case constructor == tstype.Unknown:
+		switch constructor {
+		case tstype.Unknown:
 			last = acceptAnything
-		case constructor == tstype.Null:
+		case tstype.Null:
 			if p.required && last == "" {
 				last = acceptNull
 			}
