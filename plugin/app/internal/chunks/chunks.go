@@ -90,7 +90,6 @@ type Output struct {
 // An Entry lists what a page must load. The last script starts the entry, and fetches the others if it must.
 type Entry struct {
 	Name                      string
-	Modules                   []string // that it starts from, as the metafile spells them
 	Scripts, Styles, Preloads []string
 }
 

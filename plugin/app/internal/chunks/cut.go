@@ -112,10 +112,9 @@ func (m *module) read() (err error) {
 	if m.wrapper < 0 || m.wrapper+1 >= len(m.Uses) || m.between(m.wrapper, m.wrapper+1) != "=" {
 		return unexpected("%s is not wrapped in a function", m.name)
 	}
-	_, m.async = skip(m.code[m.End(m.Uses[m.wrapper+1]):], "(", "async")
-	if !m.async {
-		_, m.async = skip(m.code[m.End(m.Uses[m.wrapper+1]):], "(", "{", "async")
-	}
+	_, isArrow := skip(m.after(m.wrapper+1), "(", "async", "(")
+	_, isMethod := skip(m.after(m.wrapper+1), "(", "{", "async", `"`)
+	m.async = isArrow || isMethod
 	m.inert = !m.async && len(m.Notices) == 0 && m.onlyCalls()
 	return nil
 }
@@ -136,6 +135,9 @@ func (m *module) onlyCalls() bool {
 	}
 	return true
 }
+
+// after returns the code that follows a use.
+func (m *module) after(use int) string { return m.code[m.End(m.Uses[use]):] }
 
 // between returns the code between two uses, without white space.
 func (m *module) between(first, second int) string {

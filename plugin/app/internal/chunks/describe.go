@@ -26,12 +26,10 @@ func (p *program) describe(pl *plan, loaders []*file) Output {
 	slices.Sort(p.assets.hashed)
 	out := Output{Hashed: slices.Compact(p.assets.hashed), Assets: p.assets.sources}
 	for i, entry := range pl.entries {
-		described := Entry{Name: entry.name, Scripts: pathsOf(append(entry.scriptFiles(), loaders[i])), Styles: pathsOf(entry.styleFiles())}
-		for _, m := range entry.targets {
-			described.Modules = append(described.Modules, m.name)
-		}
-		described.Preloads = pathsOf(pl.preloads(entry))
-		out.Entries = append(out.Entries, described)
+		out.Entries = append(out.Entries, Entry{
+			Name: entry.name, Scripts: pathsOf(append(entry.scriptFiles(), loaders[i])),
+			Styles: pathsOf(entry.styleFiles()), Preloads: pathsOf(pl.preloads(entry)),
+		})
 	}
 	for _, lazy := range pl.lazies {
 		scripts, styles := pathsOf(lazy.scriptFiles()), pathsOf(lazy.styleFiles())

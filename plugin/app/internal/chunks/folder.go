@@ -114,7 +114,7 @@ func (f *folder) newFile(template, name, kind string) *file {
 
 // content is what goes into a file.
 type content struct {
-	// head returns whole lines to put first, given the file's url. It may be nil.
+	// head returns whole lines to put first, given the file's url.
 	head      func(url string) string
 	code      []byte
 	sourceMap []byte // of code, or nil
@@ -123,14 +123,8 @@ type content struct {
 
 // complete names a file after its content, and adds it with its map and its legal notices.
 func (f *folder) complete(to *file, c content) {
-	head := func(url string) string {
-		if c.head == nil {
-			return ""
-		}
-		return c.head(url)
-	}
 	digest := xxhash.New()
-	for _, part := range [][]byte{[]byte(head("") + c.notices), c.code, c.sourceMap} {
+	for _, part := range [][]byte{[]byte(c.head("") + c.notices), c.code, c.sourceMap} {
 		_, _ = digest.Write(part) // never fails
 	}
 	hash := base32.StdEncoding.EncodeToString(binary.BigEndian.AppendUint64(nil, digest.Sum64()))[:8]
@@ -141,7 +135,7 @@ func (f *folder) complete(to *file, c content) {
 		to.url += "?" + hash
 	}
 
-	start := head(to.url)
+	start := c.head(to.url)
 	code := append(append(make([]byte, 0, len(start)+len(c.code)+len(c.notices)+256), start...), c.code...)
 	code = f.addNotices(code, to, c.notices)
 	if c.sourceMap != nil {

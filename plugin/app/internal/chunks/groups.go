@@ -85,8 +85,8 @@ func (p *program) sheetsOf(r *root, enter func(name string) bool) (list []string
 			list = append(list, name)
 		}
 	}
-	for i := 0; i < len(starts); i++ {
-		visit(starts[i])
+	for ; len(starts) > 0; starts = starts[1:] {
+		visit(starts[0])
 	}
 	return list
 }

@@ -101,6 +101,6 @@ func (m *module) keyHelpers() {
 
 // isDeclarator reports whether a use of the helpers is the name in "name = value". Nothing else assigns to one.
 func (m *module) isDeclarator(use int) bool {
-	rest, ok := skip(m.code[m.End(m.Uses[use]):], "=")
+	rest, ok := skip(m.after(use), "=")
 	return ok && !strings.HasPrefix(rest, "=") && m.Variables[m.Uses[use].Variable].Kind == variables.TopLevel
 }

@@ -82,7 +82,6 @@ func (p *program) readLazyImport(m *module, use int, target *module) (found lazy
 	isPromise := func(use int, between string) bool {
 		return use >= 0 && m.Variables[m.Uses[use].Variable].Name == "Promise" && m.between(use, use+1) == between
 	}
-	after := func(use int) string { return m.code[m.End(m.Uses[use]):] }
 	hasNamespace := func(between string) bool { return m.ownerAt(use+1) == target && m.between(use, use+1) == between }
 
 	first, rest := use-1, ""
@@ -90,21 +89,21 @@ func (p *program) readLazyImport(m *module, use int, target *module) (found lazy
 	case target.async && hasNamespace("().then(()=>"):
 		first = use
 		found.namespace = m.owners[m.Uses[use+1].Variable]
-		rest, ok = skip(after(use+1), ")")
+		rest, ok = skip(m.after(use+1), ")")
 	case target.async:
 		first = use
-		rest, ok = skip(after(use), "()")
+		rest, ok = skip(m.after(use), "()")
 	case isPromise(use-1, promise+"(") && hasNamespace("(),"):
 		found.namespace = m.owners[m.Uses[use+1].Variable]
-		rest, ok = skip(after(use+1), ")", ")")
+		rest, ok = skip(m.after(use+1), ")", ")")
 	case isPromise(use-1, promise) && p.meta.inputs[target.name].format == "esm":
-		rest, ok = skip(after(use), "()", ")")
+		rest, ok = skip(m.after(use), "()", ")")
 	case isPromise(use-2, promise) && m.ownerAt(use-1) == p.helpers && m.between(use-1, use) == "(":
 		first = use - 2
 		arguments = ",1"
-		rest, ok = skip(after(use), "()", ")", ")")
+		rest, ok = skip(m.after(use), "()", ")", ")")
 		if !ok {
-			rest, ok = skip(after(use), "()", ",", "1", ")", ")")
+			rest, ok = skip(m.after(use), "()", ",", "1", ")", ")")
 			if !p.BabelInterop {
 				arguments = ",2"
 			}
@@ -142,7 +141,10 @@ func (s *Splitter) magicComments(name string) map[string]magic {
 	if loaded, ok := s.commented.Load(name); ok {
 		code = loaded.(string)
 	} else if filepath.Ext(file) != ".vue" {
-		content, _ := os.ReadFile(s.absolute(file)) // a module that is no file has been noted, if it matters
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(s.Root, file)
+		}
+		content, _ := os.ReadFile(file) // a module that is no file has been noted, if it matters
 		code = string(content)
 	}
 	if !strings.Contains(code, "webpack") {

@@ -297,10 +297,3 @@ func runtimeFunction(code, name string, minify bool) (string, error) {
 	runtimeFunctions.Store(key, expression)
 	return expression, nil
 }
-
-func (s *Splitter) absolute(name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(s.Root, name)
-}

@@ -186,7 +186,7 @@ func (p *program) rewriteCall(m *module, use int) {
 	if called == nil {
 		return
 	}
-	start, after := int(m.Uses[use].Start), m.code[m.End(m.Uses[use]):]
+	start, after := int(m.Uses[use].Start), m.after(use)
 	// Running a stylesheet's stand-in does nothing, and it would cost a file if two chunks shared it.
 	if called.inert && !m.async && strings.ContainsAny(lastByte(m.code[:start]), "{;") {
 		if rest, ok := skip(after, "()", ";"); ok {
@@ -201,7 +201,7 @@ func (p *program) rewriteCall(m *module, use int) {
 		m.edits = append(m.edits, edit{from, from, runtimeMark + ".callable("}, edit{to, to, ")"})
 	}
 	// In __toESM(require_a(), 1), the 1 asks for Node's rule.
-	if rest, ok := skip(after, "()", ",", "1", ")"); ok && p.BabelInterop && m.ownerAt(use-1) == p.helpers && m.between(use-1, use) == "(" && !m.isEdited(start) {
+	if rest, ok := skip(after, "()", ",", "1", ")"); ok && p.BabelInterop && m.ownerAt(use-1) == p.helpers && m.between(use-1, use) == "(" && !m.isInLazyImport(start) {
 		m.edits = append(m.edits, edit{len(m.code) - len(after), len(m.code) - len(rest), "())"})
 	}
 }
@@ -211,7 +211,7 @@ func lastByte(code string) string {
 	return code[max(len(code)-1, 0):]
 }
 
-func (m *module) isEdited(offset int) bool {
+func (m *module) isInLazyImport(offset int) bool {
 	return slices.ContainsFunc(m.lazy, func(l lazyImport) bool { return l.start <= offset && offset < l.end })
 }
 

@@ -114,12 +114,12 @@ func (s *sheet) rules() api.OnLoadResult {
 
 // keepOutsideImports leaves to the second build the imports of sheets that name something
 // which is not in the bundle.
-func (s *Splitter) keepOutsideImports(meta *metafile) {
-	for key, kept := range s.sheets.Range {
-		for _, e := range meta.inputs[key.(string)].imports {
-			if e.kind == importRule && (e.external || !s.isSheet(e.path)) {
+func (p *program) keepOutsideImports() {
+	for key, kept := range p.sheets.Range {
+		for _, e := range p.meta.inputs[key.(string)].imports {
+			if e.kind == importRule && (e.external || !p.isSheet(e.path)) {
 				kept.(*sheet).imports = 0
-				delete(meta.inputs, key.(string))
+				delete(p.meta.inputs, key.(string))
 			}
 		}
 	}

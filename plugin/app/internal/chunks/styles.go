@@ -21,7 +21,7 @@ const (
 
 // bundleStyles groups the stylesheets and runs the second build. Each group that has any CSS gets a file.
 func (p *program) bundleStyles(pl *plan) (api.BuildResult, error) {
-	p.keepOutsideImports(p.meta)
+	p.keepOutsideImports()
 	p.groupStyles(pl)
 	if len(pl.groups) == 0 {
 		return api.BuildResult{}, nil
@@ -61,7 +61,10 @@ func (p *program) bundleStyles(pl *plan) (api.BuildResult, error) {
 			continue
 		}
 		css = p.assets.rewriteCSS(css, path.Dir(g.built), options.PublicPath)
-		p.assets.complete(g.file, content{code: css, sourceMap: built[g.built+".css.map"], notices: string(built[g.built+".css.LEGAL.txt"])})
+		p.assets.complete(g.file, content{
+			head: func(string) string { return "" }, code: css,
+			sourceMap: built[g.built+".css.map"], notices: string(built[g.built+".css.LEGAL.txt"]),
+		})
 	}
 	return styles, nil
 }

@@ -118,7 +118,7 @@ func (e *Expander) mayDrop(path string) bool {
 
 // locate returns the one script that a relative request can mean, or "".
 func locate(request, importer string) string {
-	if !strings.HasPrefix(request, ".") {
+	if !paths.IsRelative(request) {
 		return ""
 	}
 	base := filepath.Join(filepath.Dir(importer), request)

@@ -174,10 +174,11 @@ func (w *walker) forLoop() {
 	if w.token != syntax.SemicolonToken {
 		w.declarationsOrExpression()
 	}
-	if w.token == syntax.SemicolonToken {
+	switch w.token {
+	case syntax.SemicolonToken:
 		w.next()
 		w.optionalExpression(syntax.SemicolonToken)
-	} else if w.token == syntax.InToken || w.token == syntax.OfToken { // in an expression, they count as operators
+	case syntax.InToken, syntax.OfToken: // after an expression, they have been read as operators
 		w.next()
 	}
 	w.optionalExpression(syntax.CloseParenToken)
