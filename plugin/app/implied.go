@@ -7,6 +7,7 @@ import (
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/define"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // This file serves a project whose settings did not come from running its tool's config: the tool is not installed,
@@ -37,8 +38,7 @@ func (p *project) addImpliedSettings() {
 	}
 	s := &p.settings
 	// Vue's webpack template copies static/ to dist/static.
-	exists := func(name string) bool { _, err := os.Stat(p.path(name)); return err == nil }
-	if p.pkg.Uses("copy-webpack-plugin") && s.PublicDir == "public" && s.PublicPrefix == "" && !exists("public") && exists("static") {
+	if p.pkg.Uses("copy-webpack-plugin") && s.PublicDir == "public" && s.PublicPrefix == "" && !paths.IsFolder(p.path("public")) && paths.IsFolder(p.path("static")) {
 		s.PublicDir = "static"
 		s.PublicPrefix = "static"
 	}
@@ -97,8 +97,7 @@ func (p *project) warnOfUnreadConfig() {
 		return
 	}
 	if name := p.toolConfig(); name != "" && !p.file.exists {
-		_, runner := p.configRunner()
-		p.warn(name+" is not run, because that needs Node and the package "+runner,
+		p.warn(name+" is not run, because that needs Node and the package "+p.toolchain.Tool.Package(),
 			"Install them, or move what it sets to esvue.json, as docs/migration.md shows. An esvue.json that holds just {} ends this message.")
 	}
 	// Vue's webpack template defines process.env from this file, as NAME: '"value"'.

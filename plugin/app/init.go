@@ -8,12 +8,10 @@ import (
 	"maps"
 	"os"
 	"reflect"
-	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/configs"
@@ -78,38 +76,42 @@ func (p *project) writeSettings() (*InitResult, error) {
 
 // settingsInAllModes returns the settings of the build, with those of the development server and what each other mode changes.
 func (p *project) settingsInAllModes() (json.RawMessage, []string, error) {
-	all := map[string]json.RawMessage{}
+	all := map[string]json.RawMessage{"toolchain": toJSON(p.toolchain.String())}
+	if !p.hasConfig() {
+		return toJSON(all), nil, nil
+	}
+	if !p.canRunConfig() {
+		return nil, nil, source.Diagnostic{Message: "running the project's config needs Node and the package " + p.toolchain.Tool.Package(), Hint: "Install the project's packages first."}
+	}
+	modes := p.modes()
+	results, errs := p.runConfigs(modes)
+	if errs[0] != nil {
+		return nil, nil, errs[0]
+	}
+	base := p.withoutDefaults(results[0].Settings)
+	maps.Copy(all, base)
+	patches := map[string]json.RawMessage{}
 	var notes []string
-	if p.hasConfig() {
-		if _, name := p.configRunner(); !p.canRunConfig() {
-			return nil, nil, source.Diagnostic{Message: "running the project's config needs Node and the package " + name, Hint: "Install the project's packages first."}
+	for i, result := range results {
+		if errs[i] != nil {
+			notes = append(notes, fmt.Sprintf("In the mode %s, %v", modes[i], errs[i]))
+			continue
 		}
-		modes := p.modes()
-		results, err := p.runConfigs(modes)
-		if err != nil {
-			return nil, nil, err
+		notes = slices.Concat(notes, result.Omitted, result.Remarks)
+		own := p.withoutDefaults(result.Settings)
+		if server, ok := own["devServer"]; ok {
+			all["devServer"] = server
 		}
-		all = p.withoutDefaults(results[0].Settings)
-		patches := map[string]json.RawMessage{}
-		base := maps.Clone(all)
-		for i, result := range results {
-			notes = slices.Concat(notes, result.Omitted, result.Remarks)
-			own := p.withoutDefaults(result.Settings)
-			if server, ok := own["devServer"]; ok {
-				all["devServer"] = server
-			}
-			if i > 0 && modes[i] == "development" {
-				takeOutputKeys(own, base)
-			}
-			if patch := jsonfile.Diff(toJSON(base), toJSON(own)); patch != nil {
-				patches[modes[i]] = patch
-			}
+		if i > 0 && modes[i] == "development" {
+			takeOutputKeys(own, base)
 		}
-		if len(patches) > 0 {
-			all["modes"] = toJSON(patches)
+		if patch := jsonfile.Diff(toJSON(base), toJSON(own)); patch != nil {
+			patches[modes[i]] = patch
 		}
 	}
-	all["toolchain"] = toJSON(p.toolchain.String())
+	if len(patches) > 0 {
+		all["modes"] = toJSON(patches)
+	}
 	slices.Sort(notes)
 	return toJSON(all), slices.Compact(notes), nil
 }
@@ -142,34 +144,17 @@ func (p *project) modes() []string {
 }
 
 // runConfigs runs the config in each mode. In development, unless that is the first, it runs as for the development server.
-func (p *project) runConfigs(modes []string) ([]*configs.Result, error) {
+func (p *project) runConfigs(modes []string) ([]*configs.Result, []error) {
 	results := make([]*configs.Result, len(modes))
+	errs := make([]error, len(modes))
 	now := time.Now()
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	var runs sync.WaitGroup
 	for i, mode := range modes {
-		group.Go(func() error {
-			inMode := &project{options: Options{Dir: p.root, Mode: mode, serving: i > 0 && mode == "development"}}
-			result, err := inMode.runConfigToKeep(now)
-			if err != nil && i == 0 {
-				return err
-			}
-			if err != nil {
-				result = &configs.Result{Omitted: []string{fmt.Sprintf("In the mode %s, %v", mode, err)}}
-			}
-			results[i] = result
-			return nil
-		})
+		inMode := &project{options: Options{Dir: p.root, Mode: mode, serving: i > 0 && mode == "development"}}
+		runs.Go(func() { results[i], errs[i] = inMode.runConfigToKeep(now) })
 	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	for _, result := range results {
-		if result.Settings == nil {
-			result.Settings = results[0].Settings
-		}
-	}
-	return results, nil
+	runs.Wait()
+	return results, errs
 }
 
 func (p *project) runConfigToKeep(now time.Time) (*configs.Result, error) {

@@ -52,9 +52,11 @@ func (p *project) readSettings() error {
 	if p.file.Toolchain != nil {
 		p.toolchain = p.file.Toolchain.WithVersion(p.root, p.pkg)
 	}
-	if err := p.enterRoot(); err != nil {
+	root, err := filepath.EvalSymlinks(p.path(p.file.Root))
+	if err != nil {
 		return file.Errorf(0, 0, `"root" names no folder: %v`, err)
 	}
+	p.root = root
 	if slices.Contains(p.file.EnvPrefix, "") {
 		return file.Errorf(0, 0, `an empty "envPrefix" would publish every variable`)
 	}
@@ -69,15 +71,6 @@ func (p *project) readSettings() error {
 	}
 	p.completeSettings()
 	return nil
-}
-
-// enterRoot makes the folder that the file names the project's.
-func (p *project) enterRoot() error {
-	root, err := filepath.EvalSymlinks(p.path(p.file.Root))
-	if err == nil {
-		p.root = root
-	}
-	return err
 }
 
 // decodeSettings lays the file over the defaults, with the changes that it makes for the mode.

@@ -3,7 +3,6 @@ package paths
 import (
 	"encoding/json"
 	"iter"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -23,7 +22,7 @@ type Package struct {
 // ReadPackage reads the package in a folder, and returns nil if there is no such folder.
 // A folder with no package.json counts, because a package of stylesheets needs none.
 func ReadPackage(dir string) *Package {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	if !IsFolder(dir) {
 		return nil
 	}
 	p := &Package{Dir: dir}

@@ -33,6 +33,12 @@ func IsFile(path string) bool {
 	return err == nil && !info.IsDir()
 }
 
+// IsFolder reports whether there is a folder at path.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 // Ancestors yields dir and each folder above it.
 func Ancestors(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {

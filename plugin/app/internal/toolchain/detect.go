@@ -54,7 +54,8 @@ func (m Manifest) Version(name, root string) (major, minor int) {
 	return 0, 0
 }
 
-var toolPackages = map[Tool]string{Vite: "vite", VueCLI: "@vue/cli-service", Webpack: "webpack"}
+// A project with no tool may still have a script that calls esbuild itself.
+var toolPackages = map[Tool]string{"": "esbuild", Vite: "vite", VueCLI: "@vue/cli-service", Webpack: "webpack"}
 
 // Package returns the name of the npm package that is the tool.
 func (t Tool) Package() string { return toolPackages[t] }
@@ -64,6 +65,7 @@ func (t Tool) Package() string { return toolPackages[t] }
 var byPrecedence = []Tool{Vite, VueCLI, Webpack}
 
 var configNames = map[Tool][]string{
+	"":     {"esbuild.config.mjs", "esbuild.config.js", "esbuild.config.cjs"},
 	Vite:   {"vite.config.js", "vite.config.mjs", "vite.config.ts", "vite.config.cjs", "vite.config.mts", "vite.config.cts"},
 	VueCLI: {"vue.config.js", "vue.config.cjs", "vue.config.mjs"},
 	// The last is from Vue's webpack template, whose build script runs it through build/build.js.

@@ -4,6 +4,7 @@ package toolchain
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -48,7 +49,7 @@ func (t *Toolchain) UnmarshalText(text []byte) error {
 	switch tool := Tool(name); {
 	case string(text) == "none":
 		*t = Toolchain{}
-	case toolPackages[tool] == "" || hasVersion && (err != nil || major < 1):
+	case !slices.Contains(byPrecedence, tool) || hasVersion && (err != nil || major < 1):
 		return fmt.Errorf(`unknown toolchain %q: it is "vite", "vue-cli", "webpack" or "none", and a tool may have its major version, as in "vite@5"`, text)
 	default:
 		*t = Toolchain{tool, major}

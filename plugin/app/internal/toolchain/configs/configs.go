@@ -3,7 +3,7 @@
 package configs
 
 import (
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,40 +19,23 @@ import (
 	"github.com/esvue/esvue/plugin/internal/node"
 )
 
-var (
-	//go:embed js/observe.js
-	observeSource string
-	//go:embed js/settings.js
-	settingsSource string
-	//go:embed js/load-vite.js
-	loadViteSource string
-	//go:embed js/vite.js
-	viteSource string
-	//go:embed js/webpack.js
-	webpackSource string
-	//go:embed js/webpack-plugins.js
-	webpackPluginsSource string
-	//go:embed js/esbuild.js
-	esbuildSource string
-)
+//go:embed js/*.js
+var sources embed.FS
+
+func script(name string) node.Script {
+	code, _ := sources.ReadFile("js/" + name + ".js") // it is embedded
+	return node.Script{Name: name, Source: string(code)}
+}
 
 // Vite exports resolveVite, which js/load-vite.js describes. Its function "share" leaves that in go.shared.
-var Vite = node.Script{Name: "load-vite", Source: loadViteSource}
+var Vite = script("load-vite")
 
-// Esbuild stands for a script that calls esbuild itself. It has no rules of its own, so it is only a Request's Tool.
-const Esbuild toolchain.Tool = "esbuild"
-
-// scripts returns the scripts that read a tool's config. Each has a function "share", and js/types.d.ts lists what they share.
-func scripts(tool toolchain.Tool) []node.Script {
-	list := []node.Script{{Name: "observe", Source: observeSource}, {Name: "settings", Source: settingsSource}}
-	switch tool {
-	case toolchain.Vite:
-		return append(list, Vite, node.Script{Name: "vite", Source: viteSource})
-	case Esbuild:
-		return append(list, node.Script{Name: "esbuild", Source: esbuildSource})
-	default:
-		return append(list, node.Script{Name: "webpack-plugins", Source: webpackPluginsSource}, node.Script{Name: "webpack", Source: webpackSource})
-	}
+// translators names the scripts for each tool's config. Each has a function "share", and js/types.d.ts lists what they share.
+var translators = map[toolchain.Tool][]string{
+	toolchain.Vite:    {"load-vite", "vite"},
+	toolchain.VueCLI:  {"webpack-plugins", "webpack"},
+	toolchain.Webpack: {"webpack-plugins", "webpack"},
+	"":                {"esbuild"},
 }
 
 // A Request says which config to run, and how.
@@ -114,14 +97,13 @@ func run(r Request) (*Result, error) {
 		return nil, err
 	}
 	defer process.Close()
-	list := scripts(r.Tool)
-	for _, script := range list {
-		if err := process.Call(node.Request{Script: script, Function: "share"}, new(any)); err != nil {
+	for _, name := range append([]string{"observe", "settings"}, translators[r.Tool]...) {
+		if err := process.Call(node.Request{Script: script(name), Function: "share"}, new(any)); err != nil {
 			return nil, err
 		}
 	}
 	var result Result
-	err = process.Call(node.Request{Script: list[0], Function: "read", Params: r, About: filepath.Base(r.File), Serve: answerFate}, &result)
+	err = process.Call(node.Request{Script: script("observe"), Function: "read", Params: r, About: filepath.Base(r.File), Serve: answerFate}, &result)
 	if thrown, ok := errors.AsType[*node.Error](err); ok {
 		return nil, locate(thrown, r)
 	}
@@ -138,8 +120,9 @@ var colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
 // locate describes what a config threw, at its line if the stack names one.
 func locate(thrown *node.Error, r Request) source.Diagnostic {
+	const hint = "An esvue.json takes the place of the config, even one that holds just {}."
 	message, _, _ := strings.Cut(colours.ReplaceAllString(thrown.Message, ""), "\nRequire stack:")
-	d := source.Diagnostic{Message: fmt.Sprintf("the config of %s cannot be run: %s", r.Tool, strings.TrimSpace(message))}
+	d := source.Diagnostic{Message: fmt.Sprintf("the config of %s cannot be run: %s", r.Tool.Package(), strings.TrimSpace(message)), Hint: hint}
 	file, err := disk.ReadFile(r.File)
 	if err != nil {
 		return d
@@ -150,5 +133,5 @@ func locate(thrown *node.Error, r Request) source.Diagnostic {
 		column, _ := strconv.Atoi(match[2])
 		at = file.Offset(line, max(column-1, 0))
 	}
-	return file.Errorf(at, at, "%s", d.Message)
+	return file.Errorf(at, at, "%s", d.Message).WithHint(hint)
 }

@@ -46,7 +46,7 @@ func (r *resolver) redirectPackage(s search) redirect {
 func (r *resolver) isInRoot(name string) bool {
 	return slices.ContainsFunc(r.Roots, func(root string) bool {
 		file := filepath.Join(root, name)
-		return isFolder(file) || hasAny(file, knownExtensions)
+		return paths.IsFolder(file) || hasAny(file, knownExtensions)
 	})
 }
 

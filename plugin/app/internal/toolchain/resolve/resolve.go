@@ -2,7 +2,6 @@
 package resolve
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -156,12 +155,7 @@ func (r *resolver) redirect(s search) redirect {
 // isShadowedFolder reports whether esbuild would take a file in the place of a folder that the tool takes.
 // It tries every extension first, and so "./theme" would be theme.css and not theme/index.js.
 func (r *resolver) isShadowedFolder(path string) bool {
-	return isFolder(path) && hasAny(path, Fallbacks(r.Extensions)) && !hasAny(path, r.Extensions)
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
+	return paths.IsFolder(path) && hasAny(path, Fallbacks(r.Extensions)) && !hasAny(path, r.Extensions)
 }
 
 func hasAny(stem string, extensions []string) bool {
