@@ -97,7 +97,7 @@ func (p *project) settingsInAllModes() (json.RawMessage, []string, error) {
 			notes = append(notes, fmt.Sprintf("In the mode %s, %v", modes[i], errs[i]))
 			continue
 		}
-		notes = slices.Concat(notes, result.Omitted, result.Remarks)
+		notes = slices.Concat(notes, result.Breaking, result.Omitted, result.Remarks)
 		own := p.withoutDefaults(result.Settings)
 		if server, ok := own["devServer"]; ok {
 			all["devServer"] = server

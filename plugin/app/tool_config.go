@@ -65,8 +65,12 @@ func (p *project) settingsFromConfig() (*source.File, error) {
 		return nil, err
 	}
 	p.configFiles = append(p.configFiles, result.Files...)
+	const hint = `"bundle init" writes the settings to esvue.json, where you can complete them. That also spares each build the start of Node.`
+	if len(result.Breaking) > 0 {
+		return nil, source.Diagnostic{Message: "the config cannot be carried over. " + strings.Join(result.Breaking, " "), Hint: hint}
+	}
 	for _, text := range result.Omitted {
-		p.warn(strings.TrimSuffix(text, "."), `"bundle init" writes the settings to esvue.json, where you can complete them. That also spares each build the start of Node.`)
+		p.warn(strings.TrimSuffix(text, "."), hint)
 	}
 	content := jsonfile.Merge(result.Settings, toJSON(map[string]string{"toolchain": p.toolchain.String()}))
 	return source.NewFile(request.File+" as "+settingsName, jsonfile.Format(content, nil)), nil

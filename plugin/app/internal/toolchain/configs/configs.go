@@ -65,7 +65,9 @@ type Request struct {
 // A Result is what a config sets.
 type Result struct {
 	Settings json.RawMessage `json:"settings"`
-	// Omitted describes each thing that the config sets and the settings do not.
+	// Breaking describes each thing that the settings lack and a page cannot do without.
+	Breaking []string `json:"breaking"`
+	// Omitted describes the other things that the config sets and the settings do not.
 	Omitted []string `json:"omitted"`
 	// Remarks describe what was left out on purpose, or may go stale.
 	Remarks []string `json:"remarks"`

@@ -189,6 +189,6 @@ module.exports = {
       if (!inShell.has(name) && (readsOtherFiles || !(name in request.variables))) variables[name] = null
     }
     const required = Object.keys(Module._cache).filter(file => path.isAbsolute(file) && isProjectFile(file))
-    return { settings: t.settings, omitted: [...t.omitted], remarks: [...t.remarks], files: [...t.files, ...required], variables }
+    return { settings: t.settings, breaking: [...t.breaking], omitted: [...t.omitted], remarks: [...t.remarks], files: [...t.files, ...required], variables }
   },
 }

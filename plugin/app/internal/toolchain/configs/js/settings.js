@@ -26,6 +26,8 @@ class Translation {
   /** @type {Set<string>} */
   omitted = new Set()
   /** @type {Set<string>} */
+  breaking = new Set()
+  /** @type {Set<string>} */
   remarks = new Set()
   /** @type {string[]} */
   files = []
@@ -119,7 +121,8 @@ class Translation {
     }
     const json = JSON.stringify(constant)
     if (json === undefined || Object.prototype.toString.call(constant) === '[object RegExp]') {
-      this.omitted.add(`The definition of ${name} is code that is neither a constant nor a name.`)
+      const list = this.usedInSources(name) ? this.breaking : this.omitted
+      list.add(`The definition of ${name} is code that is neither a constant nor a name.`)
     } else if (name === 'process.env' && constant && typeof constant === 'object') {
       this.set(['define', name], '{}')
       for (const [key, each] of Object.entries(constant)) this.defineVariable(key, JSON.stringify(each))

@@ -17,6 +17,7 @@ export interface Request {
 /** Result of configs.go. */
 export interface Result {
   settings: any
+  breaking: string[]
   omitted: string[]
   remarks: string[]
   files: string[]

@@ -82,7 +82,7 @@ function translatePages(t, pages, scripts, outDir) {
     } else if (chunks.length === 1 && !t.settings.pages?.[name]) {
       t.set(['pages', name], { template, file, title })
     } else {
-      t.omitted.add(`The page ${file} is not written, because a page has one entry and an entry has one page.`)
+      t.breaking.add(`The page ${file} is not written, because a page has one entry and an entry has one page.`)
     }
     const parameters = typeof options.templateParameters === 'object' ? options.templateParameters : {}
     for (const [key, value] of Object.entries({ ...options, ...parameters })) {

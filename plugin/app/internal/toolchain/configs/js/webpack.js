@@ -91,7 +91,7 @@ function translateLoaders(t, rules, isCLI) {
       t.cssModules({ localsConvention: options.localsConvention ?? (options.camelCase ? 'camelCase' : undefined), ...options.modules })
     } else if (name === 'svg-sprite-loader') {
       const [dir = 'src', ...others] = [rule.include ?? []].flat()
-      if (typeof dir !== 'string' || others.length) t.omitted.add('svg-sprite-loader does not take its files from one folder.')
+      if (typeof dir !== 'string' || others.length) t.breaking.add('svg-sprite-loader does not take its files from one folder.')
       else t.set('svgSprite', { dir: t.relative(dir), symbolId: typeof options.symbolId === 'string' ? options.symbolId : '[name]' })
     } else if (name === 'vue-svg-loader') {
       t.set('svgComponent', rule.resourceQuery ? `?${String(rule.resourceQuery.source ?? rule.resourceQuery).match(/\w+/)?.[0]}` : '*')
@@ -163,7 +163,7 @@ async function scriptsOf(t, config) {
     const requests = all.filter(request => !needlessEntry.test(request))
     // Packages that Babel compiled may still expect the global that these supplied.
     if (all.some(request => /babel.polyfill|regenerator-runtime/.test(request))) t.set('provide.regeneratorRuntime', 'regenerator-runtime/runtime')
-    if (requests.length > 1) t.omitted.add(`The entry ${name} starts only from its last module. Import the others there: ${requests.slice(0, -1).map(t.requestFor, t).join(', ')}`)
+    if (requests.length > 1) t.breaking.add(`The entry ${name} starts only from its last module. Import the others there: ${requests.slice(0, -1).map(t.requestFor, t).join(', ')}`)
     if (requests.length === 0) continue
     const stem = path.resolve(config.context ?? t.root, requests.at(-1))
     const endings = ['', '.js', '.ts', '.jsx', '.tsx', '/index.js', '/index.ts']
@@ -182,7 +182,10 @@ function translateOutput(t, { output = {}, devtool, name }, cli) {
   if (isPublished && !cli) t.set('sourceMaps', true)
   if (isPublished && cli) t.remarks.add('Vue CLI published source maps. For those, set "sourceMaps": true.')
   if (cli?.assetsDir) t.set('assetsDir', cli.assetsDir)
-  if (cli?.css?.extract === false) t.set('injectStyles', true)
+  const { extract, requireModuleExtension, modules, loaderOptions } = cli?.css ?? {}
+  const auto = loaderOptions?.css?.modules?.auto
+  if (extract === false) t.set('injectStyles', true)
+  if (requireModuleExtension === false || modules === true || typeof auto === 'function' && auto('a.css')) t.set('preprocess.modules.allFiles', true)
 
   // A server can only name files that have no hash.
   const filename = typeof output.filename === 'string' ? output.filename : '[name].js'
