@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/sfc"
 )
 
 // A Result holds the bodies of a template's functions.
@@ -29,6 +30,14 @@ type Result struct {
 // If Length is 0, the code from Generated to the next mapping was generated for what is at Original.
 type Mapping struct{ Generated, Original, Length int }
 
+// A Diagnostic is a fault with its place in the template.
+type Diagnostic = sfc.Diagnostic
+
+// Diagnostics is the type of this package's errors: up to 100 faults, sorted by position.
+type Diagnostics = sfc.Diagnostics
+
+func published(list source.Diagnostics) Diagnostics { return source.Convert[Diagnostic](list.Sorted()) }
+
 // Compile parses, optimizes and generates a template. If the error is not nil it is a
 // [Diagnostics], and the result holds only the AST and the warnings.
 func Compile(template string, options Options) (Result, error) {
@@ -47,7 +56,7 @@ func Compile(template string, options Options) (Result, error) {
 	}
 	faults.Add(err)
 	if len(faults) > 0 {
-		return Result{AST: ast, Warnings: slices.Clone(ast.Warnings)}, errorOf(faults)
+		return Result{AST: ast, Warnings: slices.Clone(ast.Warnings)}, published(faults).Err()
 	}
 	return result, nil
 }

@@ -83,7 +83,7 @@ func (g *generator) result() (Result, error) {
 			result.Mappings = append(result.Mappings, p.mappings)
 		}
 	}
-	return result, errorOf(g.faults)
+	return result, published(g.faults).Err()
 }
 
 // wrappers is a set of the things that can surround an element's code. Each function

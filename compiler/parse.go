@@ -27,7 +27,7 @@ func parse(template string, options *Options, memory *arena) (*Template, error) 
 	}
 	if len(template) > source.MaxFileSize {
 		p.fail(Range{}, "the template is larger than the limit of %d MiB", source.MaxFileSize>>20)
-		return p.template, errorOf(p.faults)
+		return p.template, published(p.faults).Err()
 	}
 	p.hasCR = strings.IndexByte(template, '\r') >= 0
 	p.hasEntities = strings.IndexByte(template, ';') >= 0 && strings.IndexByte(template, '&') >= 0
@@ -35,7 +35,7 @@ func parse(template string, options *Options, memory *arena) (*Template, error) 
 	p.tokenizer.Open, p.tokenizer.Close = options.delimiters()
 	p.run()
 	p.template.Warnings = published(p.warnings)
-	return p.template, errorOf(p.faults)
+	return p.template, published(p.faults).Err()
 }
 
 type parser struct {

@@ -16,6 +16,7 @@ import (
 	"github.com/esvue/esvue/compiler/internal/names"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/sfc"
 )
 
 // A Result is the parts of a module. [Result.Module] joins them.
@@ -48,6 +49,14 @@ type Asset struct {
 	Start, End int    // the byte offsets of the first attribute that names it
 }
 
+// A Diagnostic is a fault with its place in the template.
+type Diagnostic = sfc.Diagnostic
+
+// Diagnostics is the type of this package's errors: up to 100 faults, sorted by position.
+type Diagnostics = sfc.Diagnostics
+
+func published(list source.Diagnostics) Diagnostics { return source.Convert[Diagnostic](list.Sorted()) }
+
 // Module returns a module that exports the render function. The result must not be an Inline one.
 func (r Result) Module() string {
 	var out strings.Builder
@@ -77,7 +86,7 @@ func CompileExpression(code string, options Options) (Result, error) {
 	defer s.release()
 	e := s.expression(code, span{0, int32(len(code))}, js.Value)
 	s.resolveExpression(e)
-	if err := errorOf(s.faults); err != nil {
+	if err := published(s.faults).Err(); err != nil {
 		return Result{}, err
 	}
 	s.printer.expression(e)
@@ -107,7 +116,7 @@ func (t *Template) Compile(options Options) (Result, error) {
 	s.options = options
 	s.resolve(root)
 	body := s.transform(root)
-	if err := errorOf(s.faults); err != nil {
+	if err := published(s.faults).Err(); err != nil {
 		return Result{}, err
 	}
 	return s.generate(body), nil
