@@ -1,5 +1,5 @@
 // Package app builds a whole Vue application, laid out for Vue CLI or for Vite, with its source
-// unedited: the page, public files, environment variables, lazy routes and webpack's idioms.
+// unedited: the page, public files, environment variables, lazy routes, and webpack's and Vite's imports.
 package app
 
 import (

@@ -11,7 +11,6 @@ import (
 
 	"github.com/esvue/esvue/plugin/app/internal/chunks"
 	"github.com/esvue/esvue/plugin/app/internal/chunks/sourcemaps"
-	"github.com/esvue/esvue/plugin/app/internal/imports"
 	"github.com/esvue/esvue/plugin/app/internal/pwa"
 	"github.com/esvue/esvue/plugin/internal/callback"
 	"github.com/esvue/esvue/plugin/internal/emit"
@@ -26,7 +25,6 @@ type builder struct {
 	context  api.BuildContext
 	globals  globals
 	forms    *importForms
-	idioms   *imports.Config
 	splitter *chunks.Splitter // nil when the host names the entry points
 
 	// These describe the latest build of an application.
@@ -57,7 +55,6 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *vueConfig)) (*b
 	if err != nil {
 		return b, failure(p.root, err)
 	}
-	b.idioms = b.forms.rewriter
 	vue := p.vueConfig()
 	b.forms.attach(&vue)
 	if isApp {
@@ -103,16 +100,16 @@ func (b *builder) close() {
 
 // setup registers the callbacks that need the builder's state.
 func (b *builder) setup(build api.PluginBuild) {
-	b.idioms.Loadable = func(extension string) bool {
+	b.forms.rewriter.Loadable = func(extension string) bool {
 		_, ok := build.InitialOptions.Loader[extension] // the plugin adds those for assets later
-		return ok || slices.Contains(b.idioms.Extensions, extension) || paths.IsStylesheet(extension)
+		return ok || slices.Contains(b.forms.rewriter.Extensions, extension) || paths.IsStylesheet(extension)
 	}
 	emitter := emit.New(build)
 	build.OnLoad(api.OnLoadOptions{Filter: callback.Everything, Namespace: "file"}, callback.Guard(func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		b.inputs.Store(args.Path, false)
 		for _, s := range b.sites {
 			if s.pagePath == args.Path {
-				return s.loadInlineModule(args, emitter, b.idioms), nil
+				return s.loadInlineModule(args, emitter, b.forms.rewriter), nil
 			}
 		}
 		return api.OnLoadResult{}, nil
