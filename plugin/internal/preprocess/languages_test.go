@@ -249,3 +249,12 @@ p= Math.random()
 		}
 	})
 }
+
+func TestStylusReloadsAnEditedScript(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "-- a.styl --\nuse('size.js')\na\n  b size()\n", "stylus")
+	for _, size := range []string{"1", "22"} {
+		p.Write("size.js", "module.exports = () => style => style.define('size', () => "+size+")")
+		p.wantCSS("a.styl", "a{b:"+size+"}")
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess/tool"
 )
 
@@ -48,12 +49,7 @@ func (j *job) context(m tool.Message) string {
 	return ""
 }
 
-func (j *job) relative(path string) string {
-	if relative, err := filepath.Rel(j.config.Root, path); err == nil {
-		return filepath.ToSlash(relative)
-	}
-	return path
-}
+func (j *job) relative(path string) string { return paths.Relative(j.config.Root, path) }
 
 func offsetOf(code string, p tool.Position) int {
 	start, left := (&source.File{Content: code}).Offset(p.Line, 0), p.Column

@@ -108,9 +108,6 @@ func (j *job) call(t task, p *paths.Package, result *taskResult) error {
 	}
 	j.readsChecked.Do(j.dropOutdatedReads)
 	j.node.Pin(p.Dir, p.Version)
-	for path := range j.modules.Range {
-		j.pinModule(path.(string))
-	}
 	return j.node.Call(j.request(t, p), result, j.nodeFuse.Err)
 }
 
@@ -136,16 +133,6 @@ func (j *job) request(t task, p *paths.Package) node.Request {
 			return t.find(query)
 		},
 	}
-}
-
-// pinModule sees to it that Node is restarted when a script that it has loaded changes.
-func (j *job) pinModule(path string) {
-	j.modules.Store(path, true)
-	var content string
-	if file, err := j.snapshot.Trace().Read(path); err == nil {
-		content = file.Content
-	}
-	j.node.Pin(path, content)
 }
 
 func (j *job) findFiles(query fileQuery) ([]servedFile, error) {

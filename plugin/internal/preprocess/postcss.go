@@ -24,7 +24,7 @@ func (j *job) postcss() (source.Text, error) {
 	}
 	p := j.findPostCSS(setup)
 	if p == nil {
-		return source.Text{}, j.missing("postcss, which "+cmp.Or(j.relative(setup.config), "the config")+" needs,", "postcss")
+		return source.Text{}, j.missing("postcss, which "+j.relative(cmp.Or(setup.config, "the config"))+" needs,", "postcss")
 	}
 	options := postcssOptions{Config: setup.config}
 	if err := j.inlineImports(&options); err != nil {

@@ -57,9 +57,9 @@ func (b *build) hasInlinePostCSS() bool {
 
 func (b *build) nearestConfig(dir string) postcssSetup {
 	return b.configs.Get(dir, func() postcssSetup {
-		listed := listDir(dir)
+		listed, _ := os.ReadDir(dir) // cheaper than asking for each name that a config can have
 		for _, name := range configNames {
-			if !slices.Contains(listed, name) {
+			if !slices.ContainsFunc(listed, func(entry os.DirEntry) bool { return entry.Name() == name }) {
 				continue
 			}
 			path := filepath.Join(dir, name)
@@ -77,17 +77,6 @@ func (b *build) nearestConfig(dir string) postcssSetup {
 		}
 		return postcssSetup{onlyPrefixes: b.config.Hooks.Autoprefixer}
 	})
-}
-
-// listDir costs less than asking for each name that a config can have.
-func listDir(dir string) []string {
-	f, err := os.Open(dir)
-	if err != nil {
-		return nil
-	}
-	defer f.Close()
-	names, _ := f.Readdirnames(-1)
-	return names
 }
 
 // readConfig returns the text of the config in a file, if it holds one.

@@ -7,7 +7,6 @@ package preprocess
 
 import (
 	"cmp"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +16,7 @@ import (
 	"time"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/memo"
 	"github.com/esvue/esvue/plugin/internal/node"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess/cache"
@@ -74,7 +74,6 @@ type Runner struct {
 	dart    *sass.Dart
 	node    *node.Pool
 	results results
-	modules sync.Map // the paths of the project's scripts that Node has loaded
 	shared  sharedReads
 	env     map[string]string // as the tools see it
 	builds  atomic.Int64
@@ -88,13 +87,13 @@ type build struct {
 	*Runner
 	number       int64 // from 1
 	snapshot     *files.Snapshot
-	chains       files.Memo[cache.Key, chainCheck]
+	chains       memo.Map[cache.Key, chainCheck]
 	readsChecked sync.Once
 	nodeFuse     tool.Fuse
-	partials     files.Memo[partialKey, partial]
-	installs     files.Memo[string, *sassInstall]      // by the folder that it is searched from
-	configs      files.Memo[string, postcssSetup]      // by folder
-	failures     files.Memo[string, source.Diagnostic] // by message
+	partials     memo.Map[partialKey, partial]
+	installs     memo.Map[string, *sassInstall]      // by the folder that it is searched from
+	configs      memo.Map[string, postcssSetup]      // by folder
+	failures     memo.Map[string, source.Diagnostic] // by message
 }
 
 // New returns a Runner. It starts no tool and reads no file.
@@ -227,17 +226,12 @@ func (b *build) process(in Input, steps []step) (Output, error) {
 // attempt also reports whether it needed to know where a part of a tool's output came from.
 // Source maps cost a sixth of Sass's time, so they are made only then, or when the build wants them.
 func (b *build) attempt(in Input, steps []step, sourceMaps bool) (out Output, wantsMaps bool, err error) {
-	watchFiles, watchDirs := map[string]bool{}, map[string]bool{}
 	for i, run := range steps {
 		j := &job{build: b, in: in, sourceMaps: sourceMaps, trace: b.snapshot.Trace()}
 		in.Text, err = run(j)
 		read, searched := j.trace.Watched()
-		for _, path := range append(read, j.out.WatchFiles...) {
-			watchFiles[path] = true
-		}
-		for _, path := range append(searched, j.out.WatchDirs...) {
-			watchDirs[path] = true
-		}
+		out.WatchFiles = Union(out.WatchFiles, append(read, j.out.WatchFiles...))
+		out.WatchDirs = Union(out.WatchDirs, searched)
 		out.Warnings = append(out.Warnings, j.out.Warnings...)
 		wantsMaps = wantsMaps || j.wantsMaps || i > 0 && j.placedInInput
 		if err != nil {
@@ -245,7 +239,15 @@ func (b *build) attempt(in Input, steps []step, sourceMaps bool) (out Output, wa
 		}
 	}
 	out.Text = in.Text
-	out.WatchFiles = slices.Sorted(maps.Keys(watchFiles))
-	out.WatchDirs = slices.Sorted(maps.Keys(watchDirs))
 	return out, wantsMaps, err
+}
+
+// Union adds paths to a sorted watch list. It changes neither argument.
+func Union(list, more []string) []string {
+	if len(more) == 0 {
+		return list
+	}
+	all := slices.Concat(list, more)
+	slices.Sort(all)
+	return slices.Compact(all)
 }

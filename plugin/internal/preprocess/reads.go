@@ -11,7 +11,7 @@ import (
 	"github.com/esvue/esvue/plugin/internal/preprocess/files"
 )
 
-// sharedReads is what PostCSS plugins have read on behalf of all their inputs: their own scripts,
+// sharedReads is what the plugins of PostCSS and Stylus have read on behalf of all their inputs: their own scripts,
 // their configs and their environment. js/reads.js reports it. It only grows while Node runs,
 // so it is a chain, and a result rests on the link that was the last when it was made.
 type sharedReads struct {

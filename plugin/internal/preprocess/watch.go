@@ -12,10 +12,7 @@ import (
 
 // noteReads adds to the trace what a tool has read by itself.
 func (j *job) noteReads(reads tool.Reads) {
-	for _, path := range reads.Modules {
-		j.pinModule(path)
-	}
-	for _, path := range append(reads.Files, reads.Modules...) {
+	for _, path := range reads.Files {
 		if paths.IsStylesheet(path) {
 			_, _ = j.trace.Read(path) // a url() may start from it; that it cannot be read is a fact too
 		} else {

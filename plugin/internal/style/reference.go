@@ -109,14 +109,6 @@ func (s *scanner) reference(i int) Reference {
 	return Reference{URL: strings.Trim(decode(code), whitespace), Start: int(s.tokens[i].start), End: int(s.tokens[i].end)}
 }
 
-// source returns the code of a run as it was written.
-func (s *scanner) source(r run) string {
-	if r.empty() {
-		return ""
-	}
-	return s.text.Code[s.tokens[r.from].start:s.tokens[r.to-1].end]
-}
-
 // unprefixed returns name without a vendor prefix such as "-webkit-".
 func unprefixed(name string) string {
 	if len(name) > 2 && name[0] == '-' && name[1] != '-' {

@@ -46,12 +46,9 @@ type scanner struct {
 }
 
 func newScanner(text source.Text) *scanner {
-	return &scanner{text: text, lexer: newLexer(text.Code), tokens: make([]token, 0, 32)}
-}
-
-func newLexer(code string) *css.Lexer {
 	// The spare byte saves the lexer a second copy for its sentinel.
-	return css.NewLexer(parse.NewInputBytes(append(make([]byte, 0, len(code)+1), code...)))
+	input := parse.NewInputBytes(append(make([]byte, 0, len(text.Code)+1), text.Code...))
+	return &scanner{text: text, lexer: css.NewLexer(input), tokens: make([]token, 0, 32)}
 }
 
 // next moves to the next statement. It returns false at the end, or once err is set.
@@ -301,4 +298,12 @@ func (s *scanner) skipBlock() {
 			return
 		}
 	}
+}
+
+// source returns the code of a run as it was written.
+func (s *scanner) source(r run) string {
+	if r.empty() {
+		return ""
+	}
+	return s.text.Code[s.tokens[r.from].start:s.tokens[r.to-1].end]
 }

@@ -1,7 +1,6 @@
 package stylesheet
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -28,18 +27,8 @@ type Sheet struct {
 }
 
 func (s *Sheet) watch(files, dirs []string) {
-	s.WatchFiles = union(s.WatchFiles, files)
-	s.WatchDirs = union(s.WatchDirs, dirs)
-}
-
-// union returns a sorted list. It changes neither argument, and may be one of them.
-func union(a, b []string) []string {
-	if len(b) == 0 {
-		return a
-	}
-	all := slices.Concat(a, b)
-	slices.Sort(all)
-	return slices.Compact(all)
+	s.WatchFiles = preprocess.Union(s.WatchFiles, files)
+	s.WatchDirs = preprocess.Union(s.WatchDirs, dirs)
 }
 
 // Compile compiles the style block at an index among its component's style blocks.
@@ -173,7 +162,7 @@ type job struct {
 	importers []string // the sheets that wait for this one's exports
 }
 
-func (j *job) run() error {
+func (j *job) run() (err error) {
 	if err := style.CheckNesting(j.CSS); err != nil {
 		return err
 	}
@@ -193,7 +182,10 @@ func (j *job) run() error {
 		return err
 	}
 	j.CSS = style.HoistImports(j.CSS)
-	return j.scope()
+	if j.unit.Scoped {
+		j.CSS, err = j.config.Scoping.Scope(j.CSS, j.unit.ID)
+	}
+	return err
 }
 
 func (j *job) transform(hook Transform) error {
@@ -217,32 +209,5 @@ func (j *job) preprocess() error {
 	j.watch(out.WatchFiles, out.WatchDirs)
 	j.CSS = out.Text
 	j.Warnings = append(j.Warnings, out.Warnings...)
-	return err
-}
-
-type scopedText struct {
-	file    *source.File
-	in      string
-	scoping source.Text
-}
-
-// scope reuses the last build's result while the block comes from the very same file value,
-// which vouches for its origins as well as its code.
-func (j *job) scope() (err error) {
-	if !j.unit.Scoped {
-		return nil
-	}
-	in := j.CSS
-	file, _ := in.Origin(0)
-	reusable := file != nil && in.Code == j.unit.Text.Code
-	found, _ := j.scoped.Load(j.unit.name)
-	if last, ok := found.(scopedText); ok && reusable && last.file == file && last.in == in.Code {
-		j.CSS = last.scoping
-		return nil
-	}
-	j.CSS, err = j.config.Scoping.Scope(in, j.unit.ID)
-	if err == nil && reusable {
-		j.scoped.Store(j.unit.name, scopedText{file, in.Code, j.CSS})
-	}
 	return err
 }

@@ -25,11 +25,8 @@ func (p *pass) entry(args api.OnLoadArgs, u unit, sheet Sheet, rules link) api.O
 		code.Write("import { sheet } from ", source.Quote(links.add(rules)), "\n", p.deliver(u))
 	}
 	code.Write(p.exportsOf(u, sheet))
-	result := p.emitter.Result(args, code.Text(), api.LoaderJS)
-	result.PluginData = links
-	result.WatchFiles = sheet.WatchFiles
-	result.WatchDirs = sheet.WatchDirs
-	return result
+	sheet.Warnings = nil // the rules report them
+	return p.complete(p.emitter.Result(args, code.Text(), api.LoaderJS), u, sheet, adapted{links: links})
 }
 
 func (l *Loader) exportsOf(u unit, sheet Sheet) string {

@@ -67,7 +67,6 @@ type Loader struct {
 	emitter *emit.Emitter
 
 	current       atomic.Pointer[pass]
-	scoped        sync.Map // unit name → scopedText, kept between builds
 	printer       printer
 	prefixer      func() *style.Prefixer
 	hasImportMeta func() bool

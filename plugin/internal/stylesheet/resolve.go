@@ -193,10 +193,8 @@ func expectedPath(reference, path string) string {
 }
 
 func withoutSuffix(reference string) string {
-	if end := strings.IndexAny(reference, "?#"); end > 0 {
-		return reference[:end]
-	}
-	return reference
+	name, _ := style.Reference{URL: reference}.Split()
+	return name
 }
 
 func exists(path string) bool {

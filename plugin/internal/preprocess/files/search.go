@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
@@ -137,43 +139,29 @@ func (f *search) watch(dir string) bool {
 }
 
 func (f *search) glob(dir, name string) bool {
+	// The folders before the first wildcard may hold brackets, which mean nothing there.
 	fixed := strings.LastIndexByte(name[:strings.IndexAny(name, "*?")], '/') + 1
-	base, pattern := filepath.Join(dir, name[:fixed]), strings.Split(name[fixed:], "/")
+	base, pattern := filepath.Join(dir, name[:fixed]), name[fixed:]
 	if !f.watch(base) {
 		return false
 	}
-	// The callback returns no error: a folder that cannot be read holds no match.
-	_ = fs.WalkDir(os.DirFS(base), ".", func(at string, entry fs.DirEntry, err error) error {
-		if err != nil || at == "." {
-			return nil //nolint:nilerr // see above
-		}
-		whole, start := matchGlob(pattern, strings.Split(at, "/"))
-		switch file := filepath.Join(base, at); {
-		case entry.IsDir() && !start:
-			return fs.SkipDir
-		case entry.IsDir():
-			f.dirs = append(f.dirs, file)
-		case whole && f.IsFile(file):
-			f.paths = append(f.paths, file)
-		}
-		return nil
-	})
+	// A bad pattern, like a folder that cannot be read, has no match.
+	matches, _ := doublestar.Glob(watchedFS{os.DirFS(base), base, f}, pattern, doublestar.WithFilesOnly(), doublestar.WithNoHidden())
+	for _, match := range matches {
+		f.paths = append(f.paths, filepath.Join(base, match))
+	}
 	slices.Sort(f.paths)
 	return f.paths != nil
 }
 
-// matchGlob reports whether parts match the whole pattern, and whether they match a start of it.
-func matchGlob(pattern, parts []string) (whole, start bool) {
-	if len(pattern) == 0 || len(parts) == 0 {
-		return len(pattern) == len(parts), len(pattern) > 0
-	}
-	if matched, _ := path.Match(pattern[0], parts[0]); !matched || parts[0][0] == '.' && pattern[0][0] != '.' {
-		return false, false
-	}
-	if pattern[0] != "**" {
-		return matchGlob(pattern[1:], parts[1:])
-	}
-	here, _ := matchGlob(pattern[1:], parts)
-	deeper, _ := matchGlob(pattern, parts[1:])
-	return here || deeper, true
+// A watchedFS has a search watch each folder that is listed.
+type watchedFS struct {
+	fs.FS
+	base   string
+	search *search
+}
+
+func (w watchedFS) ReadDir(name string) ([]fs.DirEntry, error) {
+	w.search.watch(filepath.Join(w.base, name))
+	return fs.ReadDir(w.FS, name)
 }

@@ -12,10 +12,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/memo"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
@@ -34,9 +34,9 @@ type Project struct {
 type Snapshot struct {
 	project  Project
 	started  time.Time
-	answers  Memo[Query, *answer]
-	kinds    Memo[string, kind]
-	packages Memo[string, *paths.Package]
+	answers  memo.Map[Query, *answer]
+	kinds    memo.Map[string, kind]
+	packages memo.Map[string, *paths.Package]
 }
 
 // NewSnapshot returns a snapshot that has seen nothing yet.
@@ -135,24 +135,3 @@ func (s *Snapshot) kindOf(path string) kind {
 
 // IsFile reports whether path is a regular file.
 func (s *Snapshot) IsFile(path string) bool { return s.kindOf(path) == regular }
-
-// A Memo computes the value for each key once. The zero value is ready for concurrent use.
-type Memo[K comparable, V any] struct {
-	mu     sync.Mutex
-	values map[K]func() V
-}
-
-// Get returns the value for key, which the first caller's compute gives.
-func (m *Memo[K, V]) Get(key K, compute func() V) V {
-	m.mu.Lock()
-	value, ok := m.values[key]
-	if !ok {
-		if m.values == nil {
-			m.values = map[K]func() V{}
-		}
-		value = sync.OnceValue(compute)
-		m.values[key] = value
-	}
-	m.mu.Unlock()
-	return value()
-}

@@ -76,8 +76,6 @@ func (t *Trace) Facts() []Fact {
 func (t *Trace) Watched() (files, dirs []string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	slices.Sort(t.dirs)
-	t.dirs = slices.Compact(t.dirs)
 	return t.names(t.snapshot.IsWatched), slices.Clone(t.dirs)
 }
 

@@ -106,14 +106,14 @@ const attribute = files => (/** @type {any} */ root) => {
 }
 
 /** @type {import('./types').Script} */
-module.exports = async (task, _find, shared) => {
+module.exports = async (task, _find, go) => {
   const { config, files } = task.options
   /** @param {string} [file] */
   const name = file => !file || file === task.path ? '' : file
   /** @type {Setup} */
   let loaded
   try {
-    loaded = await (config ? setup(config, task.path) : instantiate(shared.postcss, path.resolve('package.json')))
+    loaded = await (config ? setup(config, task.path) : instantiate(go.shared.postcss, path.resolve('package.json')))
   } catch (/** @type {any} */ error) {
     return { error: { text: `cannot load the PostCSS config: ${error.message}`, path: config } }
   }

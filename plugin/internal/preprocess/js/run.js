@@ -36,7 +36,7 @@ async function run(task, go) {
     else served.answers.set(key, go.callSync('find', query) ?? [])
     return served.answers.get(key)
   }
-  const runTool = async () => modules[task.tool](task, find, go.shared)
+  const runTool = async () => modules[task.tool](task, find, go)
   const result = await (task.recordsReads ? modules.reads(task, go, runTool) : runTool())
   return { ...result, reused }
 }

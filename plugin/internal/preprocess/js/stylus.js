@@ -4,7 +4,7 @@ const fs = require('fs')
 const path = require('path')
 
 /** @type {import('./types').Script} */
-module.exports = (task, find) => {
+module.exports = (task, find, go) => {
   const stylus = require(task.package)
   const { utils, nodes, Parser } = stylus
   /** @type {string[]} */
@@ -29,6 +29,7 @@ module.exports = (task, find) => {
       const found = original.lookup(...args)
       volatile = true
       if (found) files.push(path.resolve(found))
+      if (found?.endsWith('.js')) go.callSync('read', [{ r: 'digest', n: path.resolve(found) }]) // Node loads it only once
       return found
     },
   })
@@ -43,18 +44,17 @@ module.exports = (task, find) => {
 
   /** @param {string} file */
   const name = file => path.resolve(file) === task.path ? '' : path.resolve(file)
-  const modules = () => files.filter(file => file.endsWith('.js'))
   try {
     nodes.filename = task.path
     const renderer = stylus(task.code, { filename: task.path, paths: [...task.options.paths], sourcemap: task.sourceMap && { comment: false } })
     for (const plugin of task.options.use) renderer.use(require(plugin)())
     for (const [key, value] of Object.entries(task.options.define ?? {})) renderer.define(key, value, true)
     const code = renderer.render()
-    return { code, mappings: renderer.sourcemap?.mappings, sources: renderer.sourcemap?.sources.map(name), files, volatile, modules: modules() }
+    return { code, mappings: renderer.sourcemap?.mappings, sources: renderer.sourcemap?.sources.map(name), files, volatile }
   } catch (/** @type {any} */ error) {
     const match = /^(.*):(\d+):(\d+)\n[^]*?\n\n([^]*?)(\n {4}at [^]*)?\n*$/.exec(error.message)
     if (!match) throw error
-    return { error: { text: match[4], path: name(match[1]), line: Number(match[2]), column: Number(match[3]) - 1 }, files, modules: modules() }
+    return { error: { text: match[4], path: name(match[1]), line: Number(match[2]), column: Number(match[3]) - 1 }, files }
   } finally {
     Object.assign(utils, original)
     Object.assign(fs, { readFileSync })

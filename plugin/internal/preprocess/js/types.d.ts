@@ -43,7 +43,6 @@ export interface Result {
   volatile?: boolean
   files?: string[]
   globs?: { dir: string; pattern: string }[]
-  modules?: string[]
   reads?: Query[]
   private?: boolean
 }
@@ -52,4 +51,4 @@ export interface Result {
 export type Find = (rule: string, name: string, from: string[]) => File[]
 
 /** What each tool's script exports. */
-export type Script = (task: Task, find: Find, shared: Record<string, any>) => Result | Promise<Result>
+export type Script = (task: Task, find: Find, go: import('../../node/types').Go) => Result | Promise<Result>

@@ -119,7 +119,7 @@ func (d *Dart) execute(install *Install, args godartsass.Args) (godartsass.Resul
 		}
 		// One more try, since the process may have been killed while idle.
 		if time.Since(started) >= d.timeout {
-			_ = d.fuse.Blow(tool.Hung("Sass", d.timeout))
+			_ = d.fuse.Blow(fmt.Errorf("the Sass compiler did not finish within %v and was stopped; look for an endless loop", d.timeout))
 		} else if retried {
 			_ = d.fuse.Blow(fmt.Errorf("%s stopped unexpectedly (%w); it must be Dart Sass 1.63 or later, as from: npm install -D sass-embedded@1", install.Binary, err))
 		}

@@ -2,9 +2,7 @@
 package tool
 
 import (
-	"fmt"
 	"sync"
-	"time"
 
 	"github.com/esvue/esvue/plugin/internal/preprocess/files"
 )
@@ -29,10 +27,8 @@ type Result struct {
 
 // Reads are what a tool has read by itself.
 type Reads struct {
-	Files []string `json:"files,omitempty"`
-	Globs []Glob   `json:"globs,omitempty"`
-	// Modules are the project's scripts that Node has loaded, and will not load again.
-	Modules []string      `json:"modules,omitempty"`
+	Files   []string      `json:"files,omitempty"`
+	Globs   []Glob        `json:"globs,omitempty"`
 	Queries []files.Query `json:"reads,omitempty"`
 }
 
@@ -60,11 +56,6 @@ type Mark struct {
 type Glob struct {
 	Dir     string `json:"dir"`
 	Pattern string `json:"pattern"`
-}
-
-// Hung returns the error for a tool that was stopped because it took too long.
-func Hung(name string, limit time.Duration) error {
-	return fmt.Errorf("%s did not finish within %v and was stopped; look for an endless loop", name, limit)
 }
 
 // A Fuse fails the rest of a build once a process has crashed or hung. Otherwise an endless
