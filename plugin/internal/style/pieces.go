@@ -101,24 +101,33 @@ func (r *Reader) stringEnd() int {
 func (r *Reader) commentEnd() int {
 	before := strings.TrimRight(r.code[:r.Start], " \t")
 	switch {
-	case r.lang == "sass" && (before == "" || strings.HasSuffix(before, "\n")):
+	case r.lang == "sass" && (before == "" || strings.ContainsAny(before[len(before)-1:], "\r\n")):
 		return r.indentedEnd(r.Start - len(before))
 	case r.code[r.Start+1] == '/':
-		return r.through(r.Start, "\n")
+		return r.lineEnd(r.Start)
 	}
 	return r.through(r.Start+len("/*"), "*/")
 }
 
 // indentedEnd returns the end of the current line, and of those below it that are indented further.
 func (r *Reader) indentedEnd(indent int) int {
-	end := r.through(r.Start, "\n")
-	for line := range strings.Lines(r.code[end:]) {
+	end := r.lineEnd(r.Start)
+	for end < len(r.code) {
+		line := r.code[end:r.lineEnd(end)]
 		if text := strings.TrimLeft(line, whitespace); text != "" && len(line)-len(text) <= indent {
 			break
 		}
 		end += len(line)
 	}
 	return end
+}
+
+// lineEnd returns the offset after the first line break at or past from, or the length of the code.
+func (r *Reader) lineEnd(from int) int {
+	if i := strings.IndexAny(r.code[from:], "\r\n"); i >= 0 {
+		return from + i + 1
+	}
+	return len(r.code)
 }
 
 // through returns the offset after the first end at or past from, or the length of the code.

@@ -16,6 +16,8 @@ func TestPrepare(t *testing.T) {
 		{"scss", "/* it's */ >>> a {} // it's\n>>> b {}", "/* it's */ A a {} // it's\nA b {}"},
 		{"sass", "/* open\n>>> a\n/* b */", "/* open\nA a\n/* b */"},
 		{"scss", `a { b: url(//x/deep/y) "\">>>" } >>> c {}`, `a { b: url(//x/deep/y) "\">>>" } A c {}`},
+		{"scss", "// a\r>>> b {}", "// a\rA b {}"},
+		{"sass", "// a\r\n  >>> b\r>>> c", "// a\r\n  >>> b\rA c"},
 		{"sass", "@import a/deep/b\n/deep/ c", "@import a/deep/b\nS c"},
 		{"less", "@a: `1 >>> 2`; @warn : red; @warning: red;", ""},
 		{"scss", `@warn "a"; $b: "@warn ";`, `@debug "a"; $b: "@warn ";`},
