@@ -41,7 +41,7 @@ func (b *builder) templateSteps(out *source.Buffer) []component.Step {
 	} else {
 		b.writeShadowedAssets(out)
 	}
-	if b.isFunctional() && b.mayRegisterComponents() {
+	if b.isFunctional() && b.Descriptor.Script != nil {
 		steps = append(steps, component.Step{Function: "withOwnComponents"})
 	}
 	for i, entry := range b.template.imports {
