@@ -35,9 +35,6 @@ func markLazyModules(code source.Text, dialect js.Dialect) source.Text {
 			edits = append(edits, source.Edit{Start: tokens.List[end].End, End: tokens.List[end].End, Text: mark})
 		}
 	}
-	if edits == nil {
-		return code
-	}
 	return code.Edit(edits)
 }
 

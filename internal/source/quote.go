@@ -30,21 +30,9 @@ func AppendQuote(out []byte, s string) []byte {
 	return appendQuoted(out, s, true)
 }
 
-// AppendEscaped is AppendQuote without the enclosing quotes.
-func AppendEscaped(out []byte, s string) []byte { return appendEscaped(out, s, true) }
-
 // AppendStringified appends s exactly as JSON.stringify writes it, which JavaScript reads since ES2019.
 func AppendStringified(out []byte, s string) []byte {
 	return appendQuoted(out, s, false)
-}
-
-func appendQuoted(out []byte, s string, separators bool) []byte {
-	plain := plainLength(s)
-	out = append(append(out, '"'), s[:plain]...)
-	if plain < len(s) {
-		out = appendEscaped(out, s[plain:], separators)
-	}
-	return append(out, '"')
 }
 
 // IsPlain reports whether s is ASCII that a string literal can hold as it is.
@@ -67,8 +55,9 @@ var isPlain = func() (table [256]bool) {
 	return table
 }()
 
-func appendEscaped(out []byte, s string, separators bool) []byte {
+func appendQuoted(out []byte, s string, separators bool) []byte {
 	const hex = "0123456789abcdef"
+	out = append(out, '"')
 	plain := 0
 	for i := 0; i < len(s); {
 		i += plainLength(s[i:])
@@ -85,24 +74,13 @@ func appendEscaped(out []byte, s string, separators bool) []byte {
 			}
 		}
 		out = append(append(out, s[plain:i]...), '\\')
-		switch r {
-		case '"', '\\':
-			out = append(out, c)
-		case '\b':
-			out = append(out, 'b')
-		case '\f':
-			out = append(out, 'f')
-		case '\n':
-			out = append(out, 'n')
-		case '\r':
-			out = append(out, 'r')
-		case '\t':
-			out = append(out, 't')
-		default:
+		if short := strings.IndexRune("\"\\\b\f\n\r\t", r); short >= 0 {
+			out = append(out, `"\bfnrt`[short])
+		} else {
 			out = append(out, 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
 		}
 		i += size
 		plain = i
 	}
-	return append(out, s[plain:]...)
+	return append(append(out, s[plain:]...), '"')
 }

@@ -50,12 +50,15 @@ func (b *Builder) ReadTemplate(dropIndent bool) (text source.Text, path string, 
 	}
 	isHTML := block.Lang() == "" || block.Lang() == "html"
 	text, path, ok = b.content(block, dropIndent || !isHTML)
-	if !ok || isHTML {
-		return text, path, ok
+	if ok && !isHTML {
+		var err error
+		text, err = b.Files.Template(text, path, block.Lang())
+		b.Errors.Add(err)
+		ok = err == nil
 	}
-	text, err := b.Files.Template(text, path, block.Lang())
-	b.Errors.Add(err)
-	return text, path, err == nil
+	// An expression may load a file itself. To say so in vain only makes an update take a little longer.
+	b.ImportsOthers = b.Config.ClientGlobal != "" && (strings.Contains(text.Code, "import") || strings.Contains(text.Code, "require"))
+	return text, path, ok
 }
 
 // InPlace returns a block's content on the lines and columns that it has in the file, if the build needs that.

@@ -25,8 +25,8 @@ func (b *Builder) requestFor(part Part) string {
 			return direct
 		}
 	case ScriptPart:
-		if block := b.Descriptor.Script; block != nil && block.Src() != "" {
-			return RequestOf(block.Src())
+		if b.HasScriptSource() {
+			return RequestOf(b.Descriptor.Script.Src())
 		}
 		// Only a path that esbuild has resolved itself gets the settings of tsconfig.json.
 		name := filepath.Base(b.File.Path)

@@ -17,7 +17,7 @@ func (b *Builder) ReadScripts() (plainText, setupText source.Text, ok bool) {
 	}
 	b.Script.Path = b.File.Path
 	b.Script.Dialect = js.DialectOf(cmp.Or(setup, plain).Lang())
-	if setup == nil && plain.Src() != "" || setup != nil && !b.checkPair(plain, setup) || !b.checkNesting(setup) || !b.checkNesting(plain) {
+	if setup != nil && !b.checkPair(plain, setup) || b.HasScriptSource() || !b.checkNesting(setup) || !b.checkNesting(plain) {
 		return plainText, setupText, false
 	}
 	if plain != nil {
@@ -27,6 +27,11 @@ func (b *Builder) ReadScripts() (plainText, setupText source.Text, ok bool) {
 		setupText = b.File.Slice(setup.Start, setup.End)
 	}
 	return plainText, setupText, true
+}
+
+// HasScriptSource reports whether the script is in a file that src names.
+func (b *Builder) HasScriptSource() bool {
+	return b.Descriptor.Script != nil && b.Descriptor.Script.Src() != ""
 }
 
 // checkPair checks a <script setup> block and the <script> beside it, which may be nil.

@@ -55,26 +55,16 @@ func (b *builder) compilerOptions() compiler.Options {
 	return options
 }
 
-func (b *builder) hasScriptSource() bool {
-	return b.Descriptor.Script != nil && b.Descriptor.Script.Src() != ""
-}
-
 // isPrivate reports whether nothing but the main module can hold the script's default export. Only then
 // may the main module be dropped when unused: a component that registers itself still needs its render function.
 func (b *builder) isPrivate() bool {
-	return !b.hasScriptSource() && (!b.plain.HasDefault || b.plain.IsFresh)
-}
-
-// mayRegisterComponents reports whether the script's options may have "components".
-func (b *builder) mayRegisterComponents() bool {
-	return b.hasScriptSource() || b.plain.HasDefault && !b.plain.IsFresh ||
-		slices.ContainsFunc(b.plain.Options, func(o script.Option) bool { return o.Key == "components" })
+	return !b.HasScriptSource() && (!b.plain.HasDefault || b.plain.IsFresh)
 }
 
 // importScript returns the expression for what the script exports as the component.
 func (b *builder) importScript(out *source.Buffer) string {
 	switch {
-	case b.hasScriptSource():
+	case b.HasScriptSource():
 		return b.ImportScript(out, true, true)
 	case b.Script.Code.Code == "":
 		return "{}"

@@ -3,7 +3,6 @@ package vue2
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/internal/source"
@@ -37,9 +36,9 @@ func (b *builder) compileTemplate() {
 	options.UniqueKeys = b.Config.KeepLines // esbuild would print a warning before it could be dropped
 	options.ScopeID = b.ScopeID()
 	options.Hooks = append([]compiler.Hook{{Close: b.bundleAssets, Pure: true}}, options.Hooks...)
-	var names usedNames
+	tags, directives := map[string]bool{}, map[string]bool{}
 	if b.Config.AutoImport != nil {
-		options.Hooks = append(options.Hooks, names.collector())
+		options.Hooks = append(options.Hooks, nameCollector(tags, directives))
 	}
 
 	result, err := compiler.Compile(text.Code, options)
@@ -52,9 +51,9 @@ func (b *builder) compileTemplate() {
 	b.Outline = b.template.outline
 	maps.Copy(b.usedNames, result.Names)
 	if b.Config.AutoImport != nil {
-		b.template.imports = b.Config.AutoImport(slices.Sorted(maps.Keys(names.tags)), slices.Sorted(maps.Keys(names.directives)))
+		b.template.imports = b.Config.AutoImport(slices.Sorted(maps.Keys(tags)), slices.Sorted(maps.Keys(directives)))
 	}
-	b.ImportsOthers = b.usedNames["require"] || len(b.template.imports) > 0 || b.Config.ClientGlobal != "" && strings.Contains(text.Code, "import")
+	b.ImportsOthers = b.usedNames["require"] || len(b.template.imports) > 0 || b.ImportsOthers
 	if block.Src() != "" {
 		var out source.Buffer
 		out.Write("export default [")
@@ -65,18 +64,15 @@ func (b *builder) compileTemplate() {
 	}
 }
 
-// usedNames holds the tags and the directives of a template.
-type usedNames struct{ tags, directives map[string]bool }
-
-func (u *usedNames) collector() compiler.Hook {
-	*u = usedNames{map[string]bool{}, map[string]bool{}}
+// nameCollector returns a hook that notes the tags and the directives of a template.
+func nameCollector(tags, directives map[string]bool) compiler.Hook {
 	return compiler.Hook{Pure: true, Close: func(el *compiler.Element) error {
-		u.tags[el.Tag] = true
+		tags[el.Tag] = true
 		if el.Is != nil && el.Is.Literal {
-			u.tags[el.Is.Code] = true
+			tags[el.Is.Code] = true
 		}
 		for _, d := range el.Directives {
-			u.directives[d.Name] = true
+			directives[d.Name] = true
 		}
 		return nil
 	}}

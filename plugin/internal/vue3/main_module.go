@@ -1,6 +1,7 @@
 package vue3
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -126,7 +127,7 @@ func (b *builder) nameOptions() (options string) {
 
 // styleOptions returns the imports of the styles, and the options that take their values, each followed by a comma.
 func (b *builder) styleOptions() (imports, options string) {
-	var texts, members []string
+	var texts []string
 	classes := map[string][]string{}
 	for i, s := range b.Styles {
 		local := "__style" + strconv.Itoa(i)
@@ -136,9 +137,6 @@ func (b *builder) styleOptions() (imports, options string) {
 			texts = append(texts, local)
 			imports += "import " + local + " from " + request + ";\n"
 		case s.ModuleName != "":
-			if !slices.Contains(members, s.ModuleName) {
-				members = append(members, s.ModuleName)
-			}
 			classes[s.ModuleName] = append(classes[s.ModuleName], local)
 			// The first import keeps the rules in the bundle, whether or not the names are used.
 			imports += "import " + request + ";\nimport " + local + " from " + request + ";\n"
@@ -149,12 +147,12 @@ func (b *builder) styleOptions() (imports, options string) {
 	if len(texts) > 0 {
 		options += "styles: [" + strings.Join(texts, ", ") + "], "
 	}
-	if len(members) == 0 {
+	if len(classes) == 0 {
 		return imports, options
 	}
 	imports += `import {mergeClasses as __mergeClasses} from "` + component.RuntimeImport + "\";\n"
 	options += "__cssModules: {"
-	for _, member := range members {
+	for _, member := range slices.Sorted(maps.Keys(classes)) {
 		options += source.Quote(member) + ": /* @__PURE__ */ __mergeClasses(" + strings.Join(classes[member], ", ") + "), "
 	}
 	return imports, options + "}, "

@@ -52,8 +52,7 @@ func (b *builder) hasSetup() bool { return b.script != nil && b.Descriptor.Scrip
 
 // importsScript reports whether the script must be a module of its own, just as it is.
 func (b *builder) importsScript() bool {
-	block := b.Descriptor.Script
-	return block != nil && (block.Src() != "" || b.script == nil && b.Script.Code.Code != "")
+	return b.HasScriptSource() || b.script == nil && b.Script.Code.Code != ""
 }
 
 // isPrivate reports whether nothing but the main module can hold the component. Only then may it be

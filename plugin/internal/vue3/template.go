@@ -70,7 +70,7 @@ func (b *builder) compileTemplate(bindings []style.Binding) {
 		return
 	}
 	b.template = &compiledTemplate{result, text, path}
-	b.ImportsOthers = len(result.Assets) > 0 || b.Config.ClientGlobal != "" && (strings.Contains(text.Code, "import") || strings.Contains(text.Code, "require"))
+	b.ImportsOthers = b.ImportsOthers || len(result.Assets) > 0
 }
 
 // withLineFeeds turns CRLF into LF, as a browser does before it parses HTML. Vue would keep it in attributes.
