@@ -65,7 +65,7 @@ type vueVersion struct {
 	origin string // what says so, as the start of a sentence that ends in the version
 }
 
-var versionPattern = regexp.MustCompile(`^[\^~=v ]*(\d+)(?:\.(\d+))?(?:\.(\d+))?`)
+var versionPattern = regexp.MustCompile(`^[\^~>=v ]*(\d+)(?:\.(\d+))?(?:\.(\d+))?`)
 
 // parse takes a number that is missing to be the latest.
 func (v vueVersion) parse() (version compiler3.Version, ok bool) {

@@ -36,7 +36,7 @@ func TestTheVueIsChosenFromThePackage(t *testing.T) {
 		"an alias of a path":   {files: testkit.Files{"node_modules/vue/package.json": three, "vendor/vue/package.json": two}, alias: "./vendor/vue/dist/vue.js", want: 2},
 		"an alias of a shim":   {files: testkit.Files{"node_modules/vue/package.json": three, "package.json": `{"name":"app","version":"2.7.0"}`}, alias: "./shim.js", want: 3},
 		"the option":           {files: testkit.Files{"node_modules/vue/package.json": two}, option: "3", want: 3},
-		"a peer, not on disk":  {files: testkit.Files{"package.json": `{"peerDependencies":{"vue":"^3.2.0"}}`}, want: 3},
+		"a peer, not on disk":  {files: testkit.Files{"package.json": `{"peerDependencies":{"vue":">=3.2.0"}}`}, want: 3},
 		"a prerelease of next": {files: testkit.Files{"node_modules/vue/package.json": `{"version":"3.6.0-beta.1"}`}, want: 3},
 	} {
 		p := testkit.NewProject(t, test.files)
