@@ -9,7 +9,9 @@ import (
 // openElement starts an element and reads the directives that its children depend on.
 func (p *parser) openElement(token *html.Token) {
 	el := p.elements.One()
-	*el = Element{Range: Range{token.Start, token.End}, Tag: token.Name, Attrs: p.attributes(token.Attrs)}
+	el.Range = Range{token.Start, token.End}
+	el.Tag = token.Name
+	el.Attrs = p.attributes(token.Attrs)
 	if parent := p.current(); parent != nil {
 		el.Parent = parent.Element
 		el.foreign = parent.foreign

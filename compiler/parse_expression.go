@@ -11,13 +11,16 @@ import (
 
 func (p *parser) expression(code string, at Range, form js.Form) *Expression {
 	e := p.expressions.One()
-	*e = Expression{Range: at, Code: code}
+	e.Range = at
+	e.Code = code
 	return p.read(e, form)
 }
 
 func (p *parser) literalAt(text string, at Range) *Expression {
 	e := p.expressions.One()
-	*e = Expression{Range: at, Code: text, Literal: true}
+	e.Range = at
+	e.Code = text
+	e.Literal = true
 	return e
 }
 

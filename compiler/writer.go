@@ -17,7 +17,15 @@ type piece struct {
 	mappings []Mapping
 }
 
-func (g *generator) write(code string) { g.out = append(g.out, code...) }
+// write appends code. A plain append would also store the buffer's pointer, which is slow while the collector runs.
+func (g *generator) write(code string) {
+	if n := len(g.out); n+len(code) <= cap(g.out) {
+		g.out = g.out[:n+len(code)]
+		copy(g.out[n:], code)
+	} else {
+		g.out = append(g.out, code...)
+	}
+}
 
 func (g *generator) number(n int) { g.out = strconv.AppendInt(g.out, int64(n), 10) }
 
