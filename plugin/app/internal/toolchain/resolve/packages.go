@@ -14,7 +14,7 @@ import (
 func (r *resolver) redirectPackage(s search) redirect {
 	name, rest := paths.SplitPackage(s.request)
 	inPackage := paths.InPackage(s.dir + "/")
-	isHidden := !inPackage && r.hidden.get(name, r.isInRoot)
+	isHidden := !inPackage && r.hidden.Get(name, func() bool { return r.isInRoot(name) })
 	isOptional := inPackage && r.MissingPeer != "" && r.isOptionalPeer(name, s.dir)
 	mayBeUnexported := r.IgnoreExports && rest != ""
 	mayBeUMD := r.ModuleBeforeUMD && rest == "" && !s.isRequire
@@ -22,7 +22,7 @@ func (r *resolver) redirectPackage(s search) redirect {
 		return redirect{}
 	}
 	for folder := range paths.InModules(name, s.dir) {
-		switch p := r.packages.get(folder, paths.ReadPackage); {
+		switch p := r.packageIn(folder); {
 		case p == nil:
 			continue
 		case mayBeUnexported && !mayExport(p, "./"+rest):
@@ -42,6 +42,10 @@ func (r *resolver) redirectPackage(s search) redirect {
 	return redirect{}
 }
 
+func (r *resolver) packageIn(folder string) *paths.Package {
+	return r.packages.Get(folder, func() *paths.Package { return paths.ReadPackage(folder) })
+}
+
 // isInRoot reports whether a root holds something that has a package's name.
 func (r *resolver) isInRoot(name string) bool {
 	return slices.ContainsFunc(r.Roots, func(root string) bool {
@@ -56,7 +60,7 @@ func (r *resolver) isOptionalPeer(name, dir string) bool {
 	slashed := filepath.ToSlash(dir) + "/"
 	start := strings.LastIndex(slashed, modules) + len(modules)
 	owner, _ := paths.SplitPackage(slashed[start:])
-	p := r.packages.get(filepath.FromSlash(slashed[:start]+owner), paths.ReadPackage)
+	p := r.packageIn(filepath.FromSlash(slashed[:start] + owner))
 	if p == nil {
 		return false
 	}

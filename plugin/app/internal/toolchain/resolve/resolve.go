@@ -5,11 +5,12 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/plugin/internal/callback"
+	"github.com/esvue/esvue/plugin/internal/memo"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
@@ -58,36 +59,23 @@ const missingPeers = "esvue-missing-peer"
 // A resolver remembers what it has seen on the disk, during one build.
 type resolver struct {
 	Config
-	shadowed  memo[string, bool]           // by path with no extension
-	hidden    memo[string, bool]           // by the name of a package
-	redirects memo[search, redirect]       // of requests for packages
-	packages  memo[string, *paths.Package] // by folder
-}
-
-type memo[K comparable, V any] struct{ sync.Map }
-
-func (m *memo[K, V]) get(key K, compute func(K) V) V {
-	stored, ok := m.Load(key)
-	if !ok {
-		stored, _ = m.LoadOrStore(key, compute(key))
-	}
-	value, _ := stored.(V)
-	return value
+	shadowed  memo.Map[string, bool]           // by path with no extension
+	hidden    memo.Map[string, bool]           // by the name of a package
+	redirects memo.Map[search, redirect]       // of requests for packages
+	packages  memo.Map[string, *paths.Package] // by folder
 }
 
 // Plugin returns the esbuild plugin.
 func (c Config) Plugin() api.Plugin {
 	return api.Plugin{Name: "esvue-app", Setup: func(build api.PluginBuild) {
-		r := &resolver{Config: c}
+		var current atomic.Pointer[resolver] // other plugins may resolve while a build starts
+		current.Store(&resolver{Config: c})
 		build.OnStart(func() (api.OnStartResult, error) {
-			r.shadowed.Clear()
-			r.hidden.Clear()
-			r.redirects.Clear()
-			r.packages.Clear()
+			current.Store(&resolver{Config: c})
 			return api.OnStartResult{}, nil
 		})
 		build.OnResolve(api.OnResolveOptions{Filter: callback.Everything}, callback.Guard(func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-			return r.resolve(build, args), nil
+			return current.Load().resolve(build, args), nil
 		}))
 		build.OnLoad(api.OnLoadOptions{Filter: callback.Everything, Namespace: missingPeers}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
 			return api.OnLoadResult{Contents: &c.MissingPeer}, nil
@@ -142,14 +130,14 @@ func (r *resolver) redirect(s search) redirect {
 	file := r.Aliases.Locate(s.request, s.dir)
 	target, isAlias := r.Aliases.Apply(s.request)
 	switch {
-	case file != "" && r.shadowed.get(file, r.isShadowedFolder):
+	case file != "" && r.shadowed.Get(file, func() bool { return r.isShadowedFolder(file) }):
 		return redirect{request: "./", dir: file}
 	case isAlias && strings.HasPrefix(s.request, "/"):
 		return redirect{request: target, dir: s.dir}
 	case isAlias || file != "":
 		return redirect{}
 	}
-	return r.redirects.get(s, r.redirectPackage)
+	return r.redirects.Get(s, func() redirect { return r.redirectPackage(s) })
 }
 
 // isShadowedFolder reports whether esbuild would take a file in the place of a folder that the tool takes.
