@@ -103,7 +103,7 @@ func (c *Code) operatorShape(r js.Range) (shape Shape, found bool) {
 func (c *Code) Unwrap(r js.Range) js.Range {
 	for {
 		r = c.WithoutParentheses(r)
-		if !c.IsTS || r.Len() < 2 {
+		if !c.IsTS || r.Len() < 2 || r.To > len(c.List) {
 			return r
 		}
 		inner := c.withoutType(r)
