@@ -124,7 +124,7 @@ func (w *walker) unary(i int) int {
 	}
 	for prefix := i - 1; prefix >= start && w.functions == 0; prefix-- {
 		if w.Type(prefix) == syntax.AwaitToken {
-			w.Awaits = append(w.Awaits, Await{Range: js.Range{From: prefix, To: end}, NeedsSemicolon: prefix == start && followsStatement})
+			w.Awaits = append(w.Awaits, Await{Range: js.Range{From: prefix, To: min(end, len(w.List))}, NeedsSemicolon: prefix == start && followsStatement})
 		}
 	}
 	return end

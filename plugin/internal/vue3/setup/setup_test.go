@@ -266,6 +266,7 @@ func FuzzSetup(f *testing.F) {
 	for marked := range errorCases {
 		f.Add("", strings.ReplaceAll(marked, "‸", ""))
 	}
+	f.Add("", "{ await @ }")
 	f.Fuzz(func(t *testing.T, plain, setup string) {
 		for _, dialect := range []js.Dialect{0, js.TS} {
 			input := setupOf(setup)
