@@ -75,13 +75,17 @@ func startExample(t *testing.T, program, dir string, flags ...string) string {
 	}
 	address := probe.Addr().String()
 	probe.Close()
-	cmd := exec.CommandContext(t.Context(), program, append(flags, "-address", address)...)
+	cmd := exec.Command(program, append(flags, "-address", address)...)
 	cmd.Dir = dir
 	cmd.Stderr = os.Stderr
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = cmd.Wait() }) // the end of the test kills it
+	// A cleanup, so that the pages close first and do not see their server go.
+	t.Cleanup(func() {
+		_ = cmd.Process.Kill() // it fails only if the program has ended
+		_ = cmd.Wait()
+	})
 	for range 1200 {
 		if connection, err := net.Dial("tcp", address); err == nil {
 			connection.Close()
