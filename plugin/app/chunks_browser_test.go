@@ -201,3 +201,30 @@ export const views = [() => import('./Shown.vue'), () => import('./Hidden.vue')]
 		t.Error(html)
 	}
 }
+
+func TestVue3ServerRendererReadsTheManifest(t *testing.T) {
+	t.Parallel()
+	p := testkit.NewProject(t, testkit.Txtar(`
+-- package.json --
+{ "dependencies": { "vue": "^3.5.0" } }
+-- esvue.json --
+{ "ssrManifest": ".vite/ssr-manifest.json" }
+-- src/main.js --
+export const views = [() => import('./Shown.vue'), () => import('./Hidden.vue')]
+-- src/Shown.vue --
+<template><p>shown</p></template><style>p { top: 1px }</style>
+-- src/Hidden.vue --
+<template><p>hidden</p></template>
+`)).LinkPackagesOf("testdata/vue3")
+	build(t, app.Options{Dir: p.Dir})
+	server := build(t, app.Options{Dir: p.Dir, NoWrite: true, Esbuild: func(o *api.BuildOptions) {
+		o.EntryPoints, o.Platform, o.Packages = []string{"src/Shown.vue"}, api.PlatformNode, api.PackagesExternal
+	}})
+	p.Write("server.cjs", joined(server, ".js"))
+	urls := p.Node(`const manifest = require('./dist/.vite/ssr-manifest.json'), context = {}
+		require('vue/server-renderer').renderToString(require('vue').createSSRApp(require('./server.cjs').default), context)
+			.then(() => console.log([...context.modules].flatMap(id => manifest[id]).join(' ')))`)
+	if got := withoutHashes(strings.Fields(urls)); got != "/assets/Shown.css /assets/Shown.js /assets/chunk.js" {
+		t.Errorf("the page would preload %s", got)
+	}
+}
