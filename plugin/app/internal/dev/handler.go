@@ -34,7 +34,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		serveOutput(w, r, name, content)
 	case proxied != nil:
 		proxied.ServeHTTP(w, r)
-	case routes.Backend != nil && !(isRead && routes.isPublic(r.URL.Path)):
+	case routes.Backend != nil && (!isRead || !routes.isPublic(r.URL.Path)):
 		s.serveBackend(w, r, routes)
 	case isOurs && isRead && !web.IsHidden(name):
 		s.serveFile(w, r, routes, name)
@@ -49,7 +49,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (routes *Routes) proxyFor(r *http.Request) http.Handler {
 	handler := routes.Proxy.Find(r)
 	yields := routes.PublicBeforeProxy
-	if handler == nil && (r.Method != http.MethodGet || !strings.Contains(cmp.Or(r.Header.Get("Accept"), "text/html"), "text/html") || r.Header.Get("Upgrade") != "") {
+	acceptsHTML := strings.Contains(cmp.Or(r.Header.Get("Accept"), "text/html"), "text/html")
+	isForPage := r.Method == http.MethodGet && acceptsHTML && r.Header.Get("Upgrade") == ""
+	if handler == nil && !isForPage {
 		handler = routes.Proxy.Fallback(nil)
 		yields = true
 	}

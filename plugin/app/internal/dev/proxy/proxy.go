@@ -139,7 +139,7 @@ func matcher(key string, rule Rule) (func(*url.URL) bool, error) {
 // Find returns the handler for a request, or nil if no key matches it.
 func (t Table) Find(request *http.Request) http.Handler {
 	for _, r := range t {
-		if r.matches(request.URL) && !(r.NoSockets && isSocket(request)) {
+		if r.matches(request.URL) && (!r.NoSockets || !isSocket(request)) {
 			return r
 		}
 	}

@@ -3,6 +3,7 @@ package updates
 import (
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -52,17 +53,17 @@ func (t *Tracker) compile(script extension.Script, path string) *Module {
 	for _, c := range s.calls {
 		edits = append(edits, source.Edit{Start: c.start, End: c.end, Text: need(c.function + ":" + l.key(c.request, script.Path))})
 	}
-	start := "(function(require,module,exports,__hotLink){"
+	start := []string{"(function(require,module,exports,__hotLink){"}
 	if s.isModule || t.Strict && !paths.InPackage(path) {
-		start += `"use strict";`
+		start = append(start, `"use strict";`)
 	}
 	define := l.definitionsFor(script.Code.Code)
 	for i, name := range s.globals {
 		define[name] = "__hotGlobal" + strconv.Itoa(i)
-		start += "var " + define[name] + "=" + need("global:"+name) + ";"
+		start = append(start, "var ", define[name], "=", need("global:"+name), ";")
 	}
 	script.Code = l.withContext(script, s, edits)
-	code := t.toFunction(script, path, define, start)
+	code := t.toFunction(script, path, define, strings.Join(start, ""))
 	if code == nil || s.broken {
 		return nil
 	}

@@ -80,7 +80,7 @@ func (t *Tracker) Configure(config Config) {
 	t.Config = config
 	t.linker.define = config.Options.Define
 	injected := t.linker.summarize(extension.Script{Code: source.Text{Code: config.Injected}}).exports
-	t.linker.injected = append(injected, "__webpack_public_path__", "__webpack_nonce__") // the chunks' loader supplies these two
+	t.linker.injected = append([]string{"__webpack_public_path__", "__webpack_nonce__"}, injected...) // the chunks' loader supplies these two
 }
 
 // Client returns the scripts that update components in a page, or nil if there are none.
