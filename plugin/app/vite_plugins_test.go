@@ -4,6 +4,7 @@ package app_test
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,9 +33,7 @@ import vue from '@vitejs/plugin-vue'
 ` + imports + `
 export default { plugins: [` + plugins + `] }
 `)
-	for name, content := range testkit.Txtar(archive) {
-		files[name] = content
-	}
+	maps.Copy(files, testkit.Txtar(archive))
 	return testkit.NewProject(t, files).LinkPackagesOf("testdata/vite")
 }
 
@@ -293,7 +292,12 @@ func TestHostedOutputFollowsEdits(t *testing.T) {
 			}
 		})
 	}()
-	defer func() { stop(); <-stopped }()
+	defer func() {
+		stop()
+		if err := <-stopped; err != nil {
+			t.Error(err)
+		}
+	}()
 	await := func(text string) {
 		t.Helper()
 		for last := ""; !strings.Contains(last, text); {

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain"
@@ -190,6 +191,9 @@ func (h *Host) configError(message string) source.Diagnostic {
 	return file.Errorf(0, 0, "%s", message)
 }
 
+// patience is how long one hook may take. Those that work on the whole output, such as Workbox, can need minutes.
+const patience = 5 * time.Minute
+
 func (h *Host) startNode() (*node.Process, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -199,7 +203,7 @@ func (h *Host) startNode() (*node.Process, error) {
 	if h.process != nil && h.process.Alive() {
 		return h.process, nil
 	}
-	process, err := node.Start(node.Options{Dir: h.config.Root, Env: h.config.Env})
+	process, err := node.Start(node.Options{Dir: h.config.Root, Env: h.config.Env, Timeout: patience})
 	h.process = process
 	return process, err
 }
