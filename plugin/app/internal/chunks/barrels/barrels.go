@@ -8,7 +8,6 @@ package barrels
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -46,12 +45,12 @@ type file struct {
 	read     func() exports
 }
 
-// Expand returns a package's script with the names in place of each star, where it can be sure of them.
+// Expand returns a library's script with the names in place of each star, where it can be sure of them.
 func (e *Expander) Expand(path string, code source.Text) source.Text {
-	if !paths.InPackage(path) || !isScript(path) || !mayHaveStar(code.Code) || !e.mayDrop(path) {
+	if !isScript(path) || !mayHaveStar(code.Code) || !e.mayDrop(path) {
 		return code
 	}
-	own := readExports(code.Code)
+	own := readExports(code.Code, path)
 	if !own.known {
 		return code
 	}
@@ -74,6 +73,9 @@ func (e *Expander) Expand(path string, code source.Text) source.Text {
 		}
 		var names []string
 		for _, name := range lists[i] {
+			if taken[name] && isTypeScript(path) {
+				return code // one may be a type and the other a value, which do not hide each other
+			}
 			if !taken[name] {
 				names = append(names, name)
 			}
@@ -89,17 +91,15 @@ func mayHaveStar(code string) bool {
 }
 
 func isScript(path string) bool {
-	return strings.HasSuffix(path, ".js") || strings.HasSuffix(path, ".mjs")
+	return strings.HasSuffix(path, ".js") || strings.HasSuffix(path, ".mjs") || isTypeScript(path)
 }
+
+func isTypeScript(path string) bool { return strings.HasSuffix(path, ".ts") }
 
 // mayDrop reports whether a file's package says which of its files have side effects.
 // One that swaps files for browsers is left alone, as locate does not follow that.
 func (e *Expander) mayDrop(path string) bool {
-	const modules = "node_modules/"
-	slashed := filepath.ToSlash(path)
-	start := strings.LastIndex(slashed, modules) + len(modules)
-	name, _ := paths.SplitPackage(slashed[start:])
-	dir := path[:start+len(name)]
+	dir := packageOf(path)
 	if known, ok := e.packages.Load(dir); ok {
 		return known.(bool)
 	}
@@ -116,23 +116,57 @@ func (e *Expander) mayDrop(path string) bool {
 	return may
 }
 
+// packageOf returns the folder of the installed package that holds a file, or else of the nearest package.json.
+func packageOf(path string) string {
+	const modules = "node_modules/"
+	slashed := filepath.ToSlash(path)
+	if at := strings.LastIndex(slashed, "/"+modules); at >= 0 {
+		start := at + 1 + len(modules)
+		name, _ := paths.SplitPackage(slashed[start:])
+		return path[:start+len(name)]
+	}
+	for dir := range paths.Ancestors(filepath.Dir(path)) {
+		if paths.IsFile(filepath.Join(dir, "package.json")) {
+			return dir
+		}
+	}
+	return filepath.Dir(path)
+}
+
 // locate returns the one script that a relative request can mean, or "".
 func locate(request, importer string) string {
-	if !paths.IsRelative(request) {
+	base := filepath.Join(filepath.Dir(importer), request)
+	// Only in TypeScript does esbuild let a list of exports name what turns out to be a type.
+	if !paths.IsRelative(request) || isTypeScript(base) && !isTypeScript(importer) {
 		return ""
 	}
-	base := filepath.Join(filepath.Dir(importer), request)
-	if isScript(base) {
+	extensions := []string{".js", ".mjs"}
+	if isTypeScript(importer) {
+		extensions = append(extensions, ".ts")
+	}
+	switch {
+	case isTypeScript(importer) && strings.HasSuffix(base, ".js") && isMissing(base):
+		return strings.TrimSuffix(base, ".js") + ".ts"
+	case isScript(base):
 		return base
 	}
-	found := slices.DeleteFunc([]string{base + ".js", base + ".mjs"}, isMissing)
+	found := withExtensions(base, extensions)
 	if len(found) == 0 && isMissing(filepath.Join(base, "package.json")) {
-		found = slices.DeleteFunc([]string{filepath.Join(base, "index.js"), filepath.Join(base, "index.mjs")}, isMissing)
+		found = withExtensions(filepath.Join(base, "index"), extensions)
 	}
 	if len(found) != 1 {
 		return ""
 	}
 	return found[0]
+}
+
+func withExtensions(base string, extensions []string) (files []string) {
+	for _, extension := range extensions {
+		if !isMissing(base + extension) {
+			files = append(files, base+extension)
+		}
+	}
+	return files
 }
 
 func isMissing(path string) bool { return !paths.IsFile(path) }
@@ -146,7 +180,7 @@ func (e *Expander) namesOf(path string, above map[string]bool) []string {
 	}
 	next := &file{info.ModTime(), info.Size(), sync.OnceValue(func() exports {
 		content, _ := os.ReadFile(path) // if it cannot be read, it has no known exports
-		return readExports(string(content))
+		return readExports(string(content), path)
 	})}
 	stored, _ := e.files.LoadOrStore(path, next)
 	if known := stored.(*file); known.modified.Equal(next.modified) && known.size == next.size {
@@ -171,8 +205,12 @@ func (e *Expander) namesOf(path string, above map[string]bool) []string {
 	return names
 }
 
-func readExports(code string) (found exports) {
-	js.PeekModule(code, 0, func(t *js.Tokens, err error) {
+func readExports(code, path string) (found exports) {
+	var dialect js.Dialect
+	if isTypeScript(path) {
+		dialect = js.TS
+	}
+	js.PeekModule(code, dialect, func(t *js.Tokens, err error) {
 		if err != nil {
 			return
 		}
@@ -193,28 +231,38 @@ func readExports(code string) (found exports) {
 func (e *exports) add(t *js.Tokens, i int) bool {
 	if statement, ok := t.ImportAt(i); ok {
 		for _, s := range statement.Specifiers {
-			if s.Name == "*" && s.Len() == 0 {
+			switch {
+			case statement.TypeOnly || s.TypeOnly:
+			case s.Name == "*" && s.Len() == 0:
 				e.stars = append(e.stars, star{statement.Module, t.List[i+1].Start, t.List[i+1].End})
-			} else if s.Alias != "default" {
+			case s.Alias != "default":
 				e.names = append(e.names, strings.Clone(t.Text(s.To-1)))
 			}
 		}
 		return true
 	}
 	name := t.Skip(i+1, syntax.AsyncToken)
-	switch t.Type(name) {
-	case syntax.DefaultToken:
+	if t.Text(name) == "abstract" || t.Text(name+1) == "enum" { // abstract class, const enum
+		name++
+	}
+	switch t.Text(name) {
+	case "default", "type", "interface", "declare":
 		return true
-	case syntax.FunctionToken, syntax.ClassToken:
+	case "function", "class", "enum", "namespace":
 		name = t.Skip(name+1, syntax.MulToken)
-	default: // var, let or const
+	case "var", "let", "const":
 		name++
 		for at := name; at < len(t.List) && t.Type(at) != syntax.SemicolonToken && t.Type(at) != syntax.ExportToken; at = t.Next(at) {
 			if t.Type(at) == syntax.CommaToken {
 				return false
 			}
 		}
+	default:
+		return false
 	}
-	e.names = append(e.names, strings.Clone(t.Text(name)))
+	isOverload := len(e.names) > 0 && e.names[len(e.names)-1] == t.Text(name)
+	if !isOverload {
+		e.names = append(e.names, strings.Clone(t.Text(name)))
+	}
 	return t.IsName(name)
 }
