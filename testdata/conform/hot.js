@@ -70,7 +70,8 @@ async function measure(browser, command) {
   const port = await freePort()
   const [program, ...args] = command(port)
   const started = Date.now()
-  const server = spawn(program, args, { cwd: dir, stdio: ['ignore', 'ignore', 'inherit'] })
+  const env = { ...process.env, NODE_ENV: undefined } // the workload's compiler has set it to production
+  const server = spawn(program, args, { cwd: dir, env, stdio: ['ignore', 'ignore', 'inherit'] })
   const page = await browser.newPage()
   try {
     const url = `http://127.0.0.1:${port}/`
