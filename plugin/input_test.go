@@ -11,10 +11,10 @@ import (
 	"github.com/esvue/esvue/plugin"
 )
 
-func buildOne(t *testing.T, name, content string) api.BuildResult {
+func buildOne(t *testing.T, content string) api.BuildResult {
 	t.Helper()
-	p := testkit.NewProject(t, testkit.Files{name: content})
-	return api.Build(p.Options(entryBuild(name, plugin.Options{})))
+	p := testkit.NewProject(t, testkit.Files{"A.vue": content})
+	return api.Build(p.Options(entryBuild("A.vue", plugin.Options{})))
 }
 
 // Let through, most of these would overflow esbuild's stack, which ends the process.
@@ -58,7 +58,7 @@ func TestDeepInputIsRefused(t *testing.T) {
 
 func TestAnUnfinishedScriptIsAnError(t *testing.T) {
 	for _, ending := range []string{"/* a }", "if (a)"} {
-		result := buildOne(t, "A.vue", "<template><p/></template>\n<script>\nexport default {}\n"+ending+"</script>")
+		result := buildOne(t, "<template><p/></template>\n<script>\nexport default {}\n"+ending+"</script>")
 		if len(result.Errors) != 1 || result.Errors[0].Location.Line != 4 {
 			t.Errorf("%s: got %q", ending, placesOf(result.Errors))
 		}
@@ -66,7 +66,7 @@ func TestAnUnfinishedScriptIsAnError(t *testing.T) {
 }
 
 func TestErrorsQuoteNoGeneratedCode(t *testing.T) {
-	result := buildOne(t, "A.vue", "<template><p>{{ a b }}</p></template><style scoped>a {</style>")
+	result := buildOne(t, "<template><p>{{ a b }}</p></template><style scoped>a {</style>")
 	if len(result.Errors) != 2 || slices.ContainsFunc(result.Errors, func(m api.Message) bool { return len(m.Notes) > 0 }) {
 		t.Errorf("got %+v", result.Errors)
 	}
@@ -87,10 +87,10 @@ func TestEscapesInAssetURLs(t *testing.T) {
 }
 
 func TestOtherEncodingsAreNamed(t *testing.T) {
-	if errors := buildOne(t, "A.vue", "\xff\xfe<\x00a\x00/\x00>\x00").Errors; len(errors) != 1 || !strings.Contains(errors[0].Text, "UTF-16") {
+	if errors := buildOne(t, "\xff\xfe<\x00a\x00/\x00>\x00").Errors; len(errors) != 1 || !strings.Contains(errors[0].Text, "UTF-16") {
 		t.Errorf("got %v", errors)
 	}
-	result := buildOne(t, "A.vue", "<template>\n<p>caf\xe9</p></template>")
+	result := buildOne(t, "<template>\n<p>caf\xe9</p></template>")
 	if len(result.Errors) > 0 || !slices.Equal(placesOf(result.Warnings), []string{"A.vue:2:6 <p>caf\xe9</p></template>"}) {
 		t.Errorf("got %q and %q", placesOf(result.Errors), placesOf(result.Warnings))
 	}

@@ -73,16 +73,20 @@ func (b *builder) compileTemplate(bindings []style.Binding) {
 	b.ImportsOthers = b.ImportsOthers || len(result.Assets) > 0
 }
 
-// withLineFeeds turns CRLF into LF, as a browser does before it parses HTML. Vue would keep it in attributes.
+// withLineFeeds ends every line with LF, as a browser does before it parses HTML. Vue would keep CR in attributes.
 func withLineFeeds(text source.Text) source.Text {
 	var edits []source.Edit
-	for at := 0; ; at += 2 {
-		skipped := strings.Index(text.Code[at:], "\r\n")
+	for at := 0; ; at++ {
+		skipped := strings.IndexByte(text.Code[at:], '\r')
 		if skipped < 0 {
 			return text.Edit(edits)
 		}
 		at += skipped
-		edits = append(edits, source.Edit{Start: at, End: at + 1})
+		edit := source.Edit{Start: at, End: at + 1}
+		if !strings.HasPrefix(text.Code[at+1:], "\n") {
+			edit.Text = "\n"
+		}
+		edits = append(edits, edit)
 	}
 }
 
