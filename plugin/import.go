@@ -49,7 +49,7 @@ func (s *session) resolveByCase(args api.OnResolveArgs) (api.OnResolveResult, er
 		return api.OnResolveResult{}, nil
 	}
 	dir := filepath.Dir(path)
-	namesakes := s.current.namesakes.get(dir, func() map[string]bool { return namesakesIn(dir) })
+	namesakes := s.current.namesakes.Get(dir, func() map[string]bool { return namesakesIn(dir) })
 	if !namesakes[strings.ToLower(filepath.Base(path))] {
 		return api.OnResolveResult{}, nil
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/disk"
+	"github.com/esvue/esvue/plugin/internal/memo"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess"
 )
@@ -26,8 +27,8 @@ type inputs struct {
 
 // typeFiles holds the files that types have been imported from, while none of them can be expected to change.
 type typeFiles struct {
-	byRequest memo[[2]string, foundFile] // by the request and the importer's folder
-	byPath    memo[string, foundFile]
+	byRequest memo.Map[[2]string, foundFile] // by the request and the importer's folder
+	byPath    memo.Map[string, foundFile]
 	typeFinder
 }
 
@@ -101,12 +102,12 @@ func (in *inputs) findSource(specifier, dir string) foundFile {
 
 // findTypes remembers its answers, as the components of a library all import from the same few files.
 func (in *inputs) findTypes(specifier, dir string) foundFile {
-	return in.types.byRequest.get([2]string{specifier, dir}, func() foundFile {
+	return in.types.byRequest.Get([2]string{specifier, dir}, func() foundFile {
 		path := in.resolveTypes(specifier, dir)
 		if path == "" {
 			return foundFile{}
 		}
-		return in.types.byPath.get(path, func() foundFile {
+		return in.types.byPath.Get(path, func() foundFile {
 			file, err := disk.ReadFile(path)
 			return foundFile{path, file, err}
 		})

@@ -16,6 +16,7 @@ import (
 	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/emit"
 	"github.com/esvue/esvue/plugin/internal/extension"
+	"github.com/esvue/esvue/plugin/internal/memo"
 	"github.com/esvue/esvue/plugin/internal/messages"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess"
@@ -43,7 +44,7 @@ type session struct {
 	styles  *stylesheet.Loader
 
 	components    sync.Map // path → *compiled
-	scriptsByPath memo[string, bool]
+	scriptsByPath memo.Map[string, bool]
 	current       *buildState
 	starting      sync.RWMutex // guards current against a development server, which compiles beside builds
 }
@@ -52,8 +53,8 @@ type session struct {
 type buildState struct {
 	unusable  error // why no component can be compiled
 	vue       func() api.ResolveResult
-	spelling  func() string                 // of our own requests
-	namesakes memo[string, map[string]bool] // by folder
+	spelling  func() string                     // of our own requests
+	namesakes memo.Map[string, map[string]bool] // by folder
 	types     typeFiles
 }
 

@@ -94,7 +94,7 @@ func (s *session) reachesScript(request, path string) bool {
 	if len(s.build.InitialOptions.External) > 0 {
 		key = filepath.Dir(path)
 	}
-	return s.scriptsByPath.get(key, func() bool { return s.resolvesTo(request, path, path) })
+	return s.scriptsByPath.Get(key, func() bool { return s.resolvesTo(request, path, path) })
 }
 
 func (s *session) resolvesTo(request, importer, path string) bool {

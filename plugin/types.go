@@ -7,6 +7,7 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/disk"
+	"github.com/esvue/esvue/plugin/internal/memo"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/tsconfig"
 )
@@ -14,11 +15,11 @@ import (
 // A typeFinder finds the files that types are imported from. It remembers all that it learns, so it
 // serves while no file can be expected to change.
 type typeFinder struct {
-	files     memo[string, string]           // by a path that may lack its extension
-	packages  memo[string, *paths.Package]   // by their place in a node_modules folder
-	manifests memo[string, bool]             // whether a folder has a package.json
-	others    memo[[2]string, string]        // what esbuild has found, by the specifier and the folder of the importing package
-	configs   memo[string, *tsconfig.Config] // by the folders that they govern
+	files     memo.Map[string, string]           // by a path that may lack its extension
+	packages  memo.Map[string, *paths.Package]   // by their place in a node_modules folder
+	manifests memo.Map[string, bool]             // whether a folder has a package.json
+	others    memo.Map[[2]string, string]        // what esbuild has found, by the specifier and the folder of the importing package
+	configs   memo.Map[string, *tsconfig.Config] // by the folders that they govern
 }
 
 // resolveTypes finds the file that TypeScript would read for an import in dir, or returns "".
@@ -43,7 +44,7 @@ func (in *inputs) resolveTypes(specifier, dir string) string {
 		return found
 	}
 	root := in.packageFolder(dir)
-	return in.types.others.get([2]string{specifier, root}, func() string {
+	return in.types.others.Get([2]string{specifier, root}, func() string {
 		// esbuild also knows the "imports" of package.json and the host's resolvers, but each question takes long.
 		for _, suffix := range []string{"", ".d.ts", "/index.d.ts"} {
 			if path, ok := s.resolve(specifier+suffix, root); ok {
@@ -57,7 +58,7 @@ func (in *inputs) resolveTypes(specifier, dir string) string {
 // packageFolder returns the nearest folder with a package.json, or else dir itself.
 func (in *inputs) packageFolder(dir string) string {
 	for parent := range paths.Ancestors(dir) {
-		if in.types.manifests.get(parent, func() bool { return paths.IsFile(filepath.Join(parent, "package.json")) }) {
+		if in.types.manifests.Get(parent, func() bool { return paths.IsFile(filepath.Join(parent, "package.json")) }) {
 			return parent
 		}
 	}
@@ -66,7 +67,7 @@ func (in *inputs) packageFolder(dir string) string {
 
 // nearestConfig returns the tsconfig.json of a folder, or nil. In a monorepo each package has its own.
 func (in *inputs) nearestConfig(dir string) *tsconfig.Config {
-	return in.types.configs.get(dir, func() *tsconfig.Config {
+	return in.types.configs.Get(dir, func() *tsconfig.Config {
 		if path := filepath.Join(dir, "tsconfig.json"); paths.IsFile(path) {
 			config, _ := tsconfig.Load(path, readIfPresent) // esbuild reports one that is malformed
 			return config
@@ -126,7 +127,7 @@ func (in *inputs) typesAt(path string) string {
 	if path == "" {
 		return ""
 	}
-	return in.types.files.get(path, func() string {
+	return in.types.files.Get(path, func() string {
 		for _, candidate := range typeFilesFor(path) {
 			if paths.IsFile(candidate) {
 				return candidate
@@ -160,7 +161,7 @@ func (in *inputs) typesOfPackage(specifier, from string) string {
 	name, subpath := paths.SplitPackage(specifier)
 	for _, name := range []string{name, "@types/" + strings.Replace(strings.TrimPrefix(name, "@"), "/", "__", 1)} {
 		for dir := range paths.InModules(name, from) {
-			found := in.types.packages.get(dir, func() *paths.Package { return paths.ReadPackage(dir) })
+			found := in.types.packages.Get(dir, func() *paths.Package { return paths.ReadPackage(dir) })
 			if found == nil {
 				continue
 			}

@@ -2,7 +2,6 @@ package component
 
 import (
 	"encoding/hex"
-	"errors"
 	"path"
 	"strings"
 
@@ -29,8 +28,7 @@ func build(file *source.File, name string, config *Config, files Files) *Builder
 	c := &Component{File: file, Descriptor: descriptor, ID: identify(file, name, config)}
 	c.Main = Module{Path: file.Path, Dialect: js.DialectOf("js")}
 	b := &Builder{Component: c, Name: name, Config: config, Files: files}
-	faults, _ := errors.AsType[sfc.Diagnostics](err)
-	b.Fail(file.Text(), source.Diagnostics(source.Convert[source.Diagnostic](faults)).Err())
+	b.Fail(file.Text(), err)
 	b.checkEncoding()
 	b.readCustomBlocks()
 	config.Target.Compile(b)
