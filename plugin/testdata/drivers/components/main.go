@@ -9,6 +9,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/esvue/esvue/internal/source"
@@ -39,10 +40,13 @@ func (typesOnly) Template(text source.Text, _, _ string) (source.Text, error) {
 }
 
 func (t typesOnly) Types(request, importer string) (*source.File, error) {
-	if !paths.IsRelative(request) {
+	stem := filepath.Join(filepath.Dir(importer), strings.TrimSuffix(request, ".js"))
+	root, _, isInSource := strings.Cut(importer, "/src/")
+	if rest, isAliased := strings.CutPrefix(request, "@/"); isAliased && isInSource {
+		stem = filepath.Join(root, "src", rest)
+	} else if !paths.IsRelative(request) {
 		return nil, errors.ErrUnsupported
 	}
-	stem := filepath.Join(filepath.Dir(importer), request)
 	if file, ok := t.found[stem]; ok {
 		return file, nil
 	}
