@@ -22,6 +22,9 @@ function partsOf(code) {
   const stem = name => name.replace(/(?<=\D)\d+$/, '')
   const imported = new Map(program.body.flatMap(node => node.type === 'ImportDeclaration' && node.source.value.startsWith('vue') ? node.specifiers : [])
     .filter(specifier => specifier.imported).map(specifier => [specifier.local.name, specifier.imported.name]))
+  // Vue gives the one file of a srcset a second name, which changes nothing.
+  const isAlias = node => node.id.name?.startsWith('_hoisted_') && node.init.type === 'Identifier'
+  for (const node of program.body.flatMap(node => node.declarations ?? []).filter(isAlias)) imported.set(node.id.name, stem(node.init.name))
   const spell = ({ type, value }) => type.label === 'name' ? imported.get(value) ?? stem(value)
     : typeof value === 'string' && !type.keyword ? value.replace(/data-v-\w{8,}/g, 'data-v-ID') : String(value?.pattern ?? value ?? type.label)
   const text = ({ start, end }) => tokens.filter(token => token.start >= start && token.end <= end).map(spell).join(' ')
@@ -30,7 +33,7 @@ function partsOf(code) {
   const parts = { hoisted: '' }
   for (const node of nodesOf(program)) {
     const [first, second] = node.params?.map(param => stem(param.name ?? '')) ?? []
-    if (node.type === 'VariableDeclarator' && node.id.name?.startsWith('_hoisted_')) parts.hoisted += `${text(node.init)};`
+    if (node.type === 'VariableDeclarator' && node.id.name?.startsWith('_hoisted_') && !isAlias(node)) parts.hoisted += `${text(node.init)};`
     if (first === '_ctx' && (second === '_cache' || second === '_push')) parts.render ??= text(node.body)
     const field = name => node.properties?.find(property => property.key?.name === name)?.value
     if (node.type === 'ObjectExpression' && field('setup')?.params?.[0]?.name === '__props') {
