@@ -134,11 +134,18 @@ export default { components: { OwnPart: own, Shared: own, Button: own } }
 
 func TestFunctionalInTheScriptAlone(t *testing.T) {
 	t.Parallel()
-	p := testkit.NewProject(t, testkit.Files{
-		"A.vue": `<template><B word="hi"/></template><script>import B from './B.vue'; export default { components: { B } }</script>`,
-		"B.vue": `<template><p>{{ props.word }}</p></template><script>export default { functional: true, props: ['word'] }</script>`,
-	})
-	wantEqual(t, p.Component("A.vue", entryBuild("", plugin.Options{})).Render(), "<p>hi</p>")
+	for _, script := range []string{
+		`<script>export default { functional: true, props: ['word'] }</script>`,
+		`<script>const options = { functional: true, props: ['word'] }; export default options</script>`,
+		`<script src="./options.js"></script>`,
+	} {
+		p := testkit.NewProject(t, testkit.Files{
+			"A.vue":      `<template><B word="hi">!</B></template><script>import B from './B.vue'; export default { components: { B } }</script>`,
+			"B.vue":      `<template><p>{{ props.word }}<b><i>static</i></b><slot/></p></template>` + script,
+			"options.js": `export default { functional: true, props: ['word'] }`,
+		})
+		wantEqual(t, p.Component("A.vue", entryBuild("", plugin.Options{})).Render(), "<p>hi<b><i>static</i></b>!</p>")
+	}
 }
 
 func TestALocalNamedRequireLeavesAssetsAlone(t *testing.T) {

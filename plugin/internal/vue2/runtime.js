@@ -45,6 +45,18 @@ function beforeRender(options, hook) {
 }
 
 /**
+ * Runs a render function that was compiled for an instance on a functional component's context.
+ * @param {Function} render
+ */
+function onContext(render) {
+  return function (/** @type {unknown} */ _, /** @type {any} */ context) {
+    context._self = context
+    context._renderProxy = context
+    return render.call(context)
+  }
+}
+
+/**
  * @param {Component} component
  * @param {Function & {_withStripped?: boolean}} render
  * @param {Function[]} [staticRenderFns]
@@ -52,7 +64,8 @@ function beforeRender(options, hook) {
 export function withRender(component, render, staticRenderFns) {
   var options = optionsOf(component)
   render._withStripped = true
-  options.render = render
+  // The compiler cannot see functional: true in another file, or in a variable.
+  options.render = options.functional && !render.length ? onContext(render) : render
   options.staticRenderFns = staticRenderFns || []
   options._compiled = true
   return component
