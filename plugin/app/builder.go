@@ -109,7 +109,7 @@ func (b *builder) setup(build api.PluginBuild) {
 		b.inputs.Store(args.Path, false)
 		for _, s := range b.sites {
 			if s.pagePath == args.Path {
-				return s.loadInlineModule(args, emitter, b.forms.rewriter), nil
+				return s.loadInlineModule(args, emitter, b.forms), nil
 			}
 		}
 		return api.OnLoadResult{}, nil

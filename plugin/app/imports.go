@@ -12,6 +12,7 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/imports"
 	"github.com/esvue/esvue/plugin/app/internal/imports/modules"
 	"github.com/esvue/esvue/plugin/app/internal/vitehost"
+	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
@@ -61,6 +62,14 @@ func (f *importForms) attach(vue *vueConfig) {
 	if f.toolchain.Imports().RootURLsInTemplates && f.rewriter.AssetURLs {
 		vue.hooks.ImportsRootURL = f.isRootURL
 	}
+}
+
+// rewriteInline rewrites one of the module scripts that a page holds itself.
+func (f *importForms) rewriteInline(script extension.Script, index int) (extension.Rewritten, error) {
+	if f.host != nil {
+		return f.host.RewriteInline(script, index)
+	}
+	return f.rewriter.Rewrite(script)
 }
 
 // isRootURL reports whether a URL such as /logo.png names a public file, or a file of the project.

@@ -16,7 +16,6 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/chunks"
-	"github.com/esvue/esvue/plugin/app/internal/imports"
 	"github.com/esvue/esvue/plugin/app/internal/output"
 	"github.com/esvue/esvue/plugin/app/internal/page"
 	"github.com/esvue/esvue/plugin/app/internal/web"
@@ -193,7 +192,7 @@ func (b *builder) compileForPage(s *site, file string) ([]byte, error) {
 	return []byte(*result.Contents), nil
 }
 
-func (s *site) loadInlineModule(args api.OnLoadArgs, emitter *emit.Emitter, rewriter *imports.Config) api.OnLoadResult {
+func (s *site) loadInlineModule(args api.OnLoadArgs, emitter *emit.Emitter, forms *importForms) api.OnLoadResult {
 	number, ok := strings.CutPrefix(args.Suffix, inlineSuffix)
 	if !ok {
 		return api.OnLoadResult{}
@@ -202,9 +201,12 @@ func (s *site) loadInlineModule(args api.OnLoadArgs, emitter *emit.Emitter, rewr
 	if err != nil || index < 0 || index >= len(s.inline) {
 		return api.OnLoadResult{}
 	}
-	script, err := rewriter.Rewrite(extension.Script{Path: args.Path, Code: s.inline[index]})
+	script, err := forms.rewriteInline(extension.Script{Path: args.Path, Code: s.inline[index]}, index)
 	if err != nil {
 		return emitter.Failure(err)
 	}
-	return emitter.Result(args, script.Code, api.LoaderJS)
+	result := emitter.Result(args, script.Code, api.LoaderJS)
+	result.WatchFiles = script.WatchFiles
+	result.WatchDirs = script.WatchDirs
+	return result
 }

@@ -152,6 +152,15 @@ createApp(RouterView).use(createRouter({ history: createWebHistory(), routes: se
 `
 )
 
+func TestHostedPluginsSeeAPagesInlineModule(t *testing.T) {
+	t.Parallel()
+	const plugin = `{ name: 'word', enforce: 'pre', transform: (code, id) => id.endsWith('.js') ? code.replace('__WORD__', 'hosted') : null }`
+	openBuild(t, hostedProject(t, "", plugin, `
+-- index.html --
+<link rel="icon" href="data:,"><script type="module">document.title = '__WORD__'</script>
+`)).Wait("document.title", "hosted")
+}
+
 func TestCommonVitePlugins(t *testing.T) {
 	t.Parallel()
 	tab := openBuild(t, hostedProject(t, commonImports, commonPlugins, commonFiles))

@@ -99,6 +99,12 @@ func (h *Host) rewriteScript(module extension.Script) (extension.Rewritten, erro
 	return rewritten, err
 }
 
+// RewriteInline passes a page's inline module script through every plugin, under the id that Vite gives it.
+func (h *Host) RewriteInline(module extension.Script, index int) (extension.Rewritten, error) {
+	id := fmt.Sprintf("%s?html-proxy&index=%d.js", h.idOf(module.Path), index)
+	return h.finishScript(id, stage{Groups: allGroups}, module)
+}
+
 // finishScript passes a script through its last stage, and then through Config.Rewrite.
 func (h *Host) finishScript(id string, s stage, module extension.Script) (extension.Rewritten, error) {
 	r, err := h.transform(id, s, module.Code, module.Dialect&js.TS != 0)
