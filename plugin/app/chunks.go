@@ -39,7 +39,11 @@ func (p *project) appOptions() api.BuildOptions {
 	options.Splitting = options.Splitting && options.Format == api.FormatESModule
 	// The page runs classic scripts. Their loader does the waiting, so it works in any browser.
 	options.Supported = merged(map[string]bool{"top-level-await": true, "import-meta": false}, options.Supported)
-	options.Define = merged(map[string]string{"import.meta.url": "document.baseURI"}, options.Define)
+	define := map[string]string{"import.meta.url": "document.baseURI"}
+	if p.toolchain.Chunks().NoCurrentScript {
+		define["document.currentScript"] = "null"
+	}
+	options.Define = merged(define, options.Define)
 	options.PublicPath = normalPublicPath(options.PublicPath)
 	p.env["BASE_URL"] = options.PublicPath
 	return options

@@ -5,6 +5,9 @@ type ChunkRules struct {
 	// Modules makes each of the project's own scripts an ES module, and so strict, even if it
 	// imports and exports nothing. webpack leaves such a script sloppy.
 	Modules bool
+	// NoCurrentScript makes document.currentScript null, as it is in a module script. Given a script,
+	// libraries such as Ace look for their own files beside it.
+	NoCurrentScript bool
 	// BabelInterop makes the default import of a CommonJS module that is marked __esModule its
 	// exports.default under "type": "module" too. webpack follows Node there.
 	BabelInterop bool
@@ -19,5 +22,5 @@ func (t Toolchain) Chunks() ChunkRules {
 	if t.Tool != Vite {
 		return ChunkRules{}
 	}
-	return ChunkRules{Modules: true, BabelInterop: true, CallableNamespaces: t.olderThan(8), PagesFromRoot: true}
+	return ChunkRules{Modules: true, NoCurrentScript: true, BabelInterop: true, CallableNamespaces: t.olderThan(8), PagesFromRoot: true}
 }
