@@ -18,10 +18,9 @@ import (
 // sources and writes those names into URLs as they are, even with a # or a % in them.
 type assets struct {
 	*folder
-	publicPath string
-	renamed    map[string]string // the path that esbuild chose → ours
-	sources    map[string]string // ours → the input
-	rewritten  atomic.Int32
+	renamed   map[string]string // the path that esbuild chose → ours
+	sources   map[string]string // ours → the input
+	rewritten atomic.Int32
 }
 
 // add takes an asset that one of the builds has made.
@@ -66,7 +65,7 @@ func (a *assets) rewrite(m *module, in input) bool {
 		last--
 	}
 	value, _ := t.StringValue(last)
-	rest, ok := strings.CutPrefix(value, a.publicPath)
+	rest, ok := strings.CutPrefix(value, a.options.PublicPath)
 	name, suffix := a.find(rest)
 	if !ok || name == "" || t.Text(last-1) != "=" {
 		return false

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"golang.org/x/sync/errgroup"
@@ -17,6 +16,7 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/chunks/sourcemaps"
 	"github.com/esvue/esvue/plugin/app/internal/output"
+	"github.com/esvue/esvue/plugin/internal/memo"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
@@ -33,8 +33,8 @@ func (s *Splitter) readProgram(result *api.BuildResult, format api.Format) (*pro
 		return nil, err
 	}
 	p := &program{Splitter: s, meta: meta, assets: &assets{
-		folder:     &folder{options: &s.options, taken: map[string]bool{}},
-		publicPath: s.options.PublicPath, renamed: map[string]string{}, sources: map[string]string{},
+		folder:  &folder{options: &s.options, taken: map[string]bool{}},
+		renamed: map[string]string{}, sources: map[string]string{},
 	}}
 	if err := p.read(result.OutputFiles, format); err != nil {
 		return nil, err
@@ -147,7 +147,6 @@ func (p *program) nameScripts(pl *plan) (loaders []*file) {
 
 func (p *program) printChunks(pl *plan) error {
 	p.helpers.scope = &scope{strict: true, modules: []*module{p.helpers}}
-	p.helpers.dropEditedUses()
 	p.helpers.findNeeds(nil)
 	p.shareBindings(pl)
 	head := func(url string) string { return registry + "[" + source.Quote(url) + "]=[" }
@@ -278,22 +277,18 @@ var (
 	//go:embed await.js
 	awaitSource string
 
-	runtimeFunctions sync.Map // the arguments of runtimeFunction → its result
+	runtimeFunctions memo.Map[[2]any, api.TransformResult] // by the name, and whether it is minified
 )
 
 // runtimeFunction returns an expression for the one function that a file of ours exports.
 func runtimeFunction(code, name string, minify bool) (string, error) {
-	key := [2]any{name, minify}
-	if known, ok := runtimeFunctions.Load(key); ok {
-		return known.(string), nil
-	}
-	built := api.Transform(strings.Replace(code, "export function "+name, "return function", 1), api.TransformOptions{
-		Target: api.ES2017, MinifyWhitespace: minify, MinifyIdentifiers: minify, MinifySyntax: minify,
+	built := runtimeFunctions.Get([2]any{name, minify}, func() api.TransformResult {
+		return api.Transform(strings.Replace(code, "export function "+name, "return function", 1), api.TransformOptions{
+			Target: api.ES2017, MinifyWhitespace: minify, MinifyIdentifiers: minify, MinifySyntax: minify,
+		})
 	})
 	if len(built.Errors) > 0 {
 		return "", errors.New(built.Errors[0].Text)
 	}
-	expression := "(()=>{" + strings.TrimSpace(string(built.Code)) + "})()"
-	runtimeFunctions.Store(key, expression)
-	return expression, nil
+	return "(()=>{" + strings.TrimSpace(string(built.Code)) + "})()", nil
 }

@@ -142,7 +142,6 @@ func (p *program) resolve(m *module, format api.Format) error {
 		}
 	}
 	slices.SortStableFunc(m.edits, func(a, b edit) int { return cmp.Or(a.start-b.start, a.end-b.end) })
-	m.dropEditedUses()
 	m.findNeeds(p.helpers)
 	return nil
 }
@@ -215,23 +214,18 @@ func (m *module) isInLazyImport(offset int) bool {
 	return slices.ContainsFunc(m.lazy, func(l lazyImport) bool { return l.start <= offset && offset < l.end })
 }
 
-// dropEditedUses lists in kept the uses that no edit replaces.
-func (m *module) dropEditedUses() {
-	m.kept = m.Uses
-	if len(m.edits) == 0 {
-		return
-	}
-	edits := m.edits
-	m.kept = slices.DeleteFunc(slices.Clone(m.Uses), func(use variables.Use) bool {
-		for len(edits) > 0 && edits[0].end <= int(use.Start) {
-			edits = edits[1:]
-		}
-		return len(edits) > 0 && edits[0].start <= int(use.Start)
-	})
-}
-
-// findNeeds counts the uses of each variable, and lists the modules that they lead to.
+// findNeeds lists in kept the uses that no edit replaces, counts those of each variable,
+// and lists the modules that they lead to.
 func (m *module) findNeeds(helpers *module) {
+	m.kept = m.Uses
+	if edits := m.edits; len(edits) > 0 {
+		m.kept = slices.DeleteFunc(slices.Clone(m.Uses), func(use variables.Use) bool {
+			for len(edits) > 0 && edits[0].end <= int(use.Start) {
+				edits = edits[1:]
+			}
+			return len(edits) > 0 && edits[0].start <= int(use.Start)
+		})
+	}
 	m.counts = make([]int32, len(m.Variables))
 	for _, use := range m.kept {
 		m.counts[use.Variable]++

@@ -136,7 +136,11 @@ func (w *writer) stageAll(ctx context.Context) error {
 
 // commit moves the staged files into place, and removes the stale ones.
 func (w *writer) commit() error {
-	stale, err := w.findStale()
+	current := map[string]bool{}
+	for _, file := range w.placed {
+		current[file.path] = true
+	}
+	stale, err := w.findStale(current)
 	if err != nil {
 		return err
 	}
@@ -151,10 +155,6 @@ func (w *writer) commit() error {
 		if err := os.RemoveAll(w.absolute(obstacle)); err != nil {
 			return err
 		}
-	}
-	current := map[string]bool{}
-	for _, file := range w.placed {
-		current[file.path] = true
 	}
 	folders := map[string]bool{}
 	for _, file := range w.placed {

@@ -91,16 +91,15 @@ func (w *writer) list(dir string) (names []string, err error) {
 
 // findStale returns, sorted, the files that an earlier build wrote and this one does not.
 // One that has changed since is no longer ours.
-func (w *writer) findStale() (stale []string, err error) {
+func (w *writer) findStale(current map[string]bool) (stale []string, err error) {
 	known := map[string]bool{}
 	for item := range w.previous {
 		digest, _, _ := strings.Cut(item, ":")
 		known[digest] = true
 	}
 	// On some file systems, a name in another case is the same file.
-	exact, folded := map[string]bool{}, map[string]string{}
+	folded := map[string]string{}
 	for _, file := range w.placed {
-		exact[file.path] = true
 		folded[strings.ToLower(file.path)] = file.path
 		delete(known, nameDigest(file.path))
 	}
@@ -109,7 +108,7 @@ func (w *writer) findStale() (stale []string, err error) {
 	}
 	names, err := w.list(".")
 	for _, name := range names {
-		if twin, ok := folded[strings.ToLower(name)]; exact[name] || ok && w.sameFile(twin, name) || !known[nameDigest(name)] {
+		if twin, ok := folded[strings.ToLower(name)]; current[name] || ok && w.sameFile(twin, name) || !known[nameDigest(name)] {
 			continue
 		}
 		if hash, err := hashFile(context.Background(), w.absolute(name)); err == nil && w.previous.has(name, hash) {

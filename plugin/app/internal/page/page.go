@@ -84,7 +84,13 @@ func (p *Page) HTML(entry web.Entry) (string, error) {
 	isPlaced := func(url string) bool { return slices.Contains(found.loaded, url) }
 	entry.Scripts = slices.DeleteFunc(slices.Clone(entry.Scripts), isPlaced)
 	entry.Styles = slices.DeleteFunc(slices.Clone(entry.Styles), isPlaced)
-	return found.apply(text, p.changes, string(entry.Tags(""))), nil
+	edits := []source.Edit{{Start: found.insertAt, End: found.insertAt, Text: string(entry.Tags(""))}}
+	for _, r := range found.references {
+		if c, ok := p.changes[target{r.Kind, r.URL}]; ok {
+			edits = append(edits, c.edit(r))
+		}
+	}
+	return text.Edit(edits).Code, nil
 }
 
 // AddToHead returns a page with more tags at the end of its head.
@@ -94,16 +100,6 @@ func AddToHead(page, tags string) string {
 	}
 	at := scanPage(page).insertAt
 	return page[:at] + tags + page[at:]
-}
-
-func (s *scan) apply(text source.Text, changes map[target]change, tags string) string {
-	edits := []source.Edit{{Start: s.insertAt, End: s.insertAt, Text: tags}}
-	for _, r := range s.references {
-		if c, ok := changes[target{r.Kind, r.URL}]; ok {
-			edits = append(edits, c.edit(r))
-		}
-	}
-	return text.Edit(edits).Code
 }
 
 func (c change) edit(r Reference) source.Edit {

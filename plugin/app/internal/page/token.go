@@ -1,6 +1,7 @@
 package page
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -72,23 +73,17 @@ type attribute struct {
 // attributes are those of one tag, in order.
 type attributes []attribute
 
-func (all attributes) find(name string) (attribute, bool) {
-	for _, a := range all {
-		if a.name == name {
-			return a, true
-		}
-	}
-	return attribute{}, false
-}
-
 func (all attributes) has(name string) bool {
-	_, ok := all.find(name)
-	return ok
+	return slices.ContainsFunc(all, func(a attribute) bool { return a.name == name })
 }
 
 func (all attributes) value(name string) string {
-	a, _ := all.find(name)
-	return a.value
+	for _, a := range all {
+		if a.name == name {
+			return a.value
+		}
+	}
+	return ""
 }
 
 const space = " \t\r\n\f"

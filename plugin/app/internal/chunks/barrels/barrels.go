@@ -145,13 +145,13 @@ func locate(request, importer string) string {
 		extensions = append(extensions, ".ts")
 	}
 	switch {
-	case isTypeScript(importer) && strings.HasSuffix(base, ".js") && isMissing(base):
+	case isTypeScript(importer) && strings.HasSuffix(base, ".js") && !paths.IsFile(base):
 		return strings.TrimSuffix(base, ".js") + ".ts"
 	case isScript(base):
 		return base
 	}
 	found := withExtensions(base, extensions)
-	if len(found) == 0 && isMissing(filepath.Join(base, "package.json")) {
+	if len(found) == 0 && !paths.IsFile(filepath.Join(base, "package.json")) {
 		found = withExtensions(filepath.Join(base, "index"), extensions)
 	}
 	if len(found) != 1 {
@@ -162,14 +162,12 @@ func locate(request, importer string) string {
 
 func withExtensions(base string, extensions []string) (files []string) {
 	for _, extension := range extensions {
-		if !isMissing(base + extension) {
+		if paths.IsFile(base + extension) {
 			files = append(files, base+extension)
 		}
 	}
 	return files
 }
-
-func isMissing(path string) bool { return !paths.IsFile(path) }
 
 // namesOf returns all that a star takes from a file, or nil if that is not certain.
 // above holds the files whose stars have led here. Stars that go in a circle are left to esbuild.

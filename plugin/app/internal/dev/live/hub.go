@@ -136,14 +136,12 @@ func (h *Hub) encode(m message) []byte {
 	return encoded
 }
 
-// Builds returns the builds that connected pages were loaded from.
+// Builds returns the build that each connected page was loaded from.
 func (h *Hub) Builds() (builds []string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for p := range h.pages {
-		if !slices.Contains(builds, p.build) {
-			builds = append(builds, p.build)
-		}
+		builds = append(builds, p.build)
 	}
 	return builds
 }

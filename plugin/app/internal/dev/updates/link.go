@@ -14,6 +14,7 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/extension"
+	"github.com/esvue/esvue/plugin/internal/memo"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
@@ -24,8 +25,8 @@ type linker struct {
 	define       map[string]string
 	injected     []string
 
-	summaries sync.Map // module's name → [2]*summary, of the last scripts seen there
-	packages  sync.Map // first part of a request → whether it is an installed package
+	summaries sync.Map               // module's name → [2]*summary, of the last scripts seen there
+	packages  memo.Map[string, bool] // first part of a request → whether it is an installed package
 }
 
 // name returns the name that esbuild has for a script's module.
@@ -213,10 +214,5 @@ func (l *linker) isPackage(request string) bool {
 		return false
 	}
 	name, _ := paths.SplitPackage(request)
-	known, ok := l.packages.Load(name)
-	if !ok {
-		known = paths.FindPackage(name, l.root) != nil
-		l.packages.Store(name, known)
-	}
-	return known == true
+	return l.packages.Get(name, func() bool { return paths.FindPackage(name, l.root) != nil })
 }

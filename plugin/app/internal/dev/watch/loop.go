@@ -73,11 +73,11 @@ func (l *Loop) Run(ctx context.Context) {
 			l.notice(l.watcher.take(event))
 		case request := <-l.requests:
 			l.notice(l.watcher.take())
-			l.notice(l.watcher.scan(true))
+			l.notice(l.watcher.scan(findings{}, true))
 			l.answer(request)
 		case <-poll.C:
 			start := time.Now()
-			changes := l.watcher.scan(false)
+			changes := l.watcher.scan(findings{}, false)
 			poll.Reset(max(pollPause, 50*time.Since(start))) // a large project or a slow drive is polled less often
 			l.notice(changes)
 		case <-rested:

@@ -92,7 +92,7 @@ func (w *watcher) track(startedAt time.Time) (changes []change) {
 		dir := path
 		if isFolder == false {
 			dir = filepath.Dir(path)
-			if w.files[path] == nil && w.addFile(path, startedAt) {
+			if w.addFile(path, startedAt) {
 				changes = append(changes, change{path: path})
 			}
 		}
@@ -214,19 +214,14 @@ func (w *watcher) take(events ...fsnotify.Event) []change {
 		}
 	}
 	if w.rewatch(found) {
-		w.scanInto(found, false) // the files of a folder that has moved send no events
+		return w.scan(found, false) // the files of a folder that has moved send no events
 	}
 	return found.changes()
 }
 
-// scan returns the changes that have not been reported, whether or not events for them are on their way.
-func (w *watcher) scan(packagesToo bool) []change {
-	found := findings{}
-	w.scanInto(found, packagesToo)
-	return found.changes()
-}
-
-func (w *watcher) scanInto(found findings, packagesToo bool) {
+// scan returns the changes in found and all others that have not been reported,
+// whether or not events for them are on their way.
+func (w *watcher) scan(found findings, packagesToo bool) []change {
 	listed := findings{}
 	for dir, f := range w.folders {
 		now := stampOf(dir)
@@ -248,6 +243,7 @@ func (w *watcher) scanInto(found findings, packagesToo bool) {
 			found.add(path)
 		}
 	}
+	return found.changes()
 }
 
 // rewatch follows the folders that have come, gone or been replaced, and reports whether there are any.
