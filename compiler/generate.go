@@ -12,12 +12,11 @@ import (
 func Generate(template *Template, options Options) (Result, error) {
 	g := newGenerator(template, &options)
 	defer g.release()
-	switch root := template.Root(); {
-	case options.Server && root != nil:
+	if root := template.Root(); options.Server && root != nil {
 		markRoots(root, false) // v-once needs StaticInFor
 		markServer(root, true)
 		g.function(root, (*generator).serverElement, 0)
-	default:
+	} else {
 		g.function(root, (*generator).root, 0)
 	}
 	return g.result()

@@ -1,11 +1,11 @@
 package compiler
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/esvue/esvue/compiler/internal/names"
 	"github.com/esvue/esvue/internal/js"
 )
 
@@ -290,30 +290,22 @@ func (g *generator) keyTest(key string) {
 		g.write("&&$event.keyCode!==" + code)
 		return
 	}
-	codes, keyNames := keyAliases(key)
+	alias := keyAliases[key]
 	g.write("&&")
 	g.helper("_k($event.keyCode,")
 	g.quote(key)
-	g.write("," + codes + ",$event.key," + keyNames + ")")
+	g.write("," + cmp.Or(alias.codes, "undefined") + ",$event.key," + cmp.Or(alias.names, "undefined") + ")")
 }
 
-// keyAliases returns the key codes and the key names, old browsers' too, that a modifier stands for.
-func keyAliases(key string) (codes, keyNames string) {
-	switch key {
-	case "delete":
-		return "[8,46]", `["Backspace","Delete","Del"]`
-	case "tab":
-		return "9", `"Tab"`
-	case "enter":
-		return "13", `"Enter"`
-	case "esc":
-		return "27", `["Esc","Escape"]`
-	case "space":
-		return "32", `[" ","Spacebar"]`
-	}
-	if arrow := slices.Index([]string{"left", "up", "right", "down"}, key); arrow >= 0 {
-		name := names.Pascalize(key)
-		return strconv.Itoa(37 + arrow), `["` + name + `","Arrow` + name + `"]`
-	}
-	return "undefined", "undefined"
+// keyAliases holds the key codes and the key names, old browsers' too, that a modifier stands for.
+var keyAliases = map[string]struct{ codes, names string }{
+	"delete": {"[8,46]", `["Backspace","Delete","Del"]`},
+	"tab":    {"9", `"Tab"`},
+	"enter":  {"13", `"Enter"`},
+	"esc":    {"27", `["Esc","Escape"]`},
+	"space":  {"32", `[" ","Spacebar"]`},
+	"left":   {"37", `["Left","ArrowLeft"]`},
+	"up":     {"38", `["Up","ArrowUp"]`},
+	"right":  {"39", `["Right","ArrowRight"]`},
+	"down":   {"40", `["Down","ArrowDown"]`},
 }

@@ -10,20 +10,15 @@ import (
 
 // condition claims v-if, v-else-if or v-else, and returns the condition of v-if.
 func (p *parser) condition(open *openElement) *Expression {
-	attr := open.takeFilled(attrIf)
-	if attr != nil {
+	if attr := open.takeFilled(attrIf); attr != nil {
 		return p.expression(attr.Value, attr.valueRange(), js.Value)
 	}
-	p.alternative(open)
-	return nil
-}
-
-func (p *parser) alternative(open *openElement) {
 	open.alternate = open.take(attrElse) != nil
 	if attr := open.takeFilled(attrElseIf); attr != nil {
 		open.alternate = true
 		open.elseIf = p.expression(attr.Value, attr.valueRange(), js.Value)
 	}
+	return nil
 }
 
 func (p *parser) addBranch(first *Element, condition *Expression, el *Element) {

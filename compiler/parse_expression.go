@@ -5,6 +5,7 @@ import (
 
 	syntax "github.com/tdewolff/parse/v2/js"
 
+	"github.com/esvue/esvue/compiler/internal/markup"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 )
@@ -25,28 +26,13 @@ func (p *parser) literalAt(text string, at Range) *Expression {
 }
 
 // A cutter finds the ranges of the parts of some code.
-type cutter struct {
-	whole   Range
-	origins []int32
-}
+type cutter struct{ markup.Trace }
 
 func (p *parser) cutter(code string, at Range) cutter {
-	return cutter{at, p.origins(&Expression{Range: at}, code)}
+	return cutter{p.trace(&Expression{Range: at}, code)}
 }
 
-func (c cutter) part(start, end int) Range {
-	if c.origins == nil {
-		return Range{c.whole.Start + start, c.whole.Start + end}
-	}
-	at := Range{c.whole.End, c.whole.End}
-	if start < len(c.origins) {
-		at.Start = int(c.origins[start])
-	}
-	if end < len(c.origins) {
-		at.End = int(c.origins[end])
-	}
-	return at
-}
+func (c cutter) part(start, end int) Range { return Range{c.At(start), c.At(end)} }
 
 // filtered reads an expression that may be followed by filters.
 func (p *parser) filtered(code string, at Range) *Expression {

@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/esvue/esvue/internal/js"
@@ -41,17 +42,12 @@ func separateScopedSlots(el *Element, children []Node) []Node {
 // slotContent reads the attributes that make an element the content of a slot, in both syntaxes.
 func (p *parser) slotContent(el *Element) {
 	p.legacySlot(el)
-	var attr *Attribute
-	for i := range el.Attrs {
-		if a := &el.Attrs[i]; a.special == attrVSlot {
-			attr = a
-			a.taken = true
-			break
-		}
-	}
-	if attr == nil {
+	i := slices.IndexFunc(el.Attrs, func(a Attribute) bool { return a.special == attrVSlot })
+	if i < 0 {
 		return
 	}
+	attr := &el.Attrs[i]
+	attr.taken = true
 	if el.SlotTarget != nil || el.SlotScope != nil {
 		p.fail(attr.Range, "%s cannot be used together with slot or slot-scope", attr.Name)
 	}

@@ -19,8 +19,6 @@ type reporter struct {
 
 func (r *reporter) init(template string, options *Options) {
 	r.file = source.File{Content: template}
-	r.faults = nil
-	r.warnings = nil
 	r.reader.TypeScript = options.TypeScript
 	r.reader.SkipFree = !options.Module
 }
@@ -49,16 +47,8 @@ func (r *reporter) read(e *Expression, form js.Form) *Expression {
 		}
 		*e.fragment = fragment
 	}
-	if err == nil {
-		return e
-	}
 	if fault, ok := errors.AsType[*js.SyntaxError](err); ok {
-		at := e.End
-		if origins := r.origins(e, e.Code); origins == nil {
-			at = min(e.Start+fault.Offset, at)
-		} else if fault.Offset < len(origins) {
-			at = int(origins[fault.Offset])
-		}
+		at := min(r.trace(e, e.Code).At(fault.Offset), e.End)
 		if at == e.End { // the expression stops short, so show it whole
 			at = e.Start
 		}
@@ -71,11 +61,12 @@ func (r *reporter) read(e *Expression, form js.Form) *Expression {
 	return e
 }
 
-// origins returns the place in the template of each byte of an expression's code, or nil if the
-// code stands there as it is. It differs by decoded entities, dropped white space and erased types.
-func (r *reporter) origins(e *Expression, code string) []int32 {
+// trace leads from an expression's code to the template, from which it can differ
+// by decoded entities, dropped white space and erased types.
+func (r *reporter) trace(e *Expression, code string) markup.Trace {
+	end := e.End
 	if len(e.Code) > e.End-e.Start { // it came from a hook, so all of it stands for the start of its range
-		return markup.Origins(code, r.file.Content, e.Start, e.Start)
+		end = e.Start
 	}
-	return markup.Origins(code, r.file.Content, e.Start, e.End)
+	return markup.Trace{Start: e.Start, End: e.End, Origins: markup.Origins(code, r.file.Content, e.Start, end)}
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/esvue/esvue/compiler/internal/markup"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 )
@@ -180,9 +181,9 @@ func (g *generator) field(e *Expression) {
 // code writes a range of an expression's parsed code, with its free names resolved.
 func (g *generator) code(e *Expression, start, end int) {
 	code := e.script()
-	var origins []int32
+	trace := markup.Trace{Start: e.Start, End: e.End}
 	if g.options.Module {
-		origins = g.origins(e, code)
+		trace = g.trace(e, code)
 	} else if e.fragment == nil {
 		g.write(code[start:end])
 		return
@@ -201,12 +202,8 @@ func (g *generator) code(e *Expression, start, end int) {
 			g.warnings.Add(g.file.Errorf(e.Start, e.End, "inside a scoped slot, v-once cannot see the local %s, and reads the instance's", name).
 				WithHint("Remove v-once."))
 		}
-		g.copy(e, origins, start, from)
-		if origins == nil {
-			g.mark(e.Start + from)
-		} else {
-			g.mark(int(origins[from]))
-		}
+		g.copy(e, trace.Origins, start, from)
+		g.mark(trace.At(from))
 		if use.Shorthand {
 			g.write(name)
 			g.write(": ")
@@ -217,7 +214,7 @@ func (g *generator) code(e *Expression, start, end int) {
 			start = int(use.End)
 		}
 	}
-	g.copy(e, origins, start, end)
+	g.copy(e, trace.Origins, start, end)
 }
 
 // copy writes a range of an expression's parsed code as it is.

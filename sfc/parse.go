@@ -28,10 +28,7 @@ func Parse(text string) (*Descriptor, error) {
 const maxBlocks = 1000
 
 func publish(list source.Diagnostics) error {
-	if len(list) == 0 {
-		return nil
-	}
-	return Diagnostics(source.Convert[Diagnostic](list.Sorted()))
+	return Diagnostics(source.Convert[Diagnostic](list.Sorted())).Err()
 }
 
 type parser struct {

@@ -143,9 +143,7 @@ func (p *parser) interpolation() {
 		return
 	}
 	whole := spanOf(p.at, end+len(p.closer))
-	for start < end && isSpace[p.source[start]] {
-		start++
-	}
+	start = min(p.afterSpace(start), end)
 	for start < end && isSpace[p.source[end-1]] {
 		end--
 	}
@@ -245,10 +243,7 @@ func (s *session) reportSyntax(e *expression, form js.Form, err error) {
 
 // partOf returns the place of code[start:end], given that of all the code.
 func (s *session) partOf(code string, whole span, start, end int) span {
-	origins := markup.Origins(code, s.file.Content, int(whole.start), int(whole.end))
-	if origins == nil {
-		return spanOf(int(whole.start)+start, int(whole.start)+end)
-	}
-	origins = append(origins, whole.end)
-	return span{origins[start], origins[end]}
+	trace := markup.Trace{Start: int(whole.start), End: int(whole.end)}
+	trace.Origins = markup.Origins(code, s.file.Content, trace.Start, trace.End)
+	return spanOf(trace.At(start), trace.At(end))
 }

@@ -287,7 +287,16 @@ func (t *transformer) directiveArguments(d runtimeDirective) *code {
 	if d.modifiers != "" {
 		parts[3] = t.flags(d.modifierList())
 	}
-	return t.array(t.filled(parts[:], "void 0")...)
+	list := parts[:]
+	for list[len(list)-1] == nil {
+		list = list[:len(list)-1]
+	}
+	for i, c := range list {
+		if c == nil {
+			list[i] = t.raw("void 0")
+		}
+	}
+	return t.array(list...)
 }
 
 // argument returns a directive's argument as a value.
@@ -296,17 +305,4 @@ func (t *transformer) argument(a *attribute) *code {
 		return t.valueOf(a.dynamicArg)
 	}
 	return t.quoted(a.arg)
-}
-
-// filled drops the nils at the end of a list, and writes filler for the others.
-func (t *transformer) filled(list []*code, filler string) []*code {
-	for len(list) > 0 && list[len(list)-1] == nil {
-		list = list[:len(list)-1]
-	}
-	for i, c := range list {
-		if c == nil {
-			list[i] = t.raw(filler)
-		}
-	}
-	return list
 }

@@ -33,26 +33,19 @@ func WithoutComments(code string) (start, end int) {
 }
 
 func (t *Tokens) endsInLineComment() bool {
-	tail := t.Source
-	if n := len(t.List); n > 0 {
-		tail = tail[t.List[n-1].End:]
-	}
+	tail := t.Before(len(t.List))
 	tail = tail[strings.LastIndexByte(tail, '\n')+1:]
 	return strings.Contains(tail, "//") || strings.Contains(tail, "--")
 }
 
 // htmlComment returns the offset of a comment that starts with <!-- or -->, or -1. A module cannot have those.
 func (t *Tokens) htmlComment() int {
-	at := 0
-	for i := 0; i <= len(t.List); i++ {
-		gap := t.Source[at:]
-		if i < len(t.List) {
-			gap = t.Source[at:t.List[i].Start]
-		}
+	for i := range len(t.List) + 1 {
+		gap := t.Before(i)
 		if first := strings.IndexAny(gap, "/<-"); first >= 0 && gap[first] != '/' {
-			return at + first
+			_, start := t.Offsets(Range{i, i})
+			return start + first
 		}
-		at += len(gap) + len(t.Text(i))
 	}
 	return -1
 }
@@ -63,12 +56,10 @@ func HasLineComment(code string) bool {
 		return false
 	}
 	tokens, _ := Scan(code, 0)
-	at := 0
-	for _, token := range tokens.List {
-		if strings.Contains(code[at:token.Start], "//") {
+	for i := range len(tokens.List) + 1 {
+		if strings.Contains(tokens.Before(i), "//") {
 			return true
 		}
-		at = token.End
 	}
-	return strings.Contains(code[at:], "//")
+	return false
 }

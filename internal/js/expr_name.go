@@ -9,9 +9,7 @@ import (
 )
 
 // IsName reports whether s can name a variable.
-func IsName(s string) bool {
-	return s != "" && identifierEnd(s, 0) == len(s) && !isReserved(s)
-}
+func IsName(s string) bool { return IsWord(s) && !isReserved(s) }
 
 // IsWord reports whether s can name a member, as a keyword can too.
 func IsWord(s string) bool { return s != "" && identifierEnd(s, 0) == len(s) }

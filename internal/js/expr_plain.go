@@ -244,10 +244,16 @@ func (p *plainReader) member() bool {
 	if p.code[p.at-1] == '[' {
 		return p.until(']')
 	}
+	name := p.word()
+	p.readsInner(name)
+	return name != ""
+}
+
+// word reads the name or the keyword that starts here, if one does.
+func (p *plainReader) word() string {
 	start := p.at
 	p.at = identifierEnd(p.code, start)
-	p.readsInner(p.code[start:p.at])
-	return p.at > start
+	return p.code[start:p.at]
 }
 
 func (p *plainReader) update(target term) term {
@@ -338,13 +344,12 @@ func (p *plainReader) property() bool {
 		return p.acceptText("...") && p.value()
 	}
 	start := p.at
-	end := identifierEnd(p.code, start)
-	p.at = end
-	if end > start && p.accept(':') {
+	name := p.word()
+	if name != "" && p.accept(':') {
 		return p.value()
 	}
-	p.use(start, end, true)
-	return IsName(p.code[start:end])
+	p.use(start, start+len(name), true)
+	return IsName(name)
 }
 
 func (p *plainReader) template() bool {

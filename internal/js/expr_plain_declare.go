@@ -55,9 +55,7 @@ func (p *plainReader) pattern(outer int) bool {
 	case '{':
 		return p.list('}', func() bool { return p.patternProperty(outer) })
 	}
-	start := p.at
-	p.at = identifierEnd(p.code, start)
-	name := p.code[start:p.at]
+	name := p.word()
 	if !IsName(name) || name == "let" || name == "async" || slices.Contains(p.locals[outer:], name) {
 		return false
 	}
@@ -69,8 +67,7 @@ func (p *plainReader) pattern(outer int) bool {
 func (p *plainReader) patternProperty(outer int) bool {
 	first := p.peek()
 	start := p.at
-	p.at = identifierEnd(p.code, start)
-	if p.at > start && p.accept(':') {
+	if p.word() != "" && p.accept(':') {
 		return p.pattern(outer)
 	}
 	p.at = start
@@ -115,9 +112,7 @@ func (p *plainReader) namedType() bool {
 	if p.peek() == '\'' {
 		return p.literal()
 	}
-	start := p.at
-	p.at = identifierEnd(p.code, start)
-	name := p.code[start:p.at]
+	name := p.word()
 	ok := IsName(name) && name != "keyof" || name == "null" || name == "const"
 	if ok && p.byteAt(0) == '<' {
 		ok = p.byteAt(1) != '>' && p.list('>', p.typeUnion)

@@ -5,19 +5,17 @@ import syntax "github.com/tdewolff/parse/v2/js"
 // This file holds the walker's part for the nodes that open a scope, and for statements.
 
 func (w *walker) definition(node syntax.INode) {
-	switch node.(type) {
-	case *syntax.MethodDecl, *syntax.ClassDecl:
-		w.sawRare = true
-	}
 	switch n := node.(type) {
 	case *syntax.ArrowFunc:
 		w.function(n.Params, &n.Body, n.Async)
 	case *syntax.FuncDecl:
 		w.named(n.Name, func() { w.function(n.Params, &n.Body, n.Async) })
 	case *syntax.MethodDecl:
+		w.sawRare = true
 		w.memberName(&n.Name)
 		w.named(nil, func() { w.function(n.Params, &n.Body, n.Async) })
 	case *syntax.ClassDecl:
+		w.sawRare = true
 		w.named(n.Name, func() { w.class(n) })
 	case *syntax.VarDecl:
 		w.bindings(n.List, nil)

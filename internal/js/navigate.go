@@ -54,10 +54,11 @@ func (t *Tokens) Closes(i int) bool {
 	return i >= len(t.List) || t.List[i].Match < i || t.List[i].Type == syntax.TemplateMiddleToken
 }
 
-// Before returns the white space and the comments between token i and the one before it.
+// Before returns the white space and the comments between token i, or the end of the code, and the token before it.
 func (t *Tokens) Before(i int) string {
-	if i == 0 {
-		return t.Source[:t.List[0].Start]
+	_, start := t.Offsets(Range{i, i})
+	if i == len(t.List) {
+		return t.Source[start:]
 	}
-	return t.Source[t.List[i-1].End:t.List[i].Start]
+	return t.Source[start:t.List[i].Start]
 }

@@ -162,6 +162,8 @@ func (s *scanner) innermost() Token {
 	return Token{}
 }
 
+var punctuation = [...]syntax.TokenType{',': syntax.CommaToken, ':': syntax.ColonToken, ';': syntax.SemicolonToken, '@': AtToken}
+
 // code reads one token of code.
 func (s *scanner) code() error {
 	s.skipSpace()
@@ -186,14 +188,8 @@ func (s *scanner) code() error {
 		return s.pop(syntax.CloseBraceToken, s.at+1, syntax.OpenBraceToken)
 	case '`':
 		return s.template()
-	case ',':
-		s.add(syntax.CommaToken, s.at+1)
-		return nil
-	case ':':
-		s.add(syntax.ColonToken, s.at+1)
-		return nil
-	case ';':
-		s.add(syntax.SemicolonToken, s.at+1)
+	case ',', ':', ';', '@':
+		s.add(punctuation[s.Source[s.at]], s.at+1)
 		return nil
 	case '.':
 		if next := s.bytes[s.at+1]; next != '.' && next-'0' >= 10 {
@@ -205,9 +201,6 @@ func (s *scanner) code() error {
 			s.add(syntax.EqToken, s.at+1)
 			return nil
 		}
-	case '@':
-		s.add(AtToken, s.at+1)
-		return nil
 	case '<':
 		if s.dialect&JSX != 0 && s.startsElement() {
 			return s.push(JSXOpenToken, s.at+1, inTag)

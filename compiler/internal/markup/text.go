@@ -91,6 +91,23 @@ func Origins(code, template string, start, end int) []int32 {
 	return origins
 }
 
+// A Trace leads from code to the template[Start:End] that it was read from.
+type Trace struct {
+	Start, End int
+	Origins    []int32 // what [Origins] returns
+}
+
+// At returns the place in the template of an offset in the code, which may be the code's end.
+func (t Trace) At(offset int) int {
+	switch {
+	case t.Origins == nil:
+		return t.Start + offset
+	case offset < len(t.Origins):
+		return int(t.Origins[offset])
+	}
+	return t.End
+}
+
 // IsSpace reports whether r is white space to HTML.
 func IsSpace(r rune) bool { return r == ' ' || r == '\n' || r == '\t' || r == '\r' || r == '\f' }
 
