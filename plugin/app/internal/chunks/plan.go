@@ -103,7 +103,7 @@ func (pl *plan) findLazies(modules []*module) {
 		}
 		lazy := named[said[m].chunkName]
 		if lazy == nil {
-			lazy = &root{name: cmp.Or(said[m].chunkName, baseName(m.name))}
+			lazy = &root{name: cmp.Or(said[m].chunkName, BaseName(m.name))}
 			pl.lazies = append(pl.lazies, lazy)
 		}
 		if said[m].chunkName != "" {
@@ -116,10 +116,15 @@ func (pl *plan) findLazies(modules []*module) {
 	}
 }
 
-// baseName returns the name of a module's file, without its folders, extension and query.
-func baseName(module string) string {
-	file, _, _ := strings.Cut(module, "?")
-	name := path.Base(file[strings.LastIndexByte(file, ':')+1:])
+// FileOf returns the path in a module's name, without its namespace and query.
+func FileOf(module string) string {
+	name, _, _ := strings.Cut(module, "?")
+	return name[strings.LastIndexByte(name, ':')+1:]
+}
+
+// BaseName returns the name of a module's file, without its folders, extension and query.
+func BaseName(module string) string {
+	name := path.Base(FileOf(module))
 	return strings.TrimSuffix(name, path.Ext(name))
 }
 

@@ -3,6 +3,7 @@ package dev
 import (
 	"path"
 
+	"github.com/esvue/esvue/plugin/app/internal/chunks"
 	"github.com/esvue/esvue/plugin/app/internal/dev/proxy"
 	"github.com/esvue/esvue/plugin/app/internal/dev/updates"
 	"github.com/esvue/esvue/plugin/app/internal/dev/watch"
@@ -56,7 +57,7 @@ type Build struct {
 
 	Files   map[string][]byte // by path below the public path
 	Entries []Entry           // the first is the one that a caller gets who names none
-	Lazy    []Lazy
+	Lazy    []chunks.Lazy
 	// WritePages returns the HTML of each of Routes.Pages, given the URLs of the entries.
 	WritePages func(entries map[string]web.Entry) (map[string]string, error)
 	// Metafile is esbuild's, and says what each module imports.
@@ -71,8 +72,4 @@ type Entry struct {
 }
 
 // A Lazy is a module that the application loads with import().
-type Lazy struct {
-	Source string // names it in every build
-	Script string // what the loader calls it when it asks for the styles
-	Styles []string
-}
+type Lazy = chunks.Lazy

@@ -3,9 +3,7 @@ package manifests
 
 import (
 	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/esvue/esvue/plugin/app/internal/chunks"
 	"github.com/esvue/esvue/plugin/internal/paths"
@@ -34,11 +32,11 @@ type viteChunk struct {
 func (b Build) Vite() any {
 	manifest := map[string]viteChunk{}
 	for file, input := range b.Assets {
-		manifest[fileOf(input)] = viteChunk{File: file, Source: fileOf(input)}
+		manifest[chunks.FileOf(input)] = viteChunk{File: file, Source: chunks.FileOf(input)}
 	}
 	for _, lazy := range b.Lazy {
-		if source := fileOf(lazy.Source); len(lazy.Scripts) > 0 {
-			name := strings.TrimSuffix(path.Base(source), path.Ext(source))
+		if source := chunks.FileOf(lazy.Source); len(lazy.Scripts) > 0 {
+			name := chunks.BaseName(source)
 			manifest[source] = viteChunk{File: lazy.Scripts[len(lazy.Scripts)-1], Name: name, Source: source, IsDynamicEntry: true, CSS: lazy.Styles}
 		}
 	}
@@ -55,25 +53,19 @@ func (b Build) Vite() any {
 	return manifest
 }
 
-// fileOf returns the path in a module's name, without its namespace and query.
-func fileOf(module string) string {
-	name, _, _ := strings.Cut(module, "?")
-	return name[strings.LastIndexByte(name, ':')+1:]
-}
-
 // lazyFiles returns, for each source file, the URLs below the public path that a page which renders
 // it must load besides those of the default entry.
 func (b Build) lazyFiles() map[string][]string {
 	initial := slices.Concat(b.Entries[0].Scripts, b.Entries[0].Styles)
 	files := map[string][]string{}
 	add := func(module string, names []string) {
-		list := append([]string{}, files[fileOf(module)]...)
+		list := append([]string{}, files[chunks.FileOf(module)]...)
 		for _, name := range names {
 			if !slices.Contains(initial, name) && !slices.Contains(list, chunks.URL(name)) {
 				list = append(list, chunks.URL(name))
 			}
 		}
-		files[fileOf(module)] = list
+		files[chunks.FileOf(module)] = list
 	}
 	for _, lazy := range b.Lazy {
 		add(lazy.Source, slices.Concat(lazy.Scripts, lazy.Styles))

@@ -16,13 +16,14 @@ import (
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/memo"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // An Expander serves any number of builds, and is safe for concurrent use. The zero value is ready.
 type Expander struct {
-	packages sync.Map // folder → whether its modules may be dropped
-	files    sync.Map // path → *file
+	packages memo.Map[string, bool] // folder → whether its modules may be dropped
+	files    sync.Map               // path → *file
 }
 
 // exports is what a module's own code says that it exports.
@@ -100,20 +101,17 @@ func isTypeScript(path string) bool { return strings.HasSuffix(path, ".ts") }
 // One that swaps files for browsers is left alone, as locate does not follow that.
 func (e *Expander) mayDrop(path string) bool {
 	dir := packageOf(path)
-	if known, ok := e.packages.Load(dir); ok {
-		return known.(bool)
-	}
-	may := false
-	if pkg := paths.ReadPackage(dir); pkg != nil {
-		swaps, _ := pkg.Manifest["browser"].(map[string]any)
-		_, isList := pkg.Manifest["sideEffects"].([]any)
-		may = isList || pkg.Manifest["sideEffects"] == false
-		for from := range swaps {
-			may = may && !strings.Contains(from, "/")
+	return e.packages.Get(dir, func() (may bool) {
+		if pkg := paths.ReadPackage(dir); pkg != nil {
+			swaps, _ := pkg.Manifest["browser"].(map[string]any)
+			_, isList := pkg.Manifest["sideEffects"].([]any)
+			may = isList || pkg.Manifest["sideEffects"] == false
+			for from := range swaps {
+				may = may && !strings.Contains(from, "/")
+			}
 		}
-	}
-	e.packages.Store(dir, may)
-	return may
+		return may
+	})
 }
 
 // packageOf returns the folder of the installed package that holds a file, or else of the nearest package.json.
