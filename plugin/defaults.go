@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/plugin/internal/stylesheet"
 )
 
 const nodeEnv = "process.env.NODE_ENV"
@@ -38,13 +40,9 @@ func addDefaults(initial *api.BuildOptions, mode string, flags map[string]string
 		initial.ResolveExtensions = append(slices.Clip(initial.ResolveExtensions), ".vue")
 	}
 
-	loader := api.LoaderFile
-	if initial.Outdir == "" && initial.Outfile == "" {
-		loader = api.LoaderDataURL // there is nowhere to put a file
-	}
 	loaders := map[string]api.Loader{}
 	for extension := range strings.FieldsSeq(assetExtensions) {
-		loaders[extension] = loader
+		loaders[extension] = stylesheet.AssetLoader(initial)
 	}
 	maps.Copy(loaders, initial.Loader)
 	initial.Loader = loaders

@@ -15,12 +15,6 @@ import (
 // extension.Compiler, and leaves the session's cache of components to builds.
 type editCompiler struct{ *session }
 
-func (s *session) announceBuild() {
-	if hot := s.hooks.DevServer; hot != nil {
-		hot.Started(editCompiler{s})
-	}
-}
-
 // linkFile returns the code to load for a script file.
 func (s *session) linkFile(module component.Module, code source.Text) source.Text {
 	if s.hooks.DevServer == nil || paths.InPackage(module.Path) {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/disk"
-	"github.com/esvue/esvue/plugin/internal/memo"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess"
 )
@@ -23,13 +22,6 @@ type inputs struct {
 	answers               []answer
 	watchFiles, watchDirs []string
 	warnings              source.Diagnostics
-}
-
-// typeFiles holds the files that types have been imported from, while none of them can be expected to change.
-type typeFiles struct {
-	byRequest memo.Map[[2]string, foundFile] // by the request and the importer's folder
-	byPath    memo.Map[string, foundFile]
-	typeFinder
 }
 
 // newInputs returns the inputs of a component that is compiled on its own, outside a build.
@@ -91,11 +83,18 @@ func (in *inputs) read(specifier, dir string, find func(*inputs, string, string)
 	return found.file, found.err
 }
 
+// findSource spares the common src="./file.ext" esbuild's resolver, which is slow when a plugin calls it.
 func (in *inputs) findSource(specifier, dir string) foundFile {
-	path, ok := in.session.resolveSource(specifier, dir)
-	if !ok {
-		return foundFile{}
+	if path := filepath.Join(dir, specifier); paths.IsRelative(specifier) && paths.IsFile(path) {
+		return readFound(path)
 	}
+	if path, ok := in.session.resolve(specifier, dir); ok {
+		return readFound(path)
+	}
+	return foundFile{}
+}
+
+func readFound(path string) foundFile {
 	file, err := disk.ReadFile(path)
 	return foundFile{path, file, err}
 }
@@ -107,10 +106,7 @@ func (in *inputs) findTypes(specifier, dir string) foundFile {
 		if path == "" {
 			return foundFile{}
 		}
-		return in.types.byPath.Get(path, func() foundFile {
-			file, err := disk.ReadFile(path)
-			return foundFile{path, file, err}
-		})
+		return in.types.byPath.Get(path, func() foundFile { return readFound(path) })
 	})
 }
 
@@ -131,12 +127,4 @@ func (in *inputs) Template(text source.Text, path, lang string) (source.Text, er
 func (s *session) resolve(specifier, dir string) (path string, ok bool) {
 	result := s.build.Resolve(specifier, api.ResolveOptions{ResolveDir: dir, Kind: api.ResolveJSImportStatement})
 	return result.Path, len(result.Errors) == 0 && !result.External && result.Namespace == "file"
-}
-
-// resolveSource spares the common src="./file.ext" esbuild's resolver, which is slow when a plugin calls it.
-func (s *session) resolveSource(specifier, dir string) (path string, ok bool) {
-	if path := filepath.Join(dir, specifier); paths.IsRelative(specifier) && paths.IsFile(path) {
-		return path, true
-	}
-	return s.resolve(specifier, dir)
 }

@@ -67,6 +67,9 @@ func newSession(build api.PluginBuild, options Options, hooks extension.Hooks) *
 	s.emitter.Mark = s.hooks.MarkModule
 	s.project = findProject(s.emitter.Root, initial)
 	s.aliases = paths.NewAliases(initial.Alias, s.emitter.Root)
+	if s.hooks.Aliases == nil {
+		s.hooks.Aliases = s.aliases
+	}
 	mode := modeOf(options, initial)
 	s.vue = s.findVueVersion()
 	target, _ := s.chooseTarget(s.vue) // each build reports the error
@@ -117,7 +120,9 @@ func (s *session) start() (api.OnStartResult, error) {
 	defer s.starting.Unlock()
 	s.runner.Begin()
 	s.current = &buildState{vue: sync.OnceValue(s.findVue), spelling: sync.OnceValue(s.findSpelling), unusable: cmp.Or(s.checkOptions(), s.checkTarget())}
-	s.announceBuild()
+	if s.hooks.DevServer != nil {
+		s.hooks.DevServer.Started(editCompiler{s})
+	}
 	return api.OnStartResult{Errors: messages.From(s.emitter.Root, s.current.unusable)}, nil
 }
 

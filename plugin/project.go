@@ -25,13 +25,7 @@ func findProject(workingDir string, options *api.BuildOptions) project {
 	case options.Stdin != nil:
 		entry = options.Stdin.ResolveDir
 	}
-	if !filepath.IsAbs(entry) {
-		entry = filepath.Join(workingDir, entry)
-	}
-	if resolved, err := filepath.EvalSymlinks(entry); err == nil {
-		entry = resolved
-	}
-	for dir := range paths.Ancestors(entry) {
+	for dir := range paths.Ancestors(paths.Real(paths.Absolute(workingDir, entry))) {
 		if paths.IsFile(filepath.Join(dir, "package.json")) {
 			return project{dir, paths.ReadPackage(dir).Name}
 		}

@@ -43,10 +43,7 @@ func (s *session) chooseTarget(vue vueVersion) (component.Target, error) {
 		Devtools: s.build.InitialOptions.Define["__VUE_PROD_DEVTOOLS__"] == "true",
 	}
 	for _, path := range o.GlobalTypeFiles {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(s.project.dir, path)
-		}
-		target.GlobalTypeFiles = append(target.GlobalTypeFiles, path)
+		target.GlobalTypeFiles = append(target.GlobalTypeFiles, paths.Absolute(s.project.dir, path))
 	}
 	switch c := o.Compiler; {
 	case version.Major > 3:
@@ -89,12 +86,8 @@ func (s *session) findVueVersion() vueVersion {
 	if s.options.Vue != "" {
 		return vueVersion{s.options.Vue, "the vue option names"}
 	}
-	aliases := s.aliases
-	if s.hooks.Aliases != nil {
-		aliases = s.hooks.Aliases
-	}
 	// An alias may lead to a wrapper, whose version is not Vue's. The Vue that it wraps is then installed too.
-	request, _ := aliases.Apply("vue")
+	request, _ := s.hooks.Aliases.Apply("vue")
 	found := packageOf(request, s.project.dir)
 	if found == nil || found.Name != "vue" && found.Name != "@vue/compat" && found.Name != "@vue/runtime-dom" {
 		found = paths.FindPackage("vue", s.project.dir)
@@ -113,10 +106,9 @@ func declaredVue(dir string) vueVersion {
 	}
 	for _, field := range []string{"dependencies", "devDependencies", "peerDependencies"} {
 		list, _ := project.Manifest[field].(map[string]any)
-		if wanted, _ := list["vue"].(string); wanted != "" {
-			if match := versionPattern.FindStringSubmatch(wanted); match != nil {
-				return vueVersion{match[1], "package.json asks for"}
-			}
+		wanted, _ := list["vue"].(string)
+		if match := versionPattern.FindStringSubmatch(wanted); match != nil {
+			return vueVersion{match[1], "package.json asks for"}
 		}
 	}
 	return vueVersion{}

@@ -12,9 +12,11 @@ import (
 	"github.com/esvue/esvue/plugin/internal/tsconfig"
 )
 
-// A typeFinder finds the files that types are imported from. It remembers all that it learns, so it
-// serves while no file can be expected to change.
-type typeFinder struct {
+// typeFiles holds the files that types are imported from, and all that was learnt in finding them.
+// It serves while no file can be expected to change.
+type typeFiles struct {
+	byRequest memo.Map[[2]string, foundFile] // by the request and the importer's folder
+	byPath    memo.Map[string, foundFile]
 	files     memo.Map[string, string]           // by a path that may lack its extension
 	packages  memo.Map[string, *paths.Package]   // by their place in a node_modules folder
 	manifests memo.Map[string, bool]             // whether a folder has a package.json
@@ -31,11 +33,7 @@ func (in *inputs) resolveTypes(specifier, dir string) string {
 	case paths.IsRelative(specifier):
 		return in.typesAt(filepath.Join(dir, specifier))
 	}
-	aliases := s.aliases
-	if s.hooks.Aliases != nil {
-		aliases = s.hooks.Aliases
-	}
-	for _, path := range append(mappedPaths(in.nearestConfig(dir), specifier, dir), aliases.Locate(specifier, dir)) {
+	for _, path := range append(mappedPaths(in.nearestConfig(dir), specifier, dir), s.hooks.Aliases.Locate(specifier, dir)) {
 		if found := in.typesAt(path); found != "" {
 			return found
 		}

@@ -6,11 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-	"unsafe"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // An Emitter serves one esbuild context.
@@ -41,9 +41,7 @@ func New(build api.PluginBuild) *Emitter {
 		e.Root, _ = os.Getwd() // esbuild reports a working directory that cannot be read
 	}
 	// esbuild gives real paths for files, and makes them relative to the real working directory.
-	if resolved, err := filepath.EvalSymlinks(e.Root); err == nil {
-		e.Root = resolved
-	}
+	e.Root = paths.Real(e.Root)
 	build.OnStart(func() (api.OnStartResult, error) {
 		e.emitted.Clear()
 		return api.OnStartResult{}, nil
@@ -65,9 +63,4 @@ func (e *Emitter) Result(args api.OnLoadArgs, code source.Text, loader api.Loade
 		contents = e.mapped(args, code, loader == api.LoaderCSS)
 	}
 	return api.OnLoadResult{Contents: &contents, Loader: loader, ResolveDir: filepath.Dir(args.Path)}
-}
-
-// adopt makes a string of bytes that nothing else refers to, without copying them.
-func adopt(bytes []byte) string {
-	return unsafe.String(unsafe.SliceData(bytes), len(bytes))
 }

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
+	"unsafe"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -57,5 +58,6 @@ func withSourceMap(code source.Text, dir string, isCSS, withContent bool) string
 	start, end := commentDelimiters(isCSS)
 	out := make([]byte, 0, len(code.Code)+len(start+inlineMap+end)+base64.StdEncoding.EncodedLen(len(sourceMap)))
 	out = append(append(append(out, code.Code...), start...), inlineMap...)
-	return adopt(append(base64.StdEncoding.AppendEncode(out, sourceMap), end...))
+	out = append(base64.StdEncoding.AppendEncode(out, sourceMap), end...)
+	return unsafe.String(unsafe.SliceData(out), len(out)) // nothing else refers to the bytes
 }

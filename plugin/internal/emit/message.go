@@ -10,6 +10,7 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/messages"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // Failure returns the result of a load that ended in err.
@@ -59,10 +60,7 @@ func (e *Emitter) origin(at *api.Location, indexed map[string]*source.File) (mov
 	if at == nil {
 		return nil, false
 	}
-	path := filepath.FromSlash(at.File)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(e.Root, path)
-	}
+	path := paths.Absolute(e.Root, filepath.FromSlash(at.File))
 	found, ok := e.emitted.Load(path)
 	if !ok {
 		return at, false

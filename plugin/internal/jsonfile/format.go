@@ -1,13 +1,13 @@
 package jsonfile
 
 import (
-	"bytes"
 	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/source"
 )
 
 // A Key of an object has a place in the order, and may have a comment above it.
@@ -57,18 +57,15 @@ func layOut(tokens *js.Tokens, r js.Range, start, indent string) string {
 }
 
 func oneLine(tokens *js.Tokens, r js.Range) string {
-	var line bytes.Buffer
+	var line strings.Builder
 	for i := r.From; i < r.To; i++ {
+		token := tokens.Text(i)
 		var text string
-		if token := tokens.Text(i); token[0] == '"' && json.Unmarshal([]byte(token), &text) == nil {
-			encoder := json.NewEncoder(&line)
-			encoder.SetEscapeHTML(false)
-			_ = encoder.Encode(text)      // a string always encodes
-			line.Truncate(line.Len() - 1) // its line break
-		} else {
-			line.WriteString(token)
+		if token[0] == '"' && json.Unmarshal([]byte(token), &text) == nil {
+			token = source.Quote(text)
 		}
-		if tokens.Text(i) == ":" || tokens.Text(i) == "," {
+		line.WriteString(token)
+		if token == ":" || token == "," {
 			line.WriteByte(' ')
 		}
 	}

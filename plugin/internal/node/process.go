@@ -237,9 +237,7 @@ func (p *Process) giveUp() {
 func (p *Process) kill(cause error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.failure == nil {
-		p.failure = cause
-	}
+	p.failure = cmp.Or(p.failure, cause)
 	_ = p.cmd.Process.Kill() // it may be over already
 }
 

@@ -25,10 +25,7 @@ func ReadPackage(dir string) *Package {
 	if !IsFolder(dir) {
 		return nil
 	}
-	p := &Package{Dir: dir}
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		p.Dir = resolved
-	}
+	p := &Package{Dir: Real(dir)}
 	if file, err := disk.ReadFile(filepath.Join(p.Dir, "package.json")); err == nil {
 		_ = json.Unmarshal([]byte(file.Content), &p.Manifest) // esbuild reports one that is malformed
 	}

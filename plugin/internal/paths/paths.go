@@ -48,6 +48,22 @@ func Ancestors(dir string) iter.Seq[string] {
 	}
 }
 
+// Absolute returns a path that may be relative as one that starts at dir.
+func Absolute(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+// Real returns path with its links resolved, or as it is if they cannot be.
+func Real(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
 // Relative returns path relative to dir with forward slashes, or whole if it has no such form.
 func Relative(dir, path string) string {
 	if rest, ok := strings.CutPrefix(path, dir); ok && len(rest) > 1 && os.IsPathSeparator(rest[0]) {

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/paths"
@@ -16,21 +15,10 @@ import (
 	"github.com/esvue/esvue/plugin/internal/preprocess/tool"
 )
 
-type sassInstall struct {
-	*sass.Install
-	version func() string
-}
-
 // findSass prefers the root's Sass. A package of a monorepo may have the only one.
-func (j *job) findSass() *sassInstall {
+func (j *job) findSass() *sass.Install {
 	for _, dir := range []string{j.config.Root, filepath.Dir(j.in.Path)} {
-		found := j.installs.Get(dir, func() *sassInstall {
-			install := sass.Find(j.snapshot, dir)
-			if install == nil {
-				return nil
-			}
-			return &sassInstall{install, sync.OnceValue(func() string { return sass.Version(install) })}
-		})
+		found := j.installs.Get(dir, func() *sass.Install { return sass.Find(j.snapshot, dir) })
 		if found != nil {
 			return found
 		}
@@ -79,11 +67,11 @@ func (j *job) libraryImport() string {
 
 func isSass1(result *tool.Result) bool { return strings.HasPrefix(result.ToolVersion, "1.") }
 
-func (j *job) runSass(install *sassInstall) (result *tool.Result, err error) {
+func (j *job) runSass(install *sass.Install) (result *tool.Result, err error) {
 	importer := sass.NewImporter(j.in.Path, j.trace, j.code)
 	syntax := sass.Syntax(j.lang)
 	if install.Binary != "" {
-		result, err = j.dart.Compile(install.Install, j.entry.Code, syntax, importer, j.sourceMaps)
+		result, err = j.dart.Compile(install, j.entry.Code, syntax, importer, j.sourceMaps)
 	} else {
 		result, err = j.runNode(task{
 			Tool:    "sass",
@@ -102,7 +90,7 @@ func (j *job) runSass(install *sassInstall) (result *tool.Result, err error) {
 		return nil, err
 	}
 	importer.Finish(result)
-	result.ToolVersion = install.version()
+	result.ToolVersion = install.Version()
 	if result.Error != nil && !isSass1(result) {
 		result.Error.Hint = "This is Sass " + result.ToolVersion + ". A stylesheet written for Sass 1 may need: npm install -D sass-embedded@1"
 	}

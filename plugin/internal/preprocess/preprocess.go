@@ -91,7 +91,7 @@ type build struct {
 	readsChecked sync.Once
 	nodeFuse     tool.Fuse
 	partials     memo.Map[partialKey, partial]
-	installs     memo.Map[string, *sassInstall]      // by the folder that it is searched from
+	installs     memo.Map[string, *sass.Install]     // by the folder that it is searched from
 	configs      memo.Map[string, postcssSetup]      // by folder
 	failures     memo.Map[string, source.Diagnostic] // by message
 }
@@ -132,12 +132,7 @@ func (r *Runner) loadPaths() []string {
 	return dirs
 }
 
-func (r *Runner) absolute(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(r.config.Root, path)
-}
+func (r *Runner) absolute(path string) string { return paths.Absolute(r.config.Root, path) }
 
 // Close stops the tools.
 func (r *Runner) Close() {

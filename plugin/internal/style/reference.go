@@ -36,7 +36,7 @@ func (r Reference) IsRemote() bool {
 // References lists the references of a style sheet in order, up to any fault in its structure.
 // A url() that fetches nothing, as in @namespace or @supports, is not one.
 func References(text source.Text) []Reference {
-	if !mayHoldReferences(text.Code) {
+	if !hasFold(text.Code, '(', "url(") && !hasFold(text.Code, '(', "image-set(") && !hasFold(text.Code, '@', "@import") {
 		return nil
 	}
 	var list []Reference
@@ -60,10 +60,6 @@ func (s *scanner) importReference() (Reference, bool) {
 	r.Import = true
 	r.RuleStart, r.RuleEnd = s.start, s.end
 	return r, true
-}
-
-func mayHoldReferences(code string) bool {
-	return hasFold(code, '(', "url(") || hasFold(code, '(', "image-set(") || hasFold(code, '@', "@import")
 }
 
 // hasFold reports whether code holds word in any case. key is a byte of word that is no letter.

@@ -239,10 +239,7 @@ func (w *selectorWriter) withoutUniversal(r run, more bool) int {
 	rest := run{w.skipUniversal(r), r.to}
 	anchor, _ := w.anchor(rest)
 	startsWithAttribute := anchor == rest.from && w.attribute != "" && !more
-	switch {
-	case startsWithAttribute:
-		return rest.from
-	case rest.empty() && !more, w.startsWithCombinator(rest) && !w.nested:
+	if !startsWithAttribute && (rest.empty() && !more || w.startsWithCombinator(rest) && !w.nested) {
 		return r.from
 	}
 	return rest.from

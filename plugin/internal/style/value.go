@@ -63,11 +63,9 @@ func (m *module) importAt(i int) Exports {
 		specifier = m.values[specifier]
 	}
 	exports, err := m.Import(decode(specifier))
-	var one source.Diagnostic
-	var many source.Diagnostics
 	switch {
 	case err == nil:
-	case m.err == nil && (errors.As(err, &many) || errors.As(err, &one)):
+	case m.err == nil && (errors.As(err, new(source.Diagnostics)) || errors.As(err, new(source.Diagnostic))):
 		m.err = err // it has a place of its own
 	default:
 		m.failAt(m.tokens[i], "%v", err)

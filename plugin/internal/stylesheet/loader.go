@@ -129,7 +129,8 @@ func (l *Loader) Load(args api.OnLoadArgs, block Block) api.OnLoadResult {
 
 func (l *Loader) loadFile(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	wantsRules := hasParameter(args.Suffix, rulesParameter)
-	if !wantsRules && (len(args.With) > 0 || !l.handles(args.Path) || asksForText(args.Suffix)) {
+	wantsText := hasParameter(args.Suffix, "raw") || hasParameter(args.Suffix, "url") // which is for another plugin to give
+	if !wantsRules && (len(args.With) > 0 || !l.handles(args.Path) || wantsText) {
 		return api.OnLoadResult{}, nil
 	}
 	p := l.current.Load()
@@ -216,9 +217,4 @@ func hasParameter(suffix, name string) bool {
 		}
 	}
 	return false
-}
-
-// asksForText reports whether an import wants the file itself, which is for another plugin to give.
-func asksForText(suffix string) bool {
-	return hasParameter(suffix, "raw") || hasParameter(suffix, "url")
 }

@@ -95,16 +95,14 @@ func (l *Loader) hasLoader(path string) bool {
 }
 
 func (l *Loader) loadAsset(args api.OnLoadArgs) (api.OnLoadResult, error) {
-	path := filepath.FromSlash(args.Path)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(l.emitter.Root, path)
-	}
+	path := paths.Absolute(l.emitter.Root, filepath.FromSlash(args.Path))
 	content, err := os.ReadFile(path)
-	return api.OnLoadResult{Contents: new(string(content)), Loader: l.assetLoader(), WatchFiles: []string{path}}, err
+	return api.OnLoadResult{Contents: new(string(content)), Loader: AssetLoader(l.build.InitialOptions), WatchFiles: []string{path}}, err
 }
 
-func (l *Loader) assetLoader() api.Loader {
-	if options := l.build.InitialOptions; options.Outdir == "" && options.Outfile == "" {
+// AssetLoader returns the loader for an image, a font or a like file for which a build has chosen none.
+func AssetLoader(options *api.BuildOptions) api.Loader {
+	if options.Outdir == "" && options.Outfile == "" {
 		return api.LoaderDataURL // there is nowhere to put a file
 	}
 	return api.LoaderFile

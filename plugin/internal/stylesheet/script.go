@@ -189,7 +189,7 @@ func (l *Loader) baseArgument(asset link) string {
 	options := l.build.InitialOptions
 	loader, _ := l.hostLoader(asset.Path)
 	if asset.Namespace == assetNamespace {
-		loader = l.assetLoader()
+		loader = AssetLoader(options)
 	}
 	if options.PublicPath != "" || l.config.Delivery == Server || loader == api.LoaderDataURL {
 		return ""

@@ -140,10 +140,7 @@ func (l *loader) apply(path string) (*content, error) {
 
 func (l *loader) absolute(name, dir string) string {
 	name = strings.Replace(name, "${configDir}", l.dir, 1)
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(dir, name)
+	return filepath.Clean(paths.Absolute(dir, name))
 }
 
 // locate finds the file that "extends" names.

@@ -52,7 +52,7 @@ func (s *Snapshot) PackageSheet(specifier, dir string) string {
 
 // entriesOf returns what a package's manifest gives for a subpath such as "" or "/themes/dark", the best first.
 func (r Rule) entriesOf(p *paths.Package, subpath string) []string {
-	conditions := r.conditions()
+	conditions := manifestNames[r]
 	if conditions == nil {
 		return nil
 	}

@@ -62,20 +62,14 @@ func (r Rule) sassGroups(stem string, extensions ...[]string) (groups [][]string
 	return groups
 }
 
-// conditions returns the names under which a manifest gives stylesheets for the rule's language,
+// manifestNames holds the names under which a manifest gives stylesheets for a rule's language,
 // as fields and as conditions of "exports".
-func (r Rule) conditions() []string {
-	switch r {
-	case SassUse, SassImport:
-		return []string{"sass", "style"}
-	case Less:
-		return []string{"less", "style"}
-	case StylusIndex:
-		return []string{"stylus", "style"}
-	case css:
-		return []string{"style"}
-	}
-	return nil
+var manifestNames = map[Rule][]string{
+	SassUse:     {"sass", "style"},
+	SassImport:  {"sass", "style"},
+	Less:        {"less", "style"},
+	StylusIndex: {"stylus", "style"},
+	css:         {"style"},
 }
 
 // reads reports whether a file is in the rule's language.

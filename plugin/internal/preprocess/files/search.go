@@ -103,13 +103,9 @@ func (f *search) in(dir, name string) bool {
 		return f.glob(dir, name)
 	}
 	// A name such as ".." has no base to put "_" before until it is joined.
-	return f.first("", f.rule.candidates(filepath.ToSlash(filepath.Join(dir, name))))
-}
-
-func (f *search) first(dir string, groups [][]string) bool {
-	for _, group := range groups {
+	for _, group := range f.rule.candidates(filepath.ToSlash(filepath.Join(dir, name))) {
 		for _, name := range group {
-			file := filepath.Join(dir, name)
+			file := filepath.Clean(name)
 			if f.watch(filepath.Dir(file)) && f.IsFile(file) {
 				f.paths = append(f.paths, file)
 			}

@@ -95,19 +95,15 @@ func (s *Snapshot) IsWatched(f Fact) bool {
 }
 
 func contentOf(path string) *answer {
-	data, err := readFile(path)
+	if info, err := os.Stat(path); err == nil && info.Size() > source.MaxFileSize {
+		return &answer{err: fmt.Errorf("%s is larger than the limit of %d MiB", path, source.MaxFileSize>>20)}
+	}
+	data, err := os.ReadFile(path)
 	if err != nil {
 		return &answer{err: err}
 	}
 	code := string(data)
 	return &answer{digest: digestOf(code), file: source.NewFile(path, code)}
-}
-
-func readFile(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > source.MaxFileSize {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, source.MaxFileSize>>20)
-	}
-	return os.ReadFile(path)
 }
 
 type kind uint8

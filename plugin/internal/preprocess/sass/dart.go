@@ -129,15 +129,6 @@ func (d *Dart) execute(install *Install, args godartsass.Args) (godartsass.Resul
 	}
 }
 
-// Version returns the version of a Sass, for which it may have to run it.
-func Version(install *Install) string {
-	if install.Package != nil {
-		return install.Package.Version
-	}
-	version, _ := godartsass.Version(install.Binary) // Compile reports a program that does not work
-	return version.CompilerVersion
-}
-
 // A compilation adapts an Importer to godartsass, and collects its warnings.
 type compilation struct {
 	*Importer

@@ -7,6 +7,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
+
+	"github.com/bep/godartsass/v2"
 
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess/files"
@@ -17,16 +20,21 @@ type Install struct {
 	ID      string         // changes whenever its behaviour may
 	Package *paths.Package // nil for one on PATH
 	Binary  string         // empty if it needs Node
+	Version func() string  // it may have to run the program
+}
+
+func inPackage(p *paths.Package, binary string) *Install {
+	return &Install{ID: files.ID(p), Package: p, Binary: binary, Version: func() string { return p.Version }}
 }
 
 // Find returns the Sass that is nearest to a folder, or else the one on PATH, or else nil.
 func Find(snapshot *files.Snapshot, from string) *Install {
 	for dir := range paths.Ancestors(from) {
 		if p := snapshot.PackageIn(dir, "sass-embedded"); p != nil {
-			return &Install{ID: files.ID(p), Package: p, Binary: binaryOf(snapshot, p)}
+			return inPackage(p, binaryOf(snapshot, p))
 		}
 		if p := snapshot.PackageIn(dir, "sass"); p != nil {
-			return &Install{ID: files.ID(p), Package: p}
+			return inPackage(p, "")
 		}
 	}
 	binary, err := exec.LookPath("sass")
@@ -35,10 +43,13 @@ func Find(snapshot *files.Snapshot, from string) *Install {
 	}
 	if resolved, err := filepath.EvalSymlinks(binary); err == nil && paths.InPackage(resolved) {
 		if p := snapshot.Package("sass", filepath.Dir(resolved)); p != nil && filepath.Dir(resolved) == p.Dir {
-			return &Install{ID: files.ID(p), Package: p} // npm install -g sass
+			return inPackage(p, "") // npm install -g sass
 		}
 	}
-	return &Install{ID: stamp(binary), Binary: binary}
+	return &Install{ID: stamp(binary), Binary: binary, Version: sync.OnceValue(func() string {
+		version, _ := godartsass.Version(binary) // Compile reports a program that does not work
+		return version.CompilerVersion
+	})}
 }
 
 // stamp stands for a program's version, which a cached build may not start a process to ask for.

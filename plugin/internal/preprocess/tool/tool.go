@@ -2,6 +2,7 @@
 package tool
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/esvue/esvue/plugin/internal/preprocess/files"
@@ -69,9 +70,7 @@ type Fuse struct {
 func (f *Fuse) Blow(cause error) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.cause == nil {
-		f.cause = cause
-	}
+	f.cause = cmp.Or(f.cause, cause)
 	return f.cause
 }
 
