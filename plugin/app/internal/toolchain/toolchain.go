@@ -1,5 +1,5 @@
 // Package toolchain knows the tools that esvue replaces: which of them built a project,
-// and all that differs between them. Each rules_*.go file holds one part of that table.
+// and all that differs between them. That table is in rules.go.
 package toolchain
 
 import (
