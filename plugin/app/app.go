@@ -110,7 +110,7 @@ func BuildContext(ctx context.Context, options Options) (*Result, error) {
 	}
 	defer b.close()
 	defer context.AfterFunc(ctx, b.context.Cancel)()
-	return b.buildAndWriteUntil(ctx)
+	return b.buildAndWrite(ctx)
 }
 
 // Inspect describes how a project compiles one of its components: the blocks, the optimized

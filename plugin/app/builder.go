@@ -23,7 +23,6 @@ type builder struct {
 	*project
 	esbuild  api.BuildOptions
 	context  api.BuildContext
-	globals  globals
 	forms    *importForms
 	splitter *chunks.Splitter // nil when the host names the entry points
 
@@ -46,35 +45,36 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *vueConfig)) (*b
 	if err != nil {
 		return b, err
 	}
-	esbuild, isApp := p.esbuildOptions()
-	if err := p.checkOutputOptions(esbuild, isApp); err != nil {
+	esbuild := p.esbuildOptions()
+	if err := p.checkOutputOptions(esbuild); err != nil {
 		return b, failure(p.root, err)
 	}
-	b.globals = p.defineGlobals(&esbuild, isApp)
-	b.forms, err = p.newImportForms(&esbuild, b.globals, isApp)
+	b.forms, err = p.newImportForms(&esbuild, p.defineGlobals(&esbuild))
 	if err != nil {
 		return b, failure(p.root, err)
 	}
 	vue := p.vueConfig()
 	b.forms.attach(&vue)
-	if isApp {
+	if p.isApp() {
 		expandBarrels(&vue.hooks)
 	}
 	if extend != nil {
 		extend(&esbuild, &vue)
 	}
 
-	first := []api.Plugin{{Name: "esvue-app", Setup: b.setup}, b.globals.objects.Plugin()}
+	first := []api.Plugin{{Name: "esvue-app", Setup: b.setup}, b.forms.globals.objects.Plugin()}
 	if sourcemaps.Supports(&esbuild) {
 		var maps sourcemaps.Composer
 		vue.hooks.MarkModule = maps.Mark
 		first = append(first, api.Plugin{Name: "esvue-app", Setup: maps.Register})
 	}
-	plugins := callback.Plugins(slices.Concat(first, esbuild.Plugins, b.forms.plugins(), []api.Plugin{vue.plugin()}), b.recordWatched)
-	scriptsOnly := callback.Plugins(b.forms.scriptPlugins(), b.recordWatched)
-	if isApp {
-		p.warnOfUnreadConfig()
-		p.warnOfMissingSettings()
+	plugins := observeLoads(slices.Concat(first, esbuild.Plugins, []api.Plugin{b.forms.plugin(p.isApp()), vue.plugin()}), b.recordWatched)
+	scriptsOnly := observeLoads(b.forms.scriptPlugins(nil), b.recordWatched)
+	if p.isApp() {
+		if !p.knowsConfig() {
+			p.warnOfUnreadConfig()
+			p.warnOfMissingSettings()
+		}
 		b.splitter = b.newSplitter(vue)
 		esbuild.Plugins = b.splitter.Plugins(scriptsOnly, plugins)
 	} else {
@@ -116,23 +116,30 @@ func (b *builder) setup(build api.PluginBuild) {
 	}))
 }
 
-// recordWatched adds to inputs what a plugin's loads say that they depend on.
-func (b *builder) recordWatched(build api.PluginBuild) api.PluginBuild {
-	return callback.Loads(build, func(_ api.OnLoadOptions, load callback.Load) callback.Load {
-		return func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-			result, err := load(args)
-			if b.observe != nil {
-				b.observe(args, result)
+// observeLoads returns plugins that pass each load, and their answer to it, to observe.
+func observeLoads(plugins []api.Plugin, observe func(api.OnLoadArgs, api.OnLoadResult)) []api.Plugin {
+	return callback.Plugins(plugins, func(build api.PluginBuild) api.PluginBuild {
+		return callback.Loads(build, func(_ api.OnLoadOptions, load callback.Load) callback.Load {
+			return func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+				result, err := load(args)
+				observe(args, result)
+				return result, err
 			}
-			for _, file := range result.WatchFiles {
-				b.inputs.Store(b.path(file), false)
-			}
-			for _, dir := range result.WatchDirs {
-				b.inputs.Store(b.path(dir), true)
-			}
-			return result, err
-		}
+		})
 	})
+}
+
+// recordWatched adds to inputs what a plugin's load says that it depends on.
+func (b *builder) recordWatched(args api.OnLoadArgs, result api.OnLoadResult) {
+	if b.observe != nil {
+		b.observe(args, result)
+	}
+	for _, file := range result.WatchFiles {
+		b.inputs.Store(b.path(file), false)
+	}
+	for _, dir := range result.WatchDirs {
+		b.inputs.Store(b.path(dir), true)
+	}
 }
 
 func (b *builder) outDir() string {
@@ -178,7 +185,7 @@ func (b *builder) failureOf(result *Result, err error) *Error {
 
 // collect fills in a result's files: the bundle, what it and the pages refer to, the pages and the manifests.
 func (b *builder) collect(result *Result, bundle []api.OutputFile) error {
-	result.Files = b.forms.nestedFiles()
+	result.Files = filesIn(&b.forms.outputs)
 	for _, s := range b.sites {
 		result.Files = append(result.Files, s.assets...)
 	}
@@ -209,9 +216,7 @@ func (b *builder) collect(result *Result, bundle []api.OutputFile) error {
 }
 
 // buildAndWrite builds the project and, unless told not to, writes the output folder.
-func (b *builder) buildAndWrite() (*Result, error) { return b.buildAndWriteUntil(context.Background()) }
-
-func (b *builder) buildAndWriteUntil(ctx context.Context) (*Result, error) {
+func (b *builder) buildAndWrite(ctx context.Context) (*Result, error) {
 	b.rehearse()
 	result, err := b.build()
 	if err != nil || b.options.NoWrite {

@@ -50,14 +50,14 @@ func (p *project) appOptions() api.BuildOptions {
 }
 
 // checkOutputOptions refuses options about the output that a build could not honour.
-func (p *project) checkOutputOptions(options api.BuildOptions, isApp bool) error {
+func (p *project) checkOutputOptions(options api.BuildOptions) error {
 	for _, name := range p.settings.Compress {
 		if !slices.Contains(output.Encodings(), name) {
 			return fmt.Errorf(`"compress" cannot hold %q, only %q`, name, output.Encodings())
 		}
 	}
 	switch {
-	case !isApp:
+	case !p.isApp():
 		return nil
 	case len(p.settings.Entries) > 0 && p.settings.Entry != "":
 		return errors.New(`"entries" replaces "entry", so set only one of them`)
@@ -86,8 +86,8 @@ func expandBarrels(hooks *extension.Hooks) {
 // chunkGlobals lists the injected names for the splitter to bind. A project that has "provide" is left
 // to esbuild, which leaves out each provided module that nothing uses.
 func (b *builder) chunkGlobals() chunks.Globals {
-	tokens, err := js.Scan(b.globals.module, 0)
-	if err != nil || b.globals.module == "" || len(b.settings.Provide) > 0 {
+	tokens, err := js.Scan(b.forms.globals.module, 0)
+	if err != nil || b.forms.globals.module == "" || len(b.settings.Provide) > 0 {
 		return chunks.Globals{}
 	}
 	globals := chunks.Globals{Request: "esvue:globals"}

@@ -12,11 +12,9 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/browsers"
 )
 
-// esbuildOptions returns the options for the project, with the host's plugins and the project's resolver,
-// and whether they are for the application and not for entry points that the host names.
-func (p *project) esbuildOptions() (options api.BuildOptions, isApp bool) {
-	isApp = p.isApp()
-	if isApp {
+// esbuildOptions returns the options for the project, with the host's plugins and the project's resolver.
+func (p *project) esbuildOptions() (options api.BuildOptions) {
+	if p.isApp() {
 		options = p.appOptions()
 		p.settings.PublicPath = options.PublicPath // which the host may have changed
 	} else {
@@ -30,7 +28,7 @@ func (p *project) esbuildOptions() (options api.BuildOptions, isApp bool) {
 	default:
 		options.Outdir = p.path(options.Outdir)
 	}
-	if options.Engines == nil && options.Target == api.DefaultTarget && (isApp || p.browsers != nil && isForBrowser(options)) {
+	if options.Engines == nil && options.Target == api.DefaultTarget && (p.isApp() || p.browsers != nil && isForBrowser(options)) {
 		p.targetBrowsers(&options)
 	}
 	if options.Tsconfig == "" && options.TsconfigRaw == "" {
@@ -42,7 +40,7 @@ func (p *project) esbuildOptions() (options api.BuildOptions, isApp bool) {
 	options.AbsWorkingDir = p.root
 	options.Write = false
 	options.LogLevel = api.LogLevelSilent
-	return options, isApp
+	return options
 }
 
 // readLoaders has esbuild read the settings that are two of its own flags.
@@ -66,7 +64,7 @@ func (p *project) commonOptions() api.BuildOptions {
 	options := api.BuildOptions{
 		AbsWorkingDir: p.root, Bundle: true, Outdir: p.settings.OutDir,
 		MinifyWhitespace: minify, MinifyIdentifiers: minify, MinifySyntax: minify,
-		Define: merged(map[string]string{}, p.settings.Define), Loader: maps.Clone(p.loaders.Loader), Drop: p.loaders.Drop,
+		Define: merged(p.settings.Define), Loader: maps.Clone(p.loaders.Loader), Drop: p.loaders.Drop,
 	}
 	p.setResolution(&options)
 	if p.settings.SourceMaps {
@@ -109,8 +107,11 @@ func (p *project) targetBrowsers(options *api.BuildOptions) {
 	options.Supported = merged(browsers.Supported(), options.Supported)
 }
 
-// merged adds overrides to defaults and returns those.
-func merged[V any](defaults, overrides map[string]V) map[string]V {
-	maps.Copy(defaults, overrides)
-	return defaults
+// merged returns a new map with the entries of all the layers, of which the last wins.
+func merged[V any](layers ...map[string]V) map[string]V {
+	all := map[string]V{}
+	for _, layer := range layers {
+		maps.Copy(all, layer)
+	}
+	return all
 }

@@ -24,15 +24,15 @@ type globals struct {
 
 // defineGlobals supplies the global names that webpack and Vite do. Constants are defined, so that
 // esbuild can drop the branches that they rule out. What no module uses adds nothing to the bundle.
-func (p *project) defineGlobals(options *api.BuildOptions, isApp bool) globals {
+func (p *project) defineGlobals(options *api.BuildOptions) globals {
 	browser := isForBrowser(*options)
 	defined := map[string]string{"import.meta.hot": "undefined", "import.meta.webpackHot": "undefined"}
 	var g globals
 	if browser {
 		maps.Copy(defined, map[string]string{"process.browser": "true", "module.hot": "undefined", "global": "globalThis"})
-		g.module = p.injectedModule(isApp)
+		g.module = p.injectedModule()
 	}
-	if browser && isApp {
+	if browser && p.isApp() {
 		maps.Copy(defined, map[string]string{"__dirname": `"/"`, "__filename": `"/index.js"`})
 	}
 	options.Define = merged(defined, options.Define)
@@ -43,9 +43,9 @@ func (p *project) defineGlobals(options *api.BuildOptions, isApp bool) globals {
 	return g
 }
 
-func (p *project) injectedModule(isApp bool) string {
+func (p *project) injectedModule() string {
 	var code strings.Builder
-	if isApp && p.settings.Provide["process"] == "" {
+	if p.isApp() && p.settings.Provide["process"] == "" {
 		code.WriteString(processRuntime)
 		if p.toolchain.Scripts(p.pkg).HasNodeGlobals {
 			code.WriteString("export { browserProcess as process, immediate as setImmediate, cancel as clearImmediate }\n")

@@ -66,9 +66,6 @@ func (p *project) configAsksForCompiler() bool {
 // warnOfMissingSettings names the packages whose absence fails no build,
 // but leaves icons blank, components unstyled or names undefined.
 func (p *project) warnOfMissingSettings() {
-	if p.knowsConfig() {
-		return
-	}
 	const onDemand = `Without it the library's styles are missing. Set "importOnDemand" in esvue.json, or remove the package from package.json.`
 	const sprite = `Without it the icons are blank. Set "svgSprite" in esvue.json, or remove the package from package.json.`
 	const hosted = `Without it the names that it imports are undefined. To run it, name your Vite config in esvue.json: "plugins": {"config": "vite.config.js"}`
@@ -93,9 +90,6 @@ func (p *project) warnOfMissingSettings() {
 
 // warnOfUnreadConfig tells a newcomer why the settings of the project's tool have no effect.
 func (p *project) warnOfUnreadConfig() {
-	if p.knowsConfig() {
-		return
-	}
 	if name := p.toolConfig(); name != "" && !p.file.exists {
 		p.warn(name+" is not run, because that needs Node and the package "+p.toolchain.Tool.Package(),
 			"Install them, or move what it sets to esvue.json, as docs/migration.md shows. An esvue.json that holds just {} ends this message.")

@@ -25,11 +25,11 @@ type importForms struct {
 	esbuild  api.BuildOptions // the application's, without our plugins
 	host     *vitehost.Host   // nil if no Vite plugin runs
 
-	outputs sync.Map // path in the output folder → []byte, for the files that nested builds refer to
+	outputs sync.Map // path in the output folder → []byte, for the files that nested builds refer to; their names are hashed
 }
 
 // newImportForms adds the tool's kinds of asset to esbuild's options.
-func (p *project) newImportForms(options *api.BuildOptions, globals globals, isApp bool) (*importForms, error) {
+func (p *project) newImportForms(options *api.BuildOptions, globals globals) (*importForms, error) {
 	loaders := map[string]api.Loader{}
 	for _, extension := range p.toolchain.Imports().Assets {
 		loaders[extension] = api.LoaderFile
@@ -38,7 +38,7 @@ func (p *project) newImportForms(options *api.BuildOptions, globals globals, isA
 	f := &importForms{project: p, globals: globals, esbuild: *options}
 	f.rewriter = &imports.Config{
 		Root: p.root, Rules: p.toolchain.Imports(), Aliases: p.locator(*options), Constants: options.Define, OnDemand: p.settings.onDemand(),
-		Extensions: slices.DeleteFunc(slices.Clone(p.extensions()), paths.IsStylesheet), Browser: isForBrowser(*options), AssetURLs: isApp,
+		Extensions: slices.DeleteFunc(slices.Clone(p.extensions()), paths.IsStylesheet), Browser: isForBrowser(*options), AssetURLs: p.isApp(),
 		IsRootURL: p.isRootURL,
 	}
 	f.host = f.newHost()
@@ -79,32 +79,28 @@ func (p *project) isRootURL(url string) bool {
 	return p.publicFile(name) != "" || paths.IsFile(filepath.Join(p.root, name))
 }
 
-// scriptPlugins returns the plugins that must not see what CSS refers to.
-func (f *importForms) scriptPlugins() []api.Plugin { return f.scriptPluginsWith(f.files(nil)) }
-
-func (f *importForms) scriptPluginsWith(files modules.Files) []api.Plugin {
+// scriptPlugins returns the plugins that must not see what CSS refers to, for a build inside these workers.
+func (f *importForms) scriptPlugins(workers []string) []api.Plugin {
 	i18n := modules.I18n{Root: f.root}
 	for _, glob := range f.settings.I18n.Include {
 		i18n.Include = append(i18n.Include, f.path(glob))
 	}
-	plugins := []api.Plugin{i18n.Plugin(), f.svg.Plugin(), files.Plugin()}
+	plugins := []api.Plugin{i18n.Plugin(), f.svg.Plugin(), f.files(workers).Plugin()}
 	if f.host != nil {
 		plugins = slices.Insert(plugins, 1, f.host.Plugin())
 	}
 	return plugins
 }
 
-// plugins returns those that go after the host program's, and before the plugin for Vue.
-func (f *importForms) plugins() []api.Plugin { return f.pluginsFor(f.rewriter.AssetURLs) }
-
-// pluginsFor returns them for the application's own build, or for any other.
-func (f *importForms) pluginsFor(isApp bool) []api.Plugin {
+// plugin returns the one that goes after the host program's, and before the plugin for Vue,
+// in the application's own build or in any other.
+func (f *importForms) plugin(isApp bool) api.Plugin {
 	config := modules.Config{
 		Root: f.root, PublicFile: f.publicFile, PublicPath: f.env["BASE_URL"], KnowsBase: isApp,
 		EmptiesNodeModules: f.rewriter.Rules.EmptiesNodeModules, Browser: isForBrowser(f.esbuild),
-		Exact: f.aliases.exact, Globals: f.settings.Externals, Builtins: map[string]string{"globals": f.globals.module},
+		Exact: f.aliases.exact, Globals: f.settings.Externals, Injected: f.globals.module,
 	}
-	return []api.Plugin{config.Plugin()}
+	return config.Plugin()
 }
 
 // run runs one build of the application.
@@ -115,9 +111,6 @@ func (f *importForms) run(build func() api.BuildResult) api.BuildResult {
 	}
 	return f.host.Run(build)
 }
-
-// nestedFiles returns the outputs of the last run that esbuild's result lacks. Their names are hashed.
-func (f *importForms) nestedFiles() []File { return filesIn(&f.outputs) }
 
 func filesIn(outputs *sync.Map) []File {
 	var files []File

@@ -128,10 +128,10 @@ func takeOutputKeys(serving, build map[string]json.RawMessage) {
 
 // modes returns the build's mode, and then development and those that the scripts and the .env files name.
 func (p *project) modes() []string {
-	modes := append(p.pkg.Modes(), "development")
 	if p.toolchain.Tool == "" {
 		return []string{p.mode}
 	}
+	modes := append(p.pkg.Modes(), "development")
 	entries, _ := os.ReadDir(p.root) // readEnv reports a folder that cannot be read
 	for _, entry := range entries {
 		mode, ok := strings.CutPrefix(strings.TrimSuffix(entry.Name(), ".local"), ".env.")

@@ -167,7 +167,9 @@ func (b *builder) addAsset(s *site, file string, compile bool) (string, error) {
 	extension := filepath.Ext(file)
 	stem := chunks.SafeName(strings.TrimSuffix(filepath.Base(file), extension))
 	if compile && err == nil {
-		content, err = b.compileForPage(s, file)
+		var outputs sync.Map
+		content, err = b.codeOf(b.forms.bundleStylesheet(file, &outputs))
+		s.assets = append(s.assets, filesIn(&outputs)...)
 		extension = ".css"
 	}
 	if err != nil {
@@ -178,27 +180,21 @@ func (b *builder) addAsset(s *site, file string, compile bool) (string, error) {
 	return chunks.URL(asset), nil
 }
 
-// compileForPage returns the CSS of a stylesheet that stays a file of its own, and adds its assets to the site.
-func (b *builder) compileForPage(s *site, file string) ([]byte, error) {
-	var outputs sync.Map
-	result := b.forms.bundleStylesheet(file, &outputs)
+// codeOf returns the code that a nested build has answered with, and adds what that read to inputs.
+func (b *builder) codeOf(result api.OnLoadResult) ([]byte, error) {
 	for _, input := range result.WatchFiles {
 		b.inputs.Store(input, false)
 	}
 	if len(result.Errors) > 0 {
 		return nil, &Error{Errors: result.Errors}
 	}
-	s.assets = append(s.assets, filesIn(&outputs)...)
 	return []byte(*result.Contents), nil
 }
 
 func (s *site) loadInlineModule(args api.OnLoadArgs, emitter *emit.Emitter, forms *importForms) api.OnLoadResult {
 	number, ok := strings.CutPrefix(args.Suffix, inlineSuffix)
-	if !ok {
-		return api.OnLoadResult{}
-	}
 	index, err := strconv.Atoi(number)
-	if err != nil || index < 0 || index >= len(s.inline) {
+	if !ok || err != nil || index < 0 || index >= len(s.inline) {
 		return api.OnLoadResult{}
 	}
 	script, err := forms.rewriteInline(extension.Script{Path: args.Path, Code: s.inline[index]}, index)

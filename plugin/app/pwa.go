@@ -110,18 +110,15 @@ func (b *builder) listForCaching(input *pwa.Input, result *Result) error {
 func (b *builder) bundleServiceWorker(worker *pwa.Worker) ([]byte, error) {
 	options := b.forms.nestedOptions()
 	options.Outdir = "" // assets become data URLs, as the list of files to cache is complete
-	options.Define = merged(maps.Clone(options.Define), worker.Define)
+	options.Define = merged(options.Define, worker.Define)
 	if worker.Source != "" {
 		options.EntryPoints = []string{worker.Source}
 	} else {
 		options.Stdin = &api.StdinOptions{Contents: worker.Code, ResolveDir: b.root, Sourcefile: worker.Name}
 	}
-	built := b.forms.nestedBuild(options, nil, &b.forms.outputs)
-	for _, path := range built.WatchFiles {
-		b.inputs.Store(path, false)
+	code, err := b.codeOf(b.forms.nestedBuild(options, nil, &b.forms.outputs))
+	if err != nil {
+		return nil, fmt.Errorf("bundling the service worker: %w", err)
 	}
-	if len(built.Errors) > 0 {
-		return nil, fmt.Errorf("bundling the service worker: %w", &Error{Errors: built.Errors})
-	}
-	return []byte(*built.Contents), nil
+	return code, nil
 }

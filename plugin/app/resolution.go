@@ -125,7 +125,7 @@ func (p *project) addPathAliases(patterns map[string][]string) {
 
 // locator returns all the aliases of a build that lead to folders.
 func (p *project) locator(options api.BuildOptions) paths.Aliases {
-	return merged(maps.Clone(p.aliases.folders), paths.NewAliases(options.Alias, p.root))
+	return merged(p.aliases.folders, paths.NewAliases(options.Alias, p.root))
 }
 
 // extensions returns those that the project's tool lets a request leave out.
@@ -159,17 +159,15 @@ func (p *project) setResolution(options *api.BuildOptions) {
 
 // resolver returns the plugin for the cases in which esbuild's own search would differ from the tool's.
 func (p *project) resolver(options api.BuildOptions) api.Plugin {
-	rules := p.toolchain.Scripts(p.pkg)
 	config := resolve.Config{
-		Aliases: p.locator(options), Extensions: p.extensions(), IgnoreExports: rules.IgnoresExports,
-		ModuleBeforeUMD: rules.ModuleBeforeUMD, BrowserBeforeMJS: rules.BrowserBeforeMJS, MissingPeer: rules.MissingPeer,
+		Aliases: p.locator(options), Extensions: p.extensions(), Rules: p.toolchain.Scripts(p.pkg),
 		Taken: func(request string) bool {
 			_, isAlias := p.aliases.exact[request]
 			_, isExternal := p.settings.Externals[request]
 			return isAlias || isExternal
 		},
 	}
-	if c := p.tsconfig; c != nil && rules.PackagesBeforeBaseURL {
+	if c := p.tsconfig; c != nil && config.Rules.PackagesBeforeBaseURL {
 		for _, pattern := range c.Paths["*"] {
 			config.Roots = append(config.Roots, filepath.Dir(pattern))
 		}

@@ -31,13 +31,10 @@ type settingsFile struct {
 // readSettings reads esvue.json and the variables, each of which can depend on the other.
 func (p *project) readSettings() error {
 	file, err := p.readConfig(cmp.Or(p.options.SettingsFile, settingsName))
-	switch {
-	case err != nil:
-		return err
-	case file == nil && p.options.SettingsFile != "":
-		return fmt.Errorf("there is no settings file %s", p.options.SettingsFile)
-	}
-	if file == nil {
+	if file == nil && err == nil {
+		if p.options.SettingsFile != "" {
+			return fmt.Errorf("there is no settings file %s", p.options.SettingsFile)
+		}
 		file, err = p.settingsFromConfig()
 	}
 	if err != nil {

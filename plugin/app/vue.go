@@ -2,7 +2,6 @@ package app
 
 import (
 	"cmp"
-	"maps"
 	"os"
 	"strings"
 
@@ -32,7 +31,7 @@ func (p *project) vueConfig() vueConfig {
 	vue.hooks.Styles.Tools.Env = p.addedEnv()
 	vue.hooks.UseStandIns = true
 	vue.hooks.DecoratorMetadata, vue.hooks.StrictNullChecks = p.decoratorMetadata()
-	vue.hooks.Aliases = merged(merged(maps.Clone(p.aliases.prefixes), p.aliases.exact), p.given.Alias)
+	vue.hooks.Aliases = merged(p.aliases.prefixes, p.aliases.exact, p.given.Alias)
 	if p.settings.Vuetify {
 		p.addVuetify(&vue)
 	}

@@ -26,7 +26,7 @@ func Watch(ctx context.Context, options Options, report func(Report)) error {
 		b, err := newBuilder(options, nil)
 		project := b.watched(start, err)
 		project.Build = func() (func(watch.News), bool) {
-			outcome := timed(err, b.buildAndWrite)
+			outcome := timed(err, func() (*Result, error) { return b.buildAndWrite(context.Background()) })
 			return func(news watch.News) { report(outcome.with(news)) }, outcome.Err == nil
 		}
 		return &project, err

@@ -12,7 +12,6 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/imports/modules"
-	"github.com/esvue/esvue/plugin/internal/callback"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
@@ -20,9 +19,8 @@ import (
 func (f *importForms) files(workers []string) modules.Files {
 	files := modules.Files{
 		Root: f.root, AsModules: f.toolchain.Imports().QueriesAreModules,
-		BundleWorker:       func(path string) api.OnLoadResult { return f.bundleWorker(path, workers, false) },
-		BundleInlineWorker: func(path string) api.OnLoadResult { return f.bundleWorker(path, workers, true) },
-		BundleStylesheet:   func(path string) api.OnLoadResult { return f.bundleStylesheet(path, &f.outputs) },
+		BundleWorker:     func(path string, inline bool) api.OnLoadResult { return f.bundleWorker(path, workers, inline) },
+		BundleStylesheet: func(path string) api.OnLoadResult { return f.bundleStylesheet(path, &f.outputs) },
 	}
 	if len(workers) > 0 {
 		files.Self = workers[len(workers)-1]
@@ -37,7 +35,7 @@ func (f *importForms) bundleWorker(path string, outer []string, inline bool) api
 	}
 	workers := append(slices.Clip(outer), path)
 	options := f.nestedOptions()
-	options.Define = merged(maps.Clone(options.Define), map[string]string{"import.meta.url": "self.location.href"})
+	options.Define = merged(options.Define, map[string]string{"import.meta.url": "self.location.href"})
 	options.EntryPoints = []string{path}
 	if inline {
 		inlineAssets(&options)
@@ -50,7 +48,7 @@ func (f *importForms) bundleWorker(path string, outer []string, inline bool) api
 	options.EntryPoints = nil
 	options.Stdin = &api.StdinOptions{Contents: "import(" + source.Quote(path) + ")", ResolveDir: f.root}
 	options.Format = api.FormatESModule
-	options.Supported = merged(maps.Clone(options.Supported), map[string]bool{"top-level-await": true})
+	options.Supported = merged(options.Supported, map[string]bool{"top-level-await": true})
 	result = f.nestedBuild(options, workers, &f.outputs)
 	if result.Contents != nil {
 		result.Contents = new(`(()=>{"use strict";` + *result.Contents + "})()\n")
@@ -82,7 +80,7 @@ const nestedEntry = "esvue-nested-entry"
 func (f *importForms) nestedOptions() api.BuildOptions {
 	options := f.esbuild
 	options.Loader = maps.Clone(options.Loader)
-	options.Supported = merged(map[string]bool{}, options.Supported)
+	options.Supported = merged(options.Supported)
 	options.Stdin, options.EntryPointsAdvanced = nil, nil
 	options.Format, options.Splitting, options.GlobalName = api.FormatIIFE, false, ""
 	options.Sourcemap, options.Metafile, options.LegalComments = api.SourceMapNone, false, api.LegalCommentsEndOfFile
@@ -105,10 +103,10 @@ func (f *importForms) nestedBuild(options api.BuildOptions, workers []string, ou
 	var inputs inputList
 	first := []api.Plugin{f.globals.objects.Plugin()}
 	if workers != nil {
-		first = append(first, f.scriptPluginsWith(f.files(workers))...)
+		first = append(first, f.scriptPlugins(workers)...)
 	}
-	plugins := slices.Concat(first, f.esbuild.Plugins, f.pluginsFor(false), []api.Plugin{vue.plugin()})
-	options.Plugins = callback.Plugins(plugins, inputs.record)
+	plugins := slices.Concat(first, f.esbuild.Plugins, []api.Plugin{f.plugin(false), vue.plugin()})
+	options.Plugins = observeLoads(plugins, inputs.record)
 
 	built := api.Build(options)
 	result := api.OnLoadResult{Errors: built.Errors, Warnings: built.Warnings, WatchFiles: slices.Compact(inputs.files), WatchDirs: inputs.dirs}
@@ -130,18 +128,12 @@ type inputList struct {
 }
 
 // record notes each file that a plugin is asked to load, and what the answer watches. One of ours is asked about every file.
-func (l *inputList) record(build api.PluginBuild) api.PluginBuild {
-	return callback.Loads(build, func(_ api.OnLoadOptions, load callback.Load) callback.Load {
-		return func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-			result, err := load(args)
-			l.Lock()
-			defer l.Unlock()
-			if args.Namespace == "file" {
-				l.files = append(l.files, args.Path)
-			}
-			l.files = append(l.files, result.WatchFiles...)
-			l.dirs = append(l.dirs, result.WatchDirs...)
-			return result, err
-		}
-	})
+func (l *inputList) record(args api.OnLoadArgs, result api.OnLoadResult) {
+	l.Lock()
+	defer l.Unlock()
+	if args.Namespace == "file" {
+		l.files = append(l.files, args.Path)
+	}
+	l.files = append(l.files, result.WatchFiles...)
+	l.dirs = append(l.dirs, result.WatchDirs...)
 }

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -59,11 +60,7 @@ func (s *Site) serveRoute(w http.ResponseWriter, r *http.Request, route string) 
 }
 
 func isCode(name string) bool {
-	switch path.Ext(name) {
-	case ".js", ".mjs", ".css", ".map":
-		return true
-	}
-	return false
+	return slices.Contains([]string{".js", ".mjs", ".css", ".map"}, path.Ext(name))
 }
 
 func (s *Site) isFile(name string) bool {

@@ -32,7 +32,7 @@ func (r *rewriter) folder(request string) (string, bool) {
 		candidates = slices.Collect(paths.InModules(target, r.dir))
 	}
 	for _, dir := range candidates {
-		if info, err := os.Stat(dir); err == nil && info.IsDir() {
+		if paths.IsFolder(dir) {
 			return dir, true
 		}
 	}

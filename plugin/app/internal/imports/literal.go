@@ -50,13 +50,9 @@ func (t tokens) stringAt(r js.Range) (string, bool) {
 }
 
 func (t tokens) boolAt(r js.Range) (value, ok bool) {
-	switch t.slice(r) {
-	case "true", "!0":
-		return true, true
-	case "false", "!1":
-		return false, true
-	}
-	return false, false
+	text := t.slice(r)
+	value = text == "true" || text == "!0"
+	return value, value || text == "false" || text == "!1"
 }
 
 // properties returns the values of an object literal by key.

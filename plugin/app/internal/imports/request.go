@@ -59,14 +59,12 @@ func (r *rewriter) renamedRequire(i int) int {
 	if !paths.IsRelative(request[0]) {
 		return i
 	}
-	if request.isFixed() && r.isModule(request[0]) {
+	if !request.isFixed() {
+		i, _ = r.serve(i, argument, loading{mode: "sync"})
+	} else if r.isModule(request[0]) {
 		r.replace(script.At(i), "require")
 	}
-	if request.isFixed() {
-		return i
-	}
-	last, _ := r.serve(i, argument, loading{mode: "sync"})
-	return last
+	return i
 }
 
 // importCall handles import(request) at token i. The browser loads what the bundle cannot serve, such as URLs.

@@ -33,7 +33,7 @@ func (m Manifest) BuildCommand() Command {
 		names = []string{"build:prod", "build:production", "build:pro", "prod", "production"}
 	}
 	for _, name := range names {
-		if command, ok := m.commandIn(name, nil, map[string]bool{}); ok {
+		if command := m.commandIn(name, nil, map[string]bool{}); command.Tool != "" {
 			return command
 		}
 	}
@@ -44,18 +44,18 @@ func (m Manifest) BuildCommand() Command {
 func (m Manifest) Modes() []string {
 	modes := map[string]bool{}
 	for name := range m.Scripts {
-		if command, _ := m.commandIn(name, nil, map[string]bool{}); command.Mode() != "" {
+		if command := m.commandIn(name, nil, map[string]bool{}); command.Mode() != "" {
 			modes[command.Mode()] = true
 		}
 	}
 	return slices.Sorted(maps.Keys(modes))
 }
 
-// commandIn returns the first call that builds, in a script or in the scripts that it runs.
-func (m Manifest) commandIn(name string, env []string, seen map[string]bool) (Command, bool) {
+// commandIn returns the first call that builds, in a script or in the scripts that it runs, or else the zero value.
+func (m Manifest) commandIn(name string, env []string, seen map[string]bool) Command {
 	script, _ := m.Scripts[name].(string)
 	if seen[name] {
-		return Command{}, false
+		return Command{}
 	}
 	seen[name] = true
 	for _, words := range splitCommands(script) {
@@ -68,12 +68,12 @@ func (m Manifest) commandIn(name string, env []string, seen map[string]bool) (Co
 			program := strings.TrimSuffix(path.Base(word), ".js")
 			switch {
 			case runsScripts && m.Scripts[word] != nil:
-				if command, ok := m.commandIn(word, own, seen); ok {
+				if command := m.commandIn(word, own, seen); command.Tool != "" {
 					command.Args = append(command.Args, words[i+1:]...)
-					return command, true
+					return command
 				}
 			case programs[program] == Webpack || programs[program] != "" && slices.Contains(words[i:], "build"):
-				return Command{Tool: programs[program], Env: own, Args: words[i+1:]}, true
+				return Command{Tool: programs[program], Env: own, Args: words[i+1:]}
 			case slices.Contains(scriptRunners, program):
 				runsScripts = true
 			case assignment.MatchString(word):
@@ -84,7 +84,7 @@ func (m Manifest) commandIn(name string, env []string, seen map[string]bool) (Co
 			env = own
 		}
 	}
-	return Command{}, false
+	return Command{}
 }
 
 var (

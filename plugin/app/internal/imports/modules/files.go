@@ -29,10 +29,8 @@ const (
 // Files serves the imports that stand for a separate output file: workers, WebAssembly and assets.
 type Files struct {
 	Root string
-	// BundleWorker answers with the bundled code of a worker, or with errors.
-	BundleWorker func(path string) api.OnLoadResult
-	// BundleInlineWorker is like BundleWorker, but for code that has no URL to find other files from.
-	BundleInlineWorker func(path string) api.OnLoadResult
+	// BundleWorker answers with the bundled code of a worker, or with errors. Inline code has no URL to find other files from.
+	BundleWorker func(path string, inline bool) api.OnLoadResult
 	// BundleStylesheet answers with the compiled CSS of a file, or with errors.
 	BundleStylesheet func(path string) api.OnLoadResult
 	// Self is the script of the worker that is being built, if one is.
@@ -82,11 +80,11 @@ func (f Files) loadOutput(args api.OnLoadArgs) (result api.OnLoadResult, err err
 	file, _ := args.PluginData.(string)
 	switch args.Namespace {
 	case workerCodeRequest:
-		result = f.BundleInlineWorker(file)
+		result = f.BundleWorker(file, true)
 		result.Loader = api.LoaderText
 		return result, nil
 	case workerRequest:
-		result = f.BundleWorker(file)
+		result = f.BundleWorker(file, false)
 	case stylesheetRequest:
 		result = f.BundleStylesheet(file)
 	case copyRequest:

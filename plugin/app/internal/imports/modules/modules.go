@@ -2,7 +2,6 @@
 package modules
 
 import (
-	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -32,8 +31,8 @@ type Config struct {
 	Exact map[string]string
 	// Globals maps requests to the global variables that hold their exports.
 	Globals map[string]string
-	// Builtins holds further modules to serve as "esvue:NAME".
-	Builtins map[string]string
+	// Injected is the code of the module "esvue:globals".
+	Injected string
 }
 
 // generated is the namespace of modules whose path is their code.
@@ -45,8 +44,7 @@ type nested struct{}
 // Plugin returns the plugin for aliases, URLs, Node's modules and queries such as ?raw.
 func (c Config) Plugin() api.Plugin {
 	return api.Plugin{Name: "esvue-app", Setup: func(build api.PluginBuild) {
-		builtins := map[string]string{"context": imports.Runtime, "svg": svgRuntime, "files": filesRuntime}
-		maps.Copy(builtins, c.Builtins)
+		builtins := map[string]string{"context": imports.Runtime, "svg": svgRuntime, "files": filesRuntime, "globals": c.Injected}
 		(&emit.Emitter{Root: c.Root}).Builtins(build, builtins)
 		build.OnResolve(api.OnResolveOptions{Filter: callback.Everything}, callback.Guard(func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 			return c.resolve(build, args), nil

@@ -59,7 +59,7 @@ func Engines(queries []string) (engines []api.Engine, notes []string) {
 		}
 	}
 	if len(s) == 0 {
-		s.addAll(false)
+		s.addVague(false, browsers...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s)) {
 		engines = append(engines, api.Engine{Name: name, Version: fmt.Sprintf("%d.%d", s[name].major, s[name].minor)})
@@ -84,17 +84,13 @@ func (s selection) include(b browser, v version) {
 	}
 }
 
-func (s selection) addAll(oldest bool) {
-	for _, b := range browsers {
-		s.addVague(b, oldest)
-	}
-}
-
-func (s selection) addVague(b browser, oldest bool) {
-	if oldest {
-		s.include(b, b.oldest)
-	} else {
-		s.include(b, b.typical)
+func (s selection) addVague(oldest bool, list ...browser) {
+	for _, b := range list {
+		if oldest {
+			s.include(b, b.oldest)
+		} else {
+			s.include(b, b.typical)
+		}
 	}
 }
 
@@ -107,22 +103,22 @@ func (s selection) add(words []string) (note string) {
 	switch words[0] {
 	case "not", "node", "current", "maintained", "unreleased": // these add no older browser
 	case "defaults", "baseline":
-		s.addAll(false)
+		s.addVague(false, browsers...)
 	case "last":
 		count, _ := strconv.Atoi(words[1])
 		if b, ok := browserNamed(words[2]); ok {
-			s.addVague(b, count > 4)
+			s.addVague(count > 4, b)
 		} else {
-			s.addAll(count > 4)
+			s.addVague(count > 4, browsers...)
 		}
 	case ">", ">=":
 		share, _ := strconv.ParseFloat(strings.TrimSuffix(words[1], "%"), 64)
-		s.addAll(share < 0.5)
+		s.addVague(share < 0.5, browsers...)
 	case "ie", "explorer", "ie_mob", "op_mini", "operamini":
-		s.addAll(true)
+		s.addVague(true, browsers...)
 		return "names a browser that lacks ES2015, so the output will not work in it"
 	default:
-		s.addAll(true)
+		s.addVague(true, browsers...)
 	}
 	return ""
 }

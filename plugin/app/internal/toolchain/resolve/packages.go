@@ -15,9 +15,9 @@ func (r *resolver) redirectPackage(s search) redirect {
 	name, rest := paths.SplitPackage(s.request)
 	inPackage := paths.InPackage(s.dir + "/")
 	isHidden := !inPackage && r.hidden.Get(name, func() bool { return r.isInRoot(name) })
-	isOptional := inPackage && r.MissingPeer != "" && r.isOptionalPeer(name, s.dir)
-	mayBeUnexported := r.IgnoreExports && rest != ""
-	mayBeUMD := r.ModuleBeforeUMD && rest == "" && !s.isRequire
+	isOptional := inPackage && r.Rules.MissingPeer != "" && r.isOptionalPeer(name, s.dir)
+	mayBeUnexported := r.Rules.IgnoresExports && rest != ""
+	mayBeUMD := r.Rules.ModuleBeforeUMD && rest == "" && !s.isRequire
 	if !isHidden && !isOptional && !mayBeUnexported && !mayBeUMD {
 		return redirect{}
 	}
@@ -84,7 +84,7 @@ func mayExport(p *paths.Package, subpath string) bool {
 // ignoresExportsOf reports whether a package's "browser" field, and not its exports, decides its entry.
 func (r *resolver) ignoresExportsOf(p *paths.Package) bool {
 	exports := p.Manifest["exports"]
-	return exports == nil || r.BrowserBeforeMJS && p.Field("browser") != "" && strings.HasSuffix(exportedEntry(exports), ".mjs")
+	return exports == nil || r.Rules.BrowserBeforeMJS && p.Field("browser") != "" && strings.HasSuffix(exportedEntry(exports), ".mjs")
 }
 
 // exportedEntry returns the file that an import in a browser gets from a package's exports, or "".

@@ -9,6 +9,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/plugin/app/internal/toolchain"
 	"github.com/esvue/esvue/plugin/internal/callback"
 	"github.com/esvue/esvue/plugin/internal/memo"
 	"github.com/esvue/esvue/plugin/internal/paths"
@@ -22,8 +23,9 @@ func Fallbacks(extensions []string) []string {
 	return slices.DeleteFunc(slices.Clone(knownExtensions), func(extension string) bool { return slices.Contains(extensions, extension) })
 }
 
-// Config describes a project. The last four fields are as in toolchain.ScriptRules.
+// Config describes a project.
 type Config struct {
+	Rules toolchain.ScriptRules
 	// Aliases are those of esbuild and, as it refuses them, those that start with a slash.
 	Aliases paths.Aliases
 	// Extensions are the tool's own, without the fallbacks.
@@ -32,11 +34,6 @@ type Config struct {
 	Roots []string
 	// Taken reports whether another plugin answers a request.
 	Taken func(request string) bool
-
-	IgnoreExports    bool
-	ModuleBeforeUMD  bool
-	BrowserBeforeMJS bool
-	MissingPeer      string
 }
 
 // A search is a request from a folder.
@@ -78,7 +75,7 @@ func (c Config) Plugin() api.Plugin {
 			return current.Load().resolve(build, args), nil
 		}))
 		build.OnLoad(api.OnLoadOptions{Filter: callback.Everything, Namespace: missingPeers}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
-			return api.OnLoadResult{Contents: &c.MissingPeer}, nil
+			return api.OnLoadResult{Contents: &c.Rules.MissingPeer}, nil
 		})
 	}}
 }
