@@ -30,16 +30,25 @@ func (b *Builder) BlockSteps(out *source.Buffer) (steps []Step) {
 
 // ImportSteps imports each function by name, which esbuild links faster than the members of a namespace.
 func ImportSteps(out *source.Buffer, steps []Step) {
-	if len(steps) == 0 {
+	names := make([]string, 0, 8)
+	for _, s := range steps {
+		names = append(names, s.Function)
+	}
+	ImportNames(out, names, "__", RuntimeImport)
+}
+
+// ImportNames imports each name once, with a prefix before it.
+func ImportNames(out *source.Buffer, names []string, prefix, from string) {
+	if len(names) == 0 {
 		return
 	}
 	out.Write("import {")
-	for i, s := range steps {
-		if !slices.ContainsFunc(steps[:i], func(earlier Step) bool { return earlier.Function == s.Function }) {
-			out.Write(s.Function, " as __", s.Function, ",")
+	for i, name := range names {
+		if !slices.Contains(names[:i], name) {
+			out.Write(name, " as ", prefix, name, ",")
 		}
 	}
-	out.Write(`} from "`, RuntimeImport, "\";\n")
+	out.Write(`} from "`, from, "\";\n")
 }
 
 // WriteSteps writes the expression that passes value through steps. If it is pure, an unused component is dropped.

@@ -3,6 +3,7 @@ package component
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/esvue/esvue/plugin/internal/style"
@@ -59,6 +60,17 @@ func (b *Builder) readStyle(block *sfc.Block, owned bool) []style.Binding {
 	}
 	b.Styles = append(b.Styles, s)
 	return bindings
+}
+
+// ModuleNames returns the members that get the class names of CSS modules, sorted and each once.
+func (c *Component) ModuleNames() (names []string) {
+	for _, s := range c.Styles {
+		if s.ModuleName != "" {
+			names = append(names, s.ModuleName)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // property names the custom property that holds an expression of v-bind().

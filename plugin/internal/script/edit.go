@@ -45,6 +45,15 @@ func (e *Editor) add(edit source.Edit) {
 // LineBreaks returns as many line breaks as code holds.
 func LineBreaks(code string) string { return strings.Repeat("\n", strings.Count(code, "\n")) }
 
+// ArrayOf returns an array literal of strings.
+func ArrayOf(names []string) string {
+	out := []byte{'['}
+	for _, name := range names {
+		out = append(source.AppendQuote(out, name), ',')
+	}
+	return string(out) + "]"
+}
+
 // Write copies the bytes from start to end with their changes. An insertion counts as part of what lies before it.
 func (e *Editor) Write(out *source.Buffer, start, end int) {
 	if e.unsorted {

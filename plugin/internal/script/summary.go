@@ -103,20 +103,18 @@ func (c *Code) FreshOptions(s *Statement) (object js.Range, ok bool) {
 	}
 	i := s.Keyword
 	switch {
-	case c.Type(i) == syntax.OpenBraceToken:
-		object = js.Range{From: i, To: c.Next(i)}
 	case c.Text(i) == "defineComponent":
 		i = c.Skip(i+1, syntax.LtToken)
 	case c.Text(i) == "Vue" && c.IsMember(i+2) && c.Text(i+2) == "extend":
 		i = c.Skip(i+3, syntax.LtToken)
+	}
+	switch {
+	case i == s.Keyword && c.Type(i) == syntax.OpenBraceToken:
+		object = js.Range{From: i, To: c.Next(i)}
+	case i > s.Keyword && c.Type(i) == syntax.OpenParenToken:
+		object = c.Inside(i)
 	default:
 		return object, false
-	}
-	if object.Len() == 0 {
-		if c.Type(i) != syntax.OpenParenToken {
-			return object, false
-		}
-		object = c.Inside(i)
 	}
 	end := c.Next(i)
 	return object, c.Skip(end, syntax.SemicolonToken) >= s.To || c.IsCast(end)

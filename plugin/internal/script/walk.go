@@ -278,7 +278,11 @@ func (w *walker) binding(i int, owner *Scope) int {
 	case w.Type(i) != syntax.ThisToken:
 		return i
 	}
-	i = w.AnnotationEnd(w.ModifierEnd(w.Next(i)))
+	return w.initializer(w.AnnotationEnd(w.ModifierEnd(w.Next(i))))
+}
+
+// initializer reads "= value" if token i starts that.
+func (w *walker) initializer(i int) int {
 	if w.Type(i) == syntax.EqToken {
 		return w.assignment(i+1, anywhere)
 	}
@@ -324,10 +328,7 @@ func (w *walker) enum(open int) int {
 	w.items(w.Inside(open), func(i int) int {
 		name, _ := w.Key(i)
 		members.Declare(name)
-		if w.Type(i+1) == syntax.EqToken {
-			return w.assignment(i+2, anywhere)
-		}
-		return i + 1
+		return w.initializer(i + 1)
 	})
 	return w.close(w.Next(open))
 }

@@ -17,7 +17,8 @@ const (
 	beforeColon place = true
 )
 
-// list reads the expressions in the bracket at token open.
+// list reads the expressions in the bracket or the template at token open.
+// The text between two substitutions is passed over as any stray token is.
 func (w *walker) list(open int) int {
 	if open < len(w.List) {
 		w.expressions(w.Inside(open))
@@ -156,10 +157,8 @@ func (w *walker) primary(i int) int {
 			return w.Next(i)
 		}
 		return w.list(i)
-	case syntax.OpenParenToken:
+	case syntax.OpenParenToken, syntax.TemplateStartToken:
 		return w.list(i)
-	case syntax.TemplateStartToken:
-		return w.template(i)
 	case js.JSXOpenToken:
 		return w.element(i)
 	case syntax.FunctionToken:
@@ -191,10 +190,8 @@ func (w *walker) suffixes(i int) int {
 			if next := w.Type(i); syntax.IsIdentifierName(next) || next == syntax.PrivateIdentifierToken {
 				i++
 			}
-		case kind == syntax.OpenParenToken || kind == syntax.OpenBracketToken:
+		case kind == syntax.OpenParenToken || kind == syntax.OpenBracketToken || kind == syntax.TemplateStartToken:
 			i = w.list(i)
-		case kind == syntax.TemplateStartToken:
-			i = w.template(i)
 		case kind == syntax.TemplateToken, kind == syntax.NotToken && w.IsTS && w.SameLine(i), w.isTypeArguments(i):
 			i = w.Next(i)
 		default:
@@ -221,11 +218,6 @@ func (c *Code) isTypeArguments(i int) bool {
 	}
 }
 
-func (w *walker) template(open int) int {
-	w.expressions(w.Inside(open)) // the text between two substitutions is passed over as any stray token is
-	return w.Next(open)
-}
-
 // target reads what an assignment writes to.
 func (w *walker) target(i int, access Access) int {
 	kind, after := w.Type(i), w.Type(w.Next(i))
@@ -238,16 +230,11 @@ func (w *walker) target(i int, access Access) int {
 		return end
 	}
 	w.pattern(i, func(item int, isShorthand bool) int {
-		end := item + 1
-		if isShorthand {
-			w.use(Use{Name: w.Text(item), Token: item, Access: Destructure, IsShorthand: true})
-		} else {
-			end = w.target(item, Destructure)
+		if !isShorthand {
+			return w.initializer(w.target(item, Destructure))
 		}
-		if w.Type(end) == syntax.EqToken {
-			return w.assignment(end+1, anywhere)
-		}
-		return end
+		w.use(Use{Name: w.Text(item), Token: item, Access: Destructure, IsShorthand: true})
+		return w.initializer(item + 1)
 	})
 	return w.Next(i)
 }

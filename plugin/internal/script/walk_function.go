@@ -144,11 +144,7 @@ func (w *walker) member(i int) int {
 	if w.Type(i) == syntax.OpenParenToken || w.IsAngle(i) {
 		return w.function(MethodScope, end-1)
 	}
-	i = w.AnnotationEnd(i)
-	if w.Type(i) == syntax.EqToken {
-		return w.assignment(i+1, anywhere)
-	}
-	return i
+	return w.initializer(w.AnnotationEnd(i))
 }
 
 // KeyAfterModifiers passes over words such as "static" and "get" before a property, a member or a

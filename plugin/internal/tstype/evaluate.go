@@ -91,7 +91,9 @@ func (r *Evaluator) evaluate(t Expr) union {
 	defer r.leave()
 	switch form {
 	case functionForm:
-		return r.functionType(t)
+		return r.object(t, "Function", func() ([]member, error) {
+			return []member{{isSignature: true, value: r.lazily(t.firstParameter(t.Find(t.Range, syntax.OpenParenToken)))}}, nil
+		})
 	case unionForm:
 		var all union
 		for part := range t.split(syntax.BitOrToken) {
@@ -144,16 +146,10 @@ func literalType(t Expr) union {
 
 func (r *Evaluator) keywordOrReference(t Expr) union {
 	switch word := t.Text(t.From); word {
-	case "string":
-		return instanceOf("String")
-	case "number":
-		return instanceOf("Number")
+	case "string", "number", "symbol", "object":
+		return instanceOf(keywords[word][0])
 	case "boolean":
 		return append(literal("Boolean", "true"), literal("Boolean", "false")...)
-	case "symbol":
-		return instanceOf("Symbol")
-	case "object":
-		return instanceOf("Object")
 	case "null", "undefined", "void":
 		return literal(Null, word)
 	case "never":

@@ -16,45 +16,34 @@ func (r *Evaluator) builtIn(name string, arguments []Expr) (value union, ok bool
 	case "Uppercase", "Lowercase", "Capitalize", "Uncapitalize":
 		return instanceOf("String"), true
 	}
-	switch len(arguments) {
-	case 1:
-		return r.unaryBuiltIn(name, arguments[0])
-	case 2:
-		return r.binaryBuiltIn(name, arguments[0], arguments[1])
+	if len(arguments) == 0 {
+		return nil, false
 	}
-	return nil, false
-}
-
-func (r *Evaluator) unaryBuiltIn(name string, t Expr) (value union, ok bool) {
-	switch name {
-	case "Array", "ReadonlyArray":
+	t, other := arguments[0], arguments[len(arguments)-1]
+	isUnary, isBinary := len(arguments) == 1, len(arguments) == 2
+	switch {
+	case isUnary && (name == "Array" || name == "ReadonlyArray"):
 		return union{{constructor: "Array", element: r.lazily(t)}}, true
-	case "Readonly", "NoInfer":
+	case isUnary && (name == "Readonly" || name == "NoInfer"):
 		return r.evaluate(t), true
-	case "NonNullable":
+	case isUnary && name == "NonNullable":
 		return slices.DeleteFunc(r.copyOf(t), func(v variant) bool { return v.constructor == Null }), true
-	case "Partial", "Required":
+	case isUnary && (name == "Partial" || name == "Required"):
 		return r.transform(t, func(members []member) ([]member, error) {
 			for i := range members {
 				members[i].optional = name == "Partial"
 			}
 			return members, nil
 		}), true
-	}
-	return nil, false
-}
-
-func (r *Evaluator) binaryBuiltIn(name string, t, other Expr) (value union, ok bool) {
-	switch name {
-	case "Record":
+	case isBinary && name == "Record":
 		return r.object(t, "Object", func() ([]member, error) { return r.namedMembers(t, r.lazily(other)) }), true
-	case "Pick", "Omit":
+	case isBinary && (name == "Pick" || name == "Omit"):
 		return r.transform(t, func(members []member) ([]member, error) {
 			names, err := r.literals(other)
 			listed := setOf(names)
 			return slices.DeleteFunc(members, func(m member) bool { return m.isSignature || listed[m.name] == (name == "Omit") }), err
 		}), true
-	case "Exclude", "Extract":
+	case isBinary && (name == "Exclude" || name == "Extract"):
 		return r.filter(t, other, name == "Extract"), true
 	}
 	return nil, false

@@ -182,12 +182,6 @@ func (r *Evaluator) interfaceType(use Expr, declarations []Expr) union {
 	})
 }
 
-func (r *Evaluator) functionType(t Expr) union {
-	return r.object(t, "Function", func() ([]member, error) {
-		return []member{{isSignature: true, value: r.lazily(t.firstParameter(t.Find(t.Range, syntax.OpenParenToken)))}}, nil
-	})
-}
-
 // objectType evaluates the braces that t starts with.
 func (r *Evaluator) objectType(t Expr) union {
 	if mapped, ok := t.mapped(); ok {

@@ -269,11 +269,14 @@ func (n *Inferrer) inferMapped(m mappedType) []string {
 
 func (n *Inferrer) inferReference(t Expr, ofKeys bool) []string {
 	name := t.Text(t.From)
-	if constructors := inferKeyword(name, ofKeys); constructors != nil {
+	if name == "any" && ofKeys {
+		return []string{"String", "Number", "Symbol"}
+	}
+	if constructors := keywords[name]; constructors != nil {
 		return constructors
 	}
 	if name == "typeof" {
-		if value, ok := t.scope.valueNamed(t.Text(t.From + 1)); ok && !value.isFunction && t.Type(t.From+2) != syntax.DotToken {
+		if value, err := t.scope.valueNamed(t.Text(t.From + 1)); err == nil && !value.isFunction && t.Type(t.From+2) != syntax.DotToken {
 			return n.infer(value.Expr, ofKeys)
 		}
 		return anything

@@ -8,30 +8,10 @@ import (
 	syntax "github.com/tdewolff/parse/v2/js"
 )
 
-// inferKeyword returns nil for a name that is no keyword.
-func inferKeyword(word string, ofKeys bool) []string {
-	switch word {
-	case "string":
-		return aString
-	case "number":
-		return aNumber
-	case "boolean":
-		return aBoolean
-	case "object":
-		return anObject
-	case "symbol":
-		return []string{"Symbol"}
-	case "null":
-		return []string{Null}
-	case "any":
-		if ofKeys {
-			return []string{"String", "Number", "Symbol"}
-		}
-		return anything
-	case "undefined", "void", "never", "unknown", "bigint", "this":
-		return anything
-	}
-	return nil
+// keywords holds the constructors of each type that is a keyword.
+var keywords = map[string][]string{
+	"string": aString, "number": aNumber, "boolean": aBoolean, "object": anObject, "symbol": {"Symbol"}, "null": {Null},
+	"any": anything, "undefined": anything, "void": anything, "never": anything, "unknown": anything, "bigint": anything, "this": anything,
 }
 
 func isVue(module string) bool {
@@ -59,14 +39,8 @@ func (n *Inferrer) inferRef(name string, t Expr) []string {
 	return nil
 }
 
-// isClassOfProps reports whether Vue checks props against the global class of that name.
-func isClassOfProps(name string) bool {
-	switch name {
-	case "Array", "Function", "Object", "Set", "Map", "WeakSet", "WeakMap", "Date", "Promise", "Error":
-		return true
-	}
-	return false
-}
+// classesOfProps are the global classes that Vue checks props against.
+var classesOfProps = []string{"Array", "Function", "Object", "Set", "Map", "WeakSet", "WeakMap", "Date", "Promise", "Error"}
 
 func (n *Inferrer) inferBuiltIn(name string, t Expr) []string {
 	switch name {
@@ -85,7 +59,7 @@ func (n *Inferrer) inferBuiltIn(name string, t Expr) []string {
 	case "Exclude", "OmitThisParameter":
 		return n.inferArgument(t, 0, false)
 	}
-	if isClassOfProps(name) {
+	if slices.Contains(classesOfProps, name) {
 		return []string{name}
 	}
 	if constructors := n.inferRef(name, t); constructors != nil {
@@ -105,7 +79,7 @@ func (n *Inferrer) inferKeysOfBuiltIn(name string, t Expr) []string {
 	case "Uppercase", "Lowercase", "Capitalize", "Uncapitalize", "ReadonlyMap", "ReadonlySet":
 		return aString
 	}
-	if isClassOfProps(name) {
+	if slices.Contains(classesOfProps, name) {
 		return aString
 	}
 	return anything
@@ -218,7 +192,7 @@ func fieldFromOptions(f field, t Expr, mayBeObject bool) field {
 	class, isConstructor := strings.CutSuffix(t.Text(t.From), "Constructor")
 	switch arguments := t.arguments(); {
 	case isConstructor:
-		if class == "String" || class == "Number" || class == "Boolean" || class != "Error" && isClassOfProps(class) {
+		if class == "String" || class == "Number" || class == "Boolean" || class != "Error" && slices.Contains(classesOfProps, class) {
 			f.constructors = []string{class}
 		}
 	case len(arguments) == 0:

@@ -186,7 +186,7 @@ func (n *Inferrer) mappedShape(m mappedType) (mapped shape, err error) {
 }
 
 func (n *Inferrer) referenceShape(t Expr) (shape, error) {
-	if inferKeyword(t.Text(t.From), false) != nil {
+	if keywords[t.Text(t.From)] != nil {
 		return shape{}, fail(t, errNotObject)
 	}
 	if extractsPropTypes(t) {

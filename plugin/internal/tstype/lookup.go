@@ -104,20 +104,16 @@ func (r *reader) resolveValue(scope *Scope, name string) (referent, error) {
 		defer r.leave()
 		return r.resolveValue(module, to.name)
 	}
-	value, ok := scope.valueNamed(name)
-	if !ok {
-		return referent{}, errUnsupported
-	}
-	return referent{Expr: value.Expr, isFunction: value.isFunction}, nil
+	return scope.valueNamed(name)
 }
 
-func (t *Scope) valueNamed(name string) (declaredValue, bool) {
+func (t *Scope) valueNamed(name string) (referent, error) {
 	for ; t != nil; t = t.outer {
 		if value, ok := t.values[name]; ok {
-			return value, true
+			return value, nil
 		}
 	}
-	return declaredValue{}, false
+	return referent{}, errUnsupported
 }
 
 // linkOf returns where a name is imported from. As in Vue, an export from another module counts as an import.

@@ -224,7 +224,7 @@ func (d *designer) valueOfReference(t Expr) string {
 	name := t.Text(t.From)
 	switch name {
 	case "string", "number", "boolean", "symbol":
-		return changeFirst(name, strings.ToUpper)
+		return keywords[name][0]
 	case "bigint":
 		return `(typeof BigInt === "function" ? BigInt : Object)`
 	case "void", "undefined", "null", "never", "asserts":

@@ -32,7 +32,7 @@ type Scope struct {
 
 	outer      *Scope // around a namespace
 	declared   map[string][]declaration
-	values     map[string]declaredValue
+	values     map[string]referent // the variables and functions that are declared with a type and no code
 	imports    map[string]link
 	exports    map[string]link // those under another name, or from another module
 	stars      []string        // the modules of export *
@@ -58,12 +58,6 @@ func (m *Module) Expr(r js.Range) Expr { return Expr{Module: m, Range: r} }
 type declaration struct {
 	*Module
 	*script.Statement
-}
-
-// A declaredValue is a variable or a function that is declared with a type and no code.
-type declaredValue struct {
-	Expr       // the type of the variable, or the result of the function
-	isFunction bool
 }
 
 // A link is a name in another module, or in the same one if from is empty.
@@ -123,10 +117,10 @@ func (t *Scope) addStatement(m *Module, st *script.Statement) {
 	switch {
 	case st.Kind == script.FunctionDeclaration && st.Body == 0:
 		colon := m.Next(m.Skip(st.Name+1, syntax.LtToken))
-		set(&t.values, name, declaredValue{m.annotation(colon), true})
+		set(&t.values, name, referent{Expr: m.annotation(colon), isFunction: true})
 	case st.Kind == script.Variables && st.Ambient:
 		for _, d := range st.Declarators {
-			set(&t.values, m.Text(d.Target), declaredValue{m.annotation(d.Target + 1), false})
+			set(&t.values, m.Text(d.Target), referent{Expr: m.annotation(d.Target + 1)})
 		}
 	case st.Kind == script.NamespaceDeclaration && m.Text(st.Keyword) == "global":
 		t.globals = append(t.globals, declaration{m, st})
@@ -218,10 +212,9 @@ func (c *Cache) scope(file *source.File) (*Scope, error) {
 	if c == nil {
 		return parseTypes(file)
 	}
-	if entry, ok := c.files.Load(file.Path); ok {
-		if cached, ok := entry.(*cachedTypes); ok && cached.content == file.Content {
-			return cached.parse()
-		}
+	entry, _ := c.files.Load(file.Path)
+	if cached, ok := entry.(*cachedTypes); ok && cached.content == file.Content {
+		return cached.parse()
 	}
 	cached := &cachedTypes{file.Content, sync.OnceValues(func() (*Scope, error) { return parseTypes(file) })}
 	c.files.Store(file.Path, cached)

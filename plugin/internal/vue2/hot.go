@@ -2,7 +2,6 @@ package vue2
 
 import (
 	"embed"
-	"fmt"
 	"io/fs"
 	"slices"
 
@@ -36,18 +35,6 @@ func (b *builder) hotSteps(steps []component.Step) []component.Step {
 // all, a template can start to use one without a change to the script.
 func (b *builder) returnsToTemplate(name string) bool {
 	return b.usedNames[name] || b.Config.ClientGlobal != "" && !b.compilerOptions().TypeScript
-}
-
-// shape sums up what is fixed once an instance exists, apart from the script.
-func (b *builder) shape() string {
-	var modules []string
-	for _, s := range b.Styles {
-		if s.ModuleName != "" {
-			modules = append(modules, s.ModuleName)
-		}
-	}
-	slices.Sort(modules)
-	return fmt.Sprint(b.Descriptor.Template != nil, b.isFunctional(), b.ScopeID() != "", slices.Compact(modules))
 }
 
 //go:embed hot/*.js

@@ -3,6 +3,7 @@ package vue2
 
 import (
 	_ "embed"
+	"fmt"
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/internal/js"
@@ -86,7 +87,7 @@ func (t *Target) Compile(shared *component.Builder) {
 		b.Script.Code = b.InPlace(b.Descriptor.Script, b.Script.Code)
 	}
 	if b.Config.ClientGlobal != "" {
-		b.Shape = b.shape()
+		b.Shape = fmt.Sprint(b.Descriptor.Template != nil, b.isFunctional(), b.ScopeID() != "", b.ModuleNames())
 	}
 }
 

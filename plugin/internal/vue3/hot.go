@@ -2,9 +2,7 @@ package vue3
 
 import (
 	"embed"
-	"fmt"
 	"io/fs"
-	"slices"
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
@@ -31,15 +29,4 @@ func (b *builder) writeHotExport(out *source.Buffer, start string, writeComponen
 		out.Write(")")
 	}
 	out.Write(")")
-}
-
-// shape sums up what is fixed once an instance exists, apart from the script.
-func (b *builder) shape() string {
-	var modules []string
-	for _, s := range b.Styles {
-		modules = append(modules, s.ModuleName)
-	}
-	modules = slices.DeleteFunc(modules, func(name string) bool { return name == "" })
-	slices.Sort(modules)
-	return fmt.Sprint(b.Descriptor.Template != nil, b.ScopeID(), b.isSlotted(), slices.Compact(modules))
 }

@@ -38,7 +38,7 @@ func (b *builder) writeModules() {
 	}
 	steps := b.steps(&out, options)
 	b.ImportErrors(&out)
-	importHelpers(&out, b.helpers, "vue")
+	component.ImportNames(&out, b.helpers, "_", "vue")
 	out.Write(styleImports)
 	steps = append(steps, b.BlockSteps(&out)...)
 	b.writeExport(&out, value, steps)
@@ -57,7 +57,7 @@ func (b *builder) writeScriptModule() {
 	ofVariables := b.helpers
 	b.helpers = nil
 	b.writeScript(&out, "")
-	importHelpers(&out, b.helpers, "vue")
+	component.ImportNames(&out, b.helpers, "_", "vue")
 	out.Write("export default ", component.ScriptName, ";\n")
 	b.Script.Code = out.Text()
 	b.helpers = ofVariables
@@ -65,9 +65,13 @@ func (b *builder) writeScriptModule() {
 
 // steps writes what the render function needs, and returns the calls that complete the component with it and with options.
 func (b *builder) steps(out *source.Buffer, options string) (steps []component.Step) {
+	key := "render: "
+	if b.Config.Server {
+		key = "ssrRender: "
+	}
 	if render := b.declareRender(out); render != nil {
 		steps = append(steps, component.Step{Function: "withOptions", Arguments: func(out *source.Buffer) {
-			out.Write("{", options, b.renderOption(), ": ")
+			out.Write("{", options, key)
 			render(out)
 			out.Write("}")
 		}})
@@ -98,7 +102,7 @@ func (b *builder) declareRender(out *source.Buffer) func(*source.Buffer) {
 	case b.Descriptor.Template.Src() != "":
 		// Its assets resolve from its own folder.
 		var module source.Buffer
-		importHelpers(&module, t.Helpers, "vue")
+		component.ImportNames(&module, t.Helpers, "_", "vue")
 		t.writeDeclarations(&module)
 		module.Write("export default ")
 		t.writeRender(&module)

@@ -20,12 +20,11 @@ func (b *builder) readScript() {
 		b.Script.Code = b.InPlace(b.Descriptor.Script, plainText)
 		return
 	}
-	input := setup.Input{
+	parsed, err := setup.Parse(setup.Input{
 		Path: b.File.Path, Plain: plainText, Setup: setupText, HasSetup: b.Descriptor.ScriptSetup != nil, Dialect: b.Script.Dialect,
 		Production: b.Config.Production, Server: b.Config.Server, CustomElement: b.isCustomElement, Version: b.target.Compiler.Version,
 		Types: tstype.Loader{Import: b.Files.Types, GlobalFiles: b.target.GlobalTypeFiles, Cache: &b.Config.Types},
-	}
-	parsed, err := setup.Parse(input)
+	})
 	if err != nil {
 		b.Errors.Add(err)
 		return

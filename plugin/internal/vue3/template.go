@@ -171,38 +171,16 @@ func (b *builder) noteNames(expression string) {
 	}
 }
 
-// renderOption returns the name of the component's option that holds the render function.
-func (b *builder) renderOption() string {
-	if b.Config.Server {
-		return "ssrRender"
-	}
-	return "render"
-}
-
 func (t *compiledTemplate) writeRender(out *source.Buffer) {
 	component.WriteMapped(out, t.Render.Text, t.Render.Mappings, t.html)
 }
 
 // writeDeclarations writes what the render function refers to at the top level, apart from the helpers of "vue".
 func (t *compiledTemplate) writeDeclarations(out *source.Buffer) {
-	importHelpers(out, t.ServerHelpers, "vue/server-renderer")
+	component.ImportNames(out, t.ServerHelpers, "_", "vue/server-renderer")
 	for i, asset := range t.Assets {
 		out.WriteFor(t.html, asset.Start, "import _imports_"+strconv.Itoa(i)+" from "+source.Quote(asset.Path)+";\n")
 	}
 	component.WriteMapped(out, t.Hoists.Text, t.Hoists.Mappings, t.html)
 	out.Write("\n")
-}
-
-// importHelpers imports each name once, with "_" before it.
-func importHelpers(out *source.Buffer, names []string, from string) {
-	if len(names) == 0 {
-		return
-	}
-	out.Write("import {")
-	for i, name := range names {
-		if !slices.Contains(names[:i], name) {
-			out.Write(name, " as _", name, ",")
-		}
-	}
-	out.Write(`} from "`, from, "\";\n")
 }

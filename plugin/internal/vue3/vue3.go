@@ -6,6 +6,7 @@ package vue3
 
 import (
 	_ "embed"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -94,7 +95,7 @@ func (t *Target) Compile(shared *component.Builder) {
 	b.compileTemplate(bindings)
 	b.writeModules()
 	if b.Config.ClientGlobal != "" {
-		b.Shape = b.shape()
+		b.Shape = fmt.Sprint(b.Descriptor.Template != nil, b.ScopeID(), b.isSlotted(), b.ModuleNames())
 	}
 }
 

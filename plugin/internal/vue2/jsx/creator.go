@@ -10,7 +10,7 @@ import (
 
 // plan finds each element an h, and declares the ones that are missing.
 func (x *compiler) plan() {
-	var elements, outermost []int
+	var elements []int
 	for i, t := range x.List {
 		if x.DeclaresVariables(i) && jsx.IsUpper(x.Text(i + 1)[0]) {
 			if list, _ := x.Declarators(i); len(list) == 1 {
@@ -20,19 +20,17 @@ func (x *compiler) plan() {
 		if t.Type != js.JSXOpenToken {
 			continue
 		}
-		if n := len(outermost); n == 0 || i > x.List[outermost[n-1]].Match {
-			outermost = append(outermost, i)
-		}
 		elements = append(elements, i)
 		for inner := x.Around[i]; inner != nil && inner.Kind != script.MethodScope; inner = inner.Parent {
 			x.makeFunctional(inner)
 		}
 	}
+	outermost := -1
 	for _, i := range elements {
-		for len(outermost) > 1 && outermost[1] <= i {
-			outermost = outermost[1:]
+		if outermost < 0 || i > x.List[outermost].Match {
+			outermost = i
 		}
-		x.creators[i] = x.creator(i, outermost[0])
+		x.creators[i] = x.creator(i, outermost)
 	}
 }
 

@@ -59,13 +59,8 @@ type layer struct {
 // groups are the objects in vnode data that an attribute reaches by starting with their name.
 var groups = [...]string{"props", "domProps", "on", "nativeOn", "hook", "attrs"}
 
-func isTopLevelKey(name string) bool {
-	switch name {
-	case "staticClass", "class", "style", "key", "ref", "refInFor", "slot", "scopedSlots", "model":
-		return true
-	}
-	return false
-}
+// topLevelKeys are the attributes that belong in no group.
+var topLevelKeys = []string{"staticClass", "class", "style", "key", "ref", "refInFor", "slot", "scopedSlots", "model"}
 
 // writeData writes the data object of the element at token open.
 func (x *compiler) writeData(open int, attributes []attribute) {
@@ -144,7 +139,7 @@ func place(a attribute, tag, inputType string) entry {
 	}
 	switch key := e.key; {
 	case e.group == "on" || e.group == "nativeOn" || e.group == "hook":
-	case isTopLevelKey(key) && (key != "model" || a.name == key):
+	case slices.Contains(topLevelKeys, key) && (key != "model" || a.name == key):
 		e.group = ""
 	case a.literal == "" && needsDOMProperty(tag, inputType, key):
 		e.group = "domProps"

@@ -147,11 +147,7 @@ func (s *Setup) writeOptions(out *source.Buffer) {
 		b.Copy(out, s.emits.Arguments[0])
 		out.Write(",\n")
 	} else if len(s.emits.names) > 0 {
-		out.Write("  emits: [")
-		for _, name := range s.emits.names {
-			out.Write(source.Quote(name), ",")
-		}
-		out.Write("],\n")
+		out.Write("  emits: ", script.ArrayOf(s.emits.names), ",\n")
 	}
 	if b.Is(s.options, syntax.OpenBraceToken) {
 		b.Copy(out, b.Inside(s.options.From)) // a spread would keep an unused component in the bundle

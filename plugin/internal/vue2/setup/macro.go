@@ -124,20 +124,15 @@ func (s *Setup) defineOptions(c script.Call) {
 
 // checkHoistable reports an argument that cannot move out of setup() into the component's options.
 func (s *Setup) checkHoistable(macro string, argument js.Range) {
-	if i := s.localReference(argument); i >= 0 {
+	if uses := s.setup.TopLevelUses(argument, s.isLocal); len(uses) > 0 {
+		i := uses[0].Token
 		s.errors.Add(s.setup.Errorf(script.At(i), "%s() cannot use %s, because it runs once, before the rest of <script setup>", macro, s.setup.Text(i)).
 			WithHint("Import the value, or declare it in a plain <script> beside this block."))
 	}
 }
 
-// localReference returns the first token of an expression that refers to a variable of setup(), or -1.
-func (s *Setup) localReference(r js.Range) int {
-	isLocal := func(name string) bool {
-		own := s.binding(name)
-		return own != nil && own.local
-	}
-	if uses := s.setup.TopLevelUses(r, isLocal); len(uses) > 0 {
-		return uses[0].Token
-	}
-	return -1
+// isLocal reports whether a name is that of a variable of setup().
+func (s *Setup) isLocal(name string) bool {
+	own := s.binding(name)
+	return own != nil && own.local
 }

@@ -94,7 +94,7 @@ func (s *Setup) destructureProps(pattern int) {
 			continue
 		}
 		value := js.Range{From: item.From + 2, To: item.To}
-		if s.localReference(value) >= 0 {
+		if len(b.TopLevelUses(value, s.isLocal)) > 0 {
 			continue // only the constant can have this default
 		}
 		if first := b.Type(value.From); value.Len() > 0 && (first == syntax.OpenBraceToken || first == syntax.OpenBracketToken) {

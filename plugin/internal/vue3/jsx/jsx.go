@@ -80,11 +80,9 @@ func (x *compiler) writeTag(e jsx.Element) {
 		x.Out.Write(x.Helper("Fragment"))
 	case strings.Contains(e.Tag, ":"):
 		x.Failf(name, "a tag cannot have a namespace")
-	case isNative(e.Tag):
-		x.WriteFor(name, source.Quote(e.Tag))
-	case strings.Contains(e.Tag, ".") || x.LookUp(e.Tag, e.Open) != nil:
+	case !isNative(e.Tag) && (strings.Contains(e.Tag, ".") || x.LookUp(e.Tag, e.Open) != nil):
 		x.Copy(&x.Out, script.At(name))
-	case x.isCustom(e.Tag):
+	case isNative(e.Tag) || x.isCustom(e.Tag):
 		x.WriteFor(name, source.Quote(e.Tag))
 	default:
 		x.WriteFor(name, x.Helper("resolveComponent")+"("+source.Quote(e.Tag)+")")

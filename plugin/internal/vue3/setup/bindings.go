@@ -139,12 +139,9 @@ func (s *Script) bindProp(name string, kind vue3.Binding) {
 // MarkModels takes the names that v-model assigns to. A reactive constant among them becomes a variable.
 func (s *Script) MarkModels(names []string) {
 	b := &s.setup
-	var models map[string]bool
+	models := map[string]bool{}
 	for _, name := range names {
 		if s.Bindings[name] == vue3.BindingReactive {
-			if models == nil {
-				models = map[string]bool{}
-			}
 			models[name] = true
 		}
 	}

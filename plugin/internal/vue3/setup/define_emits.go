@@ -34,5 +34,5 @@ func (s *Script) writeEmits(out *source.Buffer) {
 		s.setup.Copy(out, s.emits.argument)
 		return
 	}
-	out.Write(arrayOf(s.emits.names))
+	out.Write(script.ArrayOf(s.emits.names))
 }

@@ -145,5 +145,5 @@ func (s *Script) writeModelEmits(out *source.Buffer) {
 	for i, m := range s.models {
 		events[i] = "update:" + m.name
 	}
-	out.Write(arrayOf(events))
+	out.Write(script.ArrayOf(events))
 }

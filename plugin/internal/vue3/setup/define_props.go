@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	syntax "github.com/tdewolff/parse/v2/js"
 
@@ -131,12 +130,9 @@ func (s *Script) resolveProps() {
 	}
 	declared, err := s.types.Props(s.setup.Expr(s.props.typeArgument))
 	s.errors.Add(err)
-	var destructured map[string]*destructuredProp
-	if len(s.props.destructured) > 0 {
-		destructured = make(map[string]*destructuredProp, len(s.props.destructured))
-		for i, p := range s.props.destructured {
-			destructured[p.key] = &s.props.destructured[i]
-		}
+	destructured := make(map[string]*destructuredProp, len(s.props.destructured))
+	for i, p := range s.props.destructured {
+		destructured[p.key] = &s.props.destructured[i]
 	}
 	s.props.typed = make([]typedProp, len(declared))
 	for i, one := range declared {
@@ -227,19 +223,8 @@ func (s *Script) writeTypedProp(out *source.Buffer, p *typedProp) {
 	}
 }
 
-// isIdentifier reports whether a key needs no quotes.
-func isIdentifier(key string) bool {
-	for i, r := range key {
-		isLetter := r|0x20 >= 'a' && r|0x20 <= 'z' || r == '_' || r == '$' || r >= 0x80 && unicode.IsLetter(r)
-		if !isLetter && (i == 0 || r < '0' || r > '9') {
-			return false
-		}
-	}
-	return key != ""
-}
-
 func propertyKey(key string) string {
-	if isIdentifier(key) {
+	if js.IsWord(key) {
 		return key
 	}
 	return source.Quote(key)

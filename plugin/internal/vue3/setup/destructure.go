@@ -67,7 +67,7 @@ func (s *Script) removePattern(index, n int, call script.Call) {
 			keys[i] = p.key
 		}
 		b.Change(js.Range{From: d.Target, To: b.Next(d.Target)}, b.Text(s.props.rest))
-		b.Change(call.Range, s.helper("createPropsRestProxy")+"(__props, "+arrayOf(keys)+")")
+		b.Change(call.Range, s.helper("createPropsRestProxy")+"(__props, "+script.ArrayOf(keys)+")")
 	case len(list) == 1:
 		s.places[index] = nowhere
 	case n == len(list)-1:
@@ -75,14 +75,6 @@ func (s *Script) removePattern(index, n int, call script.Call) {
 	default:
 		b.Change(js.Range{From: d.Target, To: d.Value.To + 1}, "")
 	}
-}
-
-func arrayOf(names []string) string {
-	out := []byte{'['}
-	for _, name := range names {
-		out = append(source.AppendQuote(out, name), ',')
-	}
-	return string(out) + "]"
 }
 
 // rewriteDestructuredProps makes each use of a destructured prop read it from __props.
@@ -98,7 +90,7 @@ func (s *Script) rewriteDestructuredProps() {
 	for _, use := range b.TopLevelUses(js.Range{To: len(b.List)}, func(name string) bool { return keys[name] != "" }) {
 		at, key := script.At(use.Token), keys[use.Name]
 		read := "__props." + key
-		if !isIdentifier(key) {
+		if !js.IsWord(key) {
 			read = "__props[" + source.Quote(key) + "]"
 		}
 		switch function := s.watcherOf(use.Token); {
@@ -145,7 +137,7 @@ func (s *Script) watcherOf(i int) string {
 
 func (s *Script) rewriteTag(use script.Use, key string) {
 	b := &s.setup
-	if !isIdentifier(key) {
+	if !js.IsWord(key) {
 		s.failf(script.At(use.Token), "Assign it to a constant inside the function first.", "the prop %q cannot be a tag, as its name is no identifier", key)
 		return
 	}

@@ -126,7 +126,9 @@ func (s *Script) parse() {
 	s.rewriteDestructuredProps()
 	s.checkHoisted()
 	if len(s.errors) == 0 {
-		s.resolveTypes()
+		s.resolveProps()
+		s.resolveEmits()
+		s.resolveModels()
 	}
 }
 
@@ -188,10 +190,4 @@ func (s *Script) checkTokens() {
 	if mayAwait {
 		s.rewriteAwaits()
 	}
-}
-
-func (s *Script) resolveTypes() {
-	s.resolveProps()
-	s.resolveEmits()
-	s.resolveModels()
 }
