@@ -82,9 +82,7 @@ func (b *builder) describeForServer(result *Result, build *dev.Build) {
 		build.Entries = append(build.Entries, dev.Entry{Name: entry.Name, Scripts: entry.Scripts, Styles: entry.Styles, Imports: b.sites[i].imports})
 		delete(build.Files, b.sites[i].output)
 	}
-	for _, lazy := range b.splitter.Lazy {
-		build.Lazy = append(build.Lazy, dev.Lazy{Source: lazy.Source, Script: lazy.Script, Styles: lazy.Styles})
-	}
+	build.Lazy = b.splitter.Lazy
 	build.WritePages = b.writePages
 }
 
