@@ -70,6 +70,3 @@ type Entry struct {
 	Scripts, Styles []string
 	Imports         []string // what it starts from
 }
-
-// A Lazy is a module that the application loads with import().
-type Lazy = chunks.Lazy
