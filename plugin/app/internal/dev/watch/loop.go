@@ -146,6 +146,9 @@ func (l *Loop) notice(changes []change) {
 			if needsBuild {
 				outcome = max(outcome, NeedsBuild)
 			}
+			if outcome == Shown && l.running != nil && len(l.running.requests) == 0 {
+				l.restarts = 0 // the running build must not be let through, as it would take the pages back
+			}
 			l.overrun()
 		default:
 			if l.running != nil {

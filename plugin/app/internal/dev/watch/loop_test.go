@@ -176,3 +176,36 @@ func TestRunningOutOfWatchesNamesTheCause(t *testing.T) {
 	r.Write("app/old/a", "a1")
 	r.await("a1")
 }
+
+func TestABuildNeverTakesBackWhatWasPreviewed(t *testing.T) {
+	t.Parallel()
+	p := testkit.NewProject(t, testkit.Files{"a": "0"})
+	project := &Project{Root: p.Dir, Inputs: new(sync.Map), IsOutput: func(string) bool { return false }, Cancel: func() {}, Close: func() {}}
+	project.Inputs.Store(p.Path("a"), false)
+	previews := make(chan string, 100)
+	project.Preview = func(path string) Outcome {
+		content, _ := os.ReadFile(path)
+		previews <- string(content)
+		return Shown
+	}
+	// Each build is overtaken by an edit, until there have been more than a build is restarted for.
+	const last = 2 * maxRestarts
+	builds := 0
+	published := make(chan string, 100)
+	project.Build = func() (func(News), bool) {
+		content := p.Read("a")
+		builds++
+		if builds <= last {
+			next := fmt.Sprint(builds)
+			p.Write("a", next)
+			for <-previews != next {
+				continue // the file was seen half written
+			}
+		}
+		return func(News) { published <- content }, true
+	}
+	go New(project, nil).Run(t.Context())
+	if got := <-published; got != fmt.Sprint(last) {
+		t.Errorf("the pages went back to version %s", got)
+	}
+}
