@@ -90,7 +90,7 @@ func mappedPaths(config *tsconfig.Config, specifier, dir string) (candidates []s
 		return nil
 	}
 	config = config.For(filepath.Join(dir, "index.ts"))
-	if targets, star, ok := bestMatch(config.Paths, specifier); ok {
+	if targets, star, ok := paths.BestMatch(config.Paths, specifier); ok {
 		for _, target := range targets {
 			candidates = append(candidates, filepath.Clean(strings.Replace(target, "*", star, 1)))
 		}
@@ -99,25 +99,6 @@ func mappedPaths(config *tsconfig.Config, specifier, dir string) (candidates []s
 		candidates = append(candidates, filepath.Join(config.BaseURL, specifier))
 	}
 	return candidates
-}
-
-// bestMatch returns the entry for a name, or else for the most specific pattern with a "*" that fits it.
-func bestMatch[V any](entries map[string]V, name string) (entry V, star string, ok bool) {
-	if entry, ok = entries[name]; ok {
-		return entry, "", true
-	}
-	best, bestPrefix := "", ""
-	for pattern := range entries {
-		prefix, suffix, isPattern := strings.Cut(pattern, "*")
-		rest, hasPrefix := strings.CutPrefix(name, prefix)
-		middle, hasSuffix := strings.CutSuffix(rest, suffix)
-		if isPattern && hasPrefix && hasSuffix && cmp.Or(len(prefix)-len(bestPrefix), len(pattern)-len(best)) > 0 {
-			best = pattern
-			bestPrefix = prefix
-			star = middle
-		}
-	}
-	return entries[best], star, best != ""
 }
 
 // typesAt returns the file that holds the types of the module at a path, which may lack its extension, or "".
@@ -190,7 +171,7 @@ func (in *inputs) typesInPackage(p *paths.Package, subpath string) string {
 // exportedTypes returns the path that the "exports" of a package give TypeScript for a subpath such as "./a".
 func exportedTypes(exports any, subpath string) string {
 	entries, _ := exports.(map[string]any)
-	if entry, star, ok := bestMatch(entries, subpath); ok {
+	if entry, star, ok := paths.BestMatch(entries, subpath); ok {
 		return strings.ReplaceAll(typesCondition(entry), "*", star)
 	}
 	if subpath == "." {

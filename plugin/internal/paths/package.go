@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"cmp"
 	"encoding/json"
 	"iter"
 	"path/filepath"
@@ -79,4 +80,24 @@ func SplitPackage(request string) (name, rest string) {
 	}
 	inScope, rest, _ := strings.Cut(rest, "/")
 	return name + "/" + inScope, rest
+}
+
+// BestMatch returns the entry for a name, or else for the most specific pattern with a "*" that fits it,
+// as in a package's exports and in the paths of tsconfig.json.
+func BestMatch[V any](entries map[string]V, name string) (entry V, star string, ok bool) {
+	if exact, ok := entries[name]; ok {
+		return exact, "", true
+	}
+	var best, bestPrefix string
+	for pattern := range entries {
+		prefix, suffix, isPattern := strings.Cut(pattern, "*")
+		rest, hasPrefix := strings.CutPrefix(name, prefix)
+		middle, hasSuffix := strings.CutSuffix(rest, suffix)
+		if isPattern && hasPrefix && hasSuffix && cmp.Or(len(prefix)-len(bestPrefix), len(pattern)-len(best)) > 0 {
+			best = pattern
+			bestPrefix = prefix
+			star = middle
+		}
+	}
+	return entries[best], star, best != ""
 }

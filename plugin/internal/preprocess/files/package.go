@@ -71,22 +71,11 @@ func (r Rule) entriesOf(p *paths.Package, subpath string) []string {
 func exported(exports any, subpath string, conditions []string) []string {
 	key := strings.TrimSuffix("./"+subpath, "/")
 	table, _ := exports.(map[string]any)
-	if target, ok := table[key]; ok {
-		return targets(target, conditions, "")
+	entry, star, ok := paths.BestMatch(table, key)
+	if !ok && subpath == "" {
+		entry = exports
 	}
-	if subpath == "" {
-		return targets(exports, conditions, "")
-	}
-	var best, star string
-	for pattern := range table {
-		before, after, isPattern := strings.Cut(pattern, "*")
-		middle, starts := strings.CutPrefix(key, before)
-		middle, ends := strings.CutSuffix(middle, after)
-		if isPattern && starts && ends && (best == "" || len(middle) < len(star) || len(middle) == len(star) && pattern > best) {
-			best, star = pattern, middle
-		}
-	}
-	return targets(table[best], conditions, star)
+	return targets(entry, conditions, star)
 }
 
 // targets returns the files of one entry of "exports". A manifest's order of conditions is lost
