@@ -43,7 +43,7 @@ func (b *builder) routes() (*dev.Routes, error) {
 	for _, layout := range b.siteLayouts() {
 		script := layout.script
 		if len(b.settings.Entries) == 0 {
-			script = cmp.Or(script, b.firstFile("src/main.js", "src/main.ts"))
+			script = cmp.Or(script, b.defaultEntry())
 		}
 		routes.Entries[layout.name] = strings.TrimPrefix(filepath.ToSlash(script), "./")
 		if layout.output != "" {

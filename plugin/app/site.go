@@ -127,7 +127,7 @@ func (b *builder) readSite(layout siteLayout) (*site, error) {
 	if s.script == "" && (hasScript || !isOnlyEntry) {
 		return s, nil
 	}
-	entry := b.firstFile("src/main.js", "src/main.ts", "src/main.jsx", "src/main.tsx")
+	entry := b.defaultEntry()
 	if s.script != "" {
 		entry = b.firstFile(s.script)
 	}
@@ -139,6 +139,11 @@ func (b *builder) readSite(layout siteLayout) (*site, error) {
 	}
 	s.imports = append(s.imports, b.request(b.path(entry)))
 	return s, nil
+}
+
+// defaultEntry returns the script that starts an application which names none, or "".
+func (p *project) defaultEntry() string {
+	return p.firstFile("src/main.js", "src/main.ts", "src/main.jsx", "src/main.tsx")
 }
 
 // readSitePage takes in what a site's page refers to, and reports whether any of that is a script.

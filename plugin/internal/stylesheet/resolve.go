@@ -64,7 +64,8 @@ func (l *Loader) onResolve(args api.OnResolveArgs) (api.OnResolveResult, error) 
 	}
 	if (style.Reference{URL: args.Path}).IsRemote() {
 		// esbuild knows these schemes, and an @import with any other may be for a plugin.
-		known := strings.HasPrefix(args.Path, "data:") || strings.HasPrefix(args.Path, "http") || args.Kind == api.ResolveCSSImportRule
+		scheme, _, _ := strings.Cut(args.Path, ":")
+		known := scheme == "data" || scheme == "http" || scheme == "https" || args.Kind == api.ResolveCSSImportRule
 		return api.OnResolveResult{External: !known}, nil
 	}
 	// If this fails, esbuild goes on to report the reference.

@@ -3,6 +3,7 @@ package page
 import (
 	"slices"
 	"strings"
+	"unicode/utf16"
 )
 
 // addBuiltins adds the functions that a template can call by name.
@@ -100,7 +101,7 @@ func stringProperty(s, name string) (any, bool) {
 	changes := map[string]func(string) string{"trim": strings.TrimSpace, "toLowerCase": strings.ToLower, "toUpperCase": strings.ToUpper}
 	switch {
 	case name == "length":
-		return float64(len([]rune(s))), true
+		return float64(len(utf16.Encode([]rune(s)))), true
 	case tests[name] != nil:
 		return function(func(a ...any) any { return tests[name](s, toText(argument(a, 0)).String()) }), true
 	case changes[name] != nil:

@@ -54,6 +54,7 @@ func TestRender(t *testing.T) {
 		`<style>@import "a";p{b:url('c d')}</style><p style="b:url(&quot;e&quot;)"><link rel=stylesheet media=print href=f>`:                       `<style>@import url(separate:a);p{b:url(asset:c%20d)}</style><p style="b:url(asset:e)"><link rel=stylesheet media=print href=separate:f>^`,
 		`100%NONE% 5%`: `100%NONE% 5%^`,
 		`<% for (var i in cdn && cdn.js) { %>[<%= cdn.js[i] %>]<% } %>.`: `[1.js][2.js].^`,
+		`<% const f = () => { for (;;) return "😀".length } %><%= f() %>`: `2^`,
 		`<% for (const s of cdn.css) { %><%= s %><% } %>.`:               `.^`,
 		`<script SRC = main.js type='module'></script>`:                  `<script SRC = module:main.js type='module'></script>^`,
 		`<script type="module">a()</script>`:                             `<script type="module">inline:</script>^`,

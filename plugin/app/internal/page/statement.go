@@ -58,7 +58,7 @@ func (f *filler) run(statement syntax.IStmt, s *scope) (result any, returned boo
 		}
 		return f.run(n.Else, s)
 	case *syntax.ForStmt:
-		for f.value(n.Init, s); !returned && isTruthy(f.value(n.Cond, s)); f.value(n.Post, s) {
+		for f.value(n.Init, s); !returned && (n.Cond == nil || isTruthy(f.value(n.Cond, s))); f.value(n.Post, s) {
 			result, returned = f.run(n.Body, s)
 		}
 	case *syntax.ForInStmt:

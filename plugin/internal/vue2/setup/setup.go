@@ -74,6 +74,8 @@ func Parse(input Input) (*Setup, error) {
 	if len(s.errors) > 0 {
 		return nil, s.errors.Err()
 	}
+	s.errors.Add(plain.CheckEnd())
+	s.errors.Add(setup.CheckEnd())
 	s.plain = &block{plain, script.NewEditor(plain.Code)}
 	s.setup = &block{setup, script.NewEditor(setup.Code)}
 	estimate := 3 * (len(plain.Body) + len(setup.Body)) / 2

@@ -171,12 +171,13 @@ func TestIsImport(t *testing.T) {
 }
 
 var setupErrors = map[string]string{
-	"const a = ‸'b":                                                  "unterminated string",
-	"‸export const a = 1":                                            "cannot export values",
-	"‸export default {}":                                             "cannot export values",
-	"const a = ‸await b()":                                           "await at the top level",
-	"if (a) { for ‸await (b of c); }":                                "await at the top level",
-	"defineProps([]); ‸defineProps([])":                              "a second time",
+	"if (a‸)":                           "ends in the middle of a statement",
+	"const a = ‸'b":                     "unterminated string",
+	"‸export const a = 1":               "cannot export values",
+	"‸export default {}":                "cannot export values",
+	"const a = ‸await b()":              "await at the top level",
+	"if (a) { for ‸await (b of c); }":   "await at the top level",
+	"defineProps([]); ‸defineProps([])": "a second time",
 	"defineProps([]); withDefaults(‸defineProps<{}>(), {})":          "a second time",
 	"defineEmits([]); const e = ‸defineEmits([])":                    "a second time",
 	"defineProps<{}>(‸[])":                                           "not both",
