@@ -78,8 +78,12 @@ func (w *walker) unary() {
 		w.optionalOperand()
 	case syntax.YieldToken:
 		w.next()
-		w.eat(syntax.MulToken)
-		w.optionalOperand()
+		if w.inGenerator {
+			w.eat(syntax.MulToken)
+			w.optionalOperand()
+		} else {
+			w.suffixes(mark) // it is a name, so a slash after it divides
+		}
 	case syntax.NewToken:
 		w.next()
 		if w.token == syntax.NewToken {
@@ -278,10 +282,10 @@ func (w *walker) object() {
 
 func (w *walker) property() {
 	start, end, isName := w.start, w.end, syntax.IsIdentifierName(w.token)
-	w.key()
+	isGenerator := w.key()
 	switch {
 	case w.token == syntax.OpenParenToken:
-		w.method()
+		w.method(isGenerator)
 	case w.token == syntax.ColonToken:
 		w.next()
 		w.item()
@@ -296,7 +300,7 @@ func (w *walker) property() {
 }
 
 // key reads the name of a member, with the words such as get and static before it.
-func (w *walker) key() {
+func (w *walker) key() (isGenerator bool) {
 	for isFirst := true; ; isFirst = false {
 		switch {
 		case w.token == syntax.OpenBracketToken:
@@ -304,13 +308,16 @@ func (w *walker) key() {
 			w.optionalExpression(syntax.CloseBracketToken)
 		case w.token == syntax.PrivateIdentifierToken:
 			w.privateName()
-		case syntax.IsIdentifierName(w.token) || syntax.IsNumeric(w.token) || w.token == syntax.StringToken || w.token == syntax.MulToken:
+		case syntax.IsIdentifierName(w.token) || syntax.IsNumeric(w.token) || w.token == syntax.StringToken:
+			w.next()
+		case w.token == syntax.MulToken:
+			isGenerator = true
 			w.next()
 		case isFirst:
 			w.fail()
-			return
+			return false
 		default:
-			return
+			return isGenerator
 		}
 	}
 }

@@ -11,7 +11,10 @@ func (w *walker) next() {
 	for w.failedAt < 0 {
 		w.start = w.input.Offset()
 		w.token, _ = w.lexer.Next()
-		w.end = w.input.Offset()
+		w.end = min(w.input.Offset(), len(w.code))
+		if w.input.Offset() > len(w.code) { // the lexer steps past a final "#", and cannot go on
+			w.fail()
+		}
 		switch w.token {
 		case syntax.WhitespaceToken, syntax.LineTerminatorToken:
 		case syntax.CommentToken, syntax.CommentLineTerminatorToken:
@@ -249,11 +252,11 @@ func startsWord(code, word string) bool {
 // function reads a function from its keyword on.
 func (w *walker) function(isDeclaration bool) {
 	w.next()
-	w.eat(syntax.MulToken)
+	isGenerator := w.eat(syntax.MulToken)
 	if w.token != syntax.OpenParenToken {
 		w.ownName(isDeclaration)
 	}
-	w.method()
+	w.method(isGenerator)
 }
 
 // ownName reads the name of a function or class. That of an expression is seen only inside it.
@@ -271,11 +274,14 @@ func (w *walker) ownName(isDeclaration bool) {
 }
 
 // method reads parameters and a body.
-func (w *walker) method() {
+func (w *walker) method(isGenerator bool) {
+	outer := w.inGenerator
+	w.inGenerator = isGenerator
 	f := w.enter()
 	w.parameters()
 	w.block()
 	w.leave(f)
+	w.inGenerator = outer
 }
 
 func (w *walker) parameters() {
@@ -297,10 +303,10 @@ func (w *walker) class(isDeclaration bool) {
 		if w.eat(syntax.SemicolonToken) {
 			continue
 		}
-		w.key()
+		isGenerator := w.key()
 		switch w.token {
 		case syntax.OpenParenToken:
-			w.method()
+			w.method(isGenerator)
 		case syntax.OpenBraceToken: // after static
 			f := w.enter()
 			w.block()

@@ -112,6 +112,7 @@ type walker struct {
 
 	functions, withs int // how many enclose the token
 	evals            int // how many direct calls of eval have been seen
+	inGenerator      bool
 }
 
 // A name has the kind Free, unless it is a label or private.

@@ -39,6 +39,7 @@ var cases = []string{
 	"var ^·f=()=>{function +·g(){}/h/.test(`i${?·j}k${{l:?·m}}`);try{}catch({+·n}){}};",
 	"var ^·f=()=>class +·A extends ?·B{static c=?·d;get;#%·e=1;static{var +·g}h(){return#%·e in this.#%·e}};",
 	"var ^·f=()=>{for(var +·of of ?·get)new ?·set(new.target,import.meta,+·of in ?·as)};",
+	"yield/?·a/?·b;({*c(){yield/d/},e(){yield/?·f/2}});(class{static async*g(){yield/h/}});",
 	"var ^·f=function*(){yield;yield/a/;yield*?·b;yield{?·c}};",
 	"var ^·f=(+·a=>{with(+·a){?·b·!}});",
 	"var ^·f=?·kept=>{(+·h=>+·h)();?·eval('kept')};",
@@ -83,6 +84,8 @@ func TestRefusesHalfAStatement(t *testing.T) {
 
 // Whatever esbuild prints can be read, and each use is at its name.
 func FuzzRead(f *testing.F) {
+	f.Add("function#")
+	f.Add("while(0#")
 	for _, code := range cases {
 		f.Add(unmark.Replace(code))
 	}
