@@ -66,9 +66,5 @@ func sameModule(found api.ResolveResult) api.OnResolveResult {
 	if len(found.Errors) > 0 || found.External {
 		return api.OnResolveResult{}
 	}
-	result := api.OnResolveResult{Path: found.Path, Namespace: found.Namespace, Suffix: found.Suffix, PluginData: found.PluginData}
-	if !found.SideEffects {
-		result.SideEffects = api.SideEffectsFalse
-	}
-	return result
+	return callback.Answer(found)
 }

@@ -90,10 +90,9 @@ func exporting(expression string) api.OnResolveResult {
 
 func resolveAs(build api.PluginBuild, args api.OnResolveArgs, request, dir string) api.OnResolveResult {
 	found := build.Resolve(request, api.ResolveOptions{Importer: args.Importer, ResolveDir: dir, Kind: args.Kind, PluginData: nested{}})
-	result := api.OnResolveResult{Path: found.Path, Namespace: found.Namespace, Suffix: found.Suffix, External: found.External, Errors: found.Errors}
-	if !found.SideEffects {
-		result.SideEffects = api.SideEffectsFalse
-	}
+	result := callback.Answer(found)
+	result.PluginData = nil
+	result.Errors = found.Errors
 	return result
 }
 

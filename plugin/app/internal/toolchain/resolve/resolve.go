@@ -96,11 +96,7 @@ func (r *resolver) resolve(build api.PluginBuild, args api.OnResolveArgs) api.On
 	case len(found.Errors) > 0:
 		return api.OnResolveResult{}
 	}
-	result := api.OnResolveResult{Path: found.Path, Namespace: found.Namespace, Suffix: found.Suffix, External: found.External, PluginData: found.PluginData}
-	if !found.SideEffects {
-		result.SideEffects = api.SideEffectsFalse
-	}
-	return result
+	return callback.Answer(found)
 }
 
 // mayDiffer dismisses most requests without a look at the disk.
