@@ -8,7 +8,6 @@ package testkit
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -26,10 +25,21 @@ func Txtar(archive string) Files {
 	return files
 }
 
+// repoRoot is found when the tests start, before any of them changes the working folder.
+var repoRoot = func() string {
+	dir, _ := os.Getwd()
+	for dir != filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}()
+
 // RepoPath returns the absolute path of a slash-separated name in the repository.
 func RepoPath(name string) string {
-	_, self, _, _ := runtime.Caller(0)
-	return filepath.Join(self, "..", "..", "..", filepath.FromSlash(name))
+	return filepath.Join(repoRoot, filepath.FromSlash(name))
 }
 
 // A Project is a temporary folder that lasts as long as its test.
