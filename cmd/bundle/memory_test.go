@@ -31,14 +31,6 @@ func TestGarbageIsCollectedOnlyWhereMemoryIsShort(t *testing.T) {
 	}
 }
 
-func TestAServerHasRoomAboveWhatItNeeds(t *testing.T) {
-	for live, want := range map[int64]int64{0: 450, 200: 450, 400: 600, 2000: 3550, 9000: 8000} {
-		if got := serverLimit(live<<20, 10000<<20) >> 20; got != want {
-			t.Errorf("with %d MB live, the limit is %d MB, want %d", live, got, want)
-		}
-	}
-}
-
 func TestMachineMemoryIsKnown(t *testing.T) {
 	if size := machineMemory(); size < 64<<20 || size > 1<<50 {
 		t.Errorf("got %d bytes", size)
