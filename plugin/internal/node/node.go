@@ -35,6 +35,11 @@ type Request struct {
 	Serve func(name string, params json.RawMessage) (any, error)
 }
 
+// A Caller runs requests as [Process.Call] does.
+type Caller interface {
+	Call(r Request, result any) error
+}
+
 // An Error is what a function threw. Any other error from a call means that the process is gone.
 type Error struct {
 	Message string `json:"message"`

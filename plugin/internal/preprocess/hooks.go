@@ -20,7 +20,9 @@ type Hooks struct {
 	StylusURLsFromImporter bool
 	// RootConfigOnly ignores PostCSS configs in the folders below the root.
 	RootConfigOnly bool
-	// InlinePostCSS returns the process that holds a PostCSS config in go.shared.postcss, if the
+	// PostCSSHost returns the process that holds a PostCSS config in go.shared.postcss, if the
 	// project has one as a part of another config. That replaces any config file. Otherwise it returns nil.
+	PostCSSHost func() (node.Caller, error)
+	// InlinePostCSS is the former type of PostCSSHost.
 	InlinePostCSS func() (*node.Process, error)
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/esvue/esvue/plugin/internal/node"
@@ -18,18 +17,7 @@ import (
 //go:embed js/*.js
 var scriptFiles embed.FS
 
-// toolScript returns the script that runs the tools: js/run.js, with each of the others as a module.
-var toolScript = sync.OnceValue(func() node.Script {
-	read := func(name string) string {
-		code, _ := scriptFiles.ReadFile("js/" + name + ".js") // they are embedded
-		return string(code)
-	}
-	parts := []string{read("run")}
-	for _, name := range []string{"less", "postcss", "pug", "reads", "sass", "stylus"} {
-		parts = append(parts, "define('"+name+"', module => {"+read(name)+"})")
-	}
-	return node.Script{Name: "preprocess", Source: strings.Join(parts, "\n")}
-})
+var toolScript = sync.OnceValue(func() node.Script { return node.Join("preprocess", scriptFiles) })
 
 // A task is one run of a tool in Node.
 type task struct {
@@ -43,7 +31,7 @@ type task struct {
 	// RecordsReads has js/reads.js watch the tool.
 	RecordsReads bool `json:"recordsReads"`
 
-	inHost bool // it runs in the process of Hooks.InlinePostCSS, and not in the pool
+	inHost bool // it runs in the process of Hooks.PostCSSHost, and not in the pool
 	find   func(fileQuery) ([]servedFile, error)
 }
 
@@ -100,7 +88,7 @@ type taskResult struct {
 
 func (j *job) call(t task, p *paths.Package, result *taskResult) error {
 	if t.inHost {
-		host, err := j.config.Hooks.InlinePostCSS()
+		host, err := j.config.Hooks.PostCSSHost()
 		if host == nil {
 			return cmp.Or(err, errors.New("the PostCSS config changed during the build"))
 		}

@@ -1,5 +1,13 @@
 package preprocess
 
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/esvue/esvue/plugin/internal/paths"
+	"github.com/esvue/esvue/plugin/internal/preprocess/cache"
+)
+
 // Options are the user's settings. plugin.PreprocessOptions documents them.
 // Each part has the fields of its public namesake, which is converted to it.
 type Options struct {
@@ -12,6 +20,21 @@ type Options struct {
 	LoadPaths  []string
 	CacheDir   string
 	NoCache    bool
+}
+
+// Store returns the part of the disk cache that has a name, or nil if there is no disk cache.
+func (o Options) Store(root, name string) *cache.Store {
+	const limit = 256 << 20
+	dir, err := os.UserCacheDir()
+	switch {
+	case o.NoCache:
+		return nil
+	case o.CacheDir != "":
+		return &cache.Store{Dir: filepath.Join(paths.Absolute(root, o.CacheDir), name), Limit: limit}
+	case err != nil:
+		return nil
+	}
+	return &cache.Store{Dir: filepath.Join(dir, "esvue", name), Limit: limit}
 }
 
 // SassOptions are the settings for one of Sass's syntaxes.

@@ -25,7 +25,7 @@ var configNames = []string{
 // A postcssSetup says what PostCSS has to do for a stylesheet. The zero value is nothing.
 type postcssSetup struct {
 	config string // the file
-	inline bool   // the config is in the process of Hooks.InlinePostCSS
+	inline bool   // the config is in the process of Hooks.PostCSSHost
 	// onlyPrefixes says that autoprefixer would be the only plugin, whose job is done without Node.
 	onlyPrefixes bool
 }
@@ -48,10 +48,10 @@ func (b *build) postcssFor(path string) postcssSetup {
 }
 
 func (b *build) hasInlinePostCSS() bool {
-	if b.config.Hooks.InlinePostCSS == nil {
+	if b.config.Hooks.PostCSSHost == nil {
 		return false
 	}
-	host, err := b.config.Hooks.InlinePostCSS()
+	host, err := b.config.Hooks.PostCSSHost()
 	return host != nil || err != nil // running it reports the error
 }
 

@@ -98,6 +98,15 @@ type build struct {
 
 // New returns a Runner. It starts no tool and reads no file.
 func New(config Config) *Runner {
+	if former := config.Hooks.InlinePostCSS; former != nil {
+		config.Hooks.PostCSSHost = func() (node.Caller, error) {
+			process, err := former()
+			if process == nil {
+				return nil, err
+			}
+			return process, err
+		}
+	}
 	var env []string
 	if config.Mode != "" {
 		env = []string{"NODE_ENV=" + config.Mode}
@@ -110,7 +119,7 @@ func New(config Config) *Runner {
 		name, value, _ := strings.Cut(pair, "=")
 		r.env[name] = value
 	}
-	r.results.store = sync.OnceValue(r.openStore)
+	r.results.store = config.Options.Store(config.Root, "preprocess")
 	r.Begin()
 	return r
 }

@@ -54,9 +54,7 @@ func (b *build) addSharedReads(queries []files.Query) {
 	key := cache.NewKey(string(data))
 	s.links.Store(key, link)
 	s.last = &key
-	if store := b.results.store(); store != nil {
-		store.Put(diskKey(key), data)
-	}
+	b.results.store.Put(key, data)
 }
 
 func (s *sharedReads) lastLink() *cache.Key {
@@ -104,7 +102,7 @@ func (b *build) findLink(key cache.Key) *readsLink {
 		return found.(*readsLink)
 	}
 	link := &readsLink{}
-	if store := b.results.store(); store == nil || json.Unmarshal(store.Get(diskKey(key)), link) != nil {
+	if json.Unmarshal(b.results.store.Get(key), link) != nil {
 		return nil
 	}
 	b.shared.links.Store(key, link)

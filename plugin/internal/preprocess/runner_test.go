@@ -139,7 +139,7 @@ func TestCache(t *testing.T) {
 	p.config.Options.SCSS.AdditionalData = "// other options"
 	run("other options", ".a{b:4}", 1)
 
-	entries, _ := filepath.Glob(filepath.Join(p.config.Options.CacheDir, "*"))
+	entries, _ := filepath.Glob(filepath.Join(p.config.Options.CacheDir, "preprocess", "*"))
 	for _, entry := range entries {
 		data, err := os.ReadFile(entry)
 		if err := errors.Join(err, os.WriteFile(entry, []byte(strings.ReplaceAll(string(data), "b: 4", "b: 5")), 0o600)); err != nil {

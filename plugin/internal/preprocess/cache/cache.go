@@ -6,12 +6,15 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -29,7 +32,8 @@ func NewKey(parts ...string) Key {
 	return sha256.Sum256(data)
 }
 
-// A Store is a folder of values.
+// A Store is a folder of values, each of which only the version of esvue that wrote it can find.
+// A nil Store keeps nothing.
 type Store struct {
 	Dir   string
 	Limit int64 // the size in bytes that trimming restores
@@ -41,12 +45,16 @@ const (
 	blockSize    = 4096 // the least that a file takes on disk
 )
 
-func (s Store) path(key Key) string {
+func (s *Store) path(key Key) string {
+	key = NewKey(ownVersion(), string(key[:]))
 	return filepath.Join(s.Dir, hex.EncodeToString(key[:16])+suffix)
 }
 
 // Get returns the value for key, or nil.
-func (s Store) Get(key Key) []byte {
+func (s *Store) Get(key Key) []byte {
+	if s == nil || ownVersion() == "" {
+		return nil
+	}
 	f, err := os.Open(s.path(key))
 	if err != nil {
 		return nil
@@ -68,7 +76,10 @@ func (s Store) Get(key Key) []byte {
 
 // Put stores a value. It writes in place, which is faster than a rename and as safe:
 // a file that is read half-written, or that two writers have mixed, fails its checksum.
-func (s Store) Put(key Key, value []byte) {
+func (s *Store) Put(key Key, value []byte) {
+	if s == nil {
+		return
+	}
 	sum := checksum(key, value)
 	data := append(binary.BigEndian.AppendUint64(nil, sum), value...)
 	if os.WriteFile(s.path(key), data, 0o600) != nil && os.MkdirAll(s.Dir, 0o700) == nil {
@@ -86,7 +97,7 @@ func checksum(key Key, value []byte) uint64 {
 }
 
 // trim removes the values that were used longest ago, until the rest fit the limit.
-func (s Store) trim() {
+func (s *Store) trim() {
 	entries, _ := os.ReadDir(s.Dir)
 	var values []fs.FileInfo
 	for _, entry := range entries {
@@ -103,3 +114,25 @@ func (s Store) trim() {
 		}
 	}
 }
+
+// ownVersion tells this build of esvue from others, whose values may differ.
+// It is the module's version, or where that does not pin the code, the executable's size and time. It is "" if unknown.
+var ownVersion = sync.OnceValue(func() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(info.Deps, &info.Main) {
+			if module.Path == "github.com/esvue/esvue" && module.Replace == nil &&
+				strings.HasPrefix(module.Version, "v") && !strings.HasSuffix(module.Version, "+dirty") {
+				return module.Version
+			}
+		}
+	}
+	path, err := os.Executable()
+	if err != nil {
+		return ""
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+})

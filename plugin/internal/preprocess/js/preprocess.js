@@ -4,21 +4,6 @@
 /** @typedef {import('./types').Task} Task */
 /** @typedef {import('../../node/types').Go} Go */
 
-/** @type {Record<string, any>} */
-const modules = {}
-
-/**
- * Go appends a call of this for each of the other files in this folder.
- * @param {string} name
- * @param {(module: {exports: any}) => void} body
- */
-// oxlint-disable-next-line no-unused-vars
-function define(name, body) {
-  const module = { exports: null }
-  body(module)
-  modules[name] = module.exports
-}
-
 /** The files that Go has served in one build. Waiting for it again would cost more than most tasks do. */
 let served = { build: 0, answers: new Map() }
 
@@ -36,8 +21,8 @@ async function run(task, go) {
     else served.answers.set(key, go.callSync('find', query) ?? [])
     return served.answers.get(key)
   }
-  const runTool = async () => modules[task.tool](task, find, go)
-  const result = await (task.recordsReads ? modules.reads(task, go, runTool) : runTool())
+  const runTool = async () => require(`./${task.tool}`)(task, find, go)
+  const result = await (task.recordsReads ? require('./reads')(task, go, runTool) : runTool())
   return { ...result, reused }
 }
 
