@@ -2,12 +2,14 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/plugin/app/internal/output"
 	"github.com/esvue/esvue/plugin/app/internal/vitehost"
 	"github.com/esvue/esvue/plugin/internal/preprocess/cache"
 )
@@ -100,3 +102,20 @@ func (f *importForms) close() {
 		f.host.Close()
 	}
 }
+
+// withPlugins runs one build and the writing of its output.
+func (b *builder) withPlugins(build func() (*Result, error)) (*Result, error) {
+	b.rehearse()
+	return build()
+}
+
+// write writes the output folder, and runs the hooks that expect it to hold the build.
+func (f *importForms) write(ctx context.Context, folder output.Folder, result *Result) error {
+	if err := folder.Write(ctx); err != nil {
+		return err
+	}
+	return f.written(result)
+}
+
+// sheetWaits reports whether the stylesheet at a path is best made once all other modules have been loaded.
+func (f *importForms) sheetWaits(string) bool { return false }
