@@ -76,9 +76,11 @@ func (p *project) pageValues(title string) page.Values {
 		named[name] = value
 		named["htmlWebpackPlugin.options."+name] = value
 	}
-	if p.env["BASE_URL"] == "./" {
-		named["BASE_URL"] = page.Markup(p.serverPath) // pages write "<%= BASE_URL %>favicon.ico"
+	var base any = p.env["BASE_URL"]
+	if base == "./" {
+		base = page.Markup(p.serverPath) // pages write "<%= BASE_URL %>favicon.ico"
 	}
+	named = merged(map[string]any{"BASE_URL": base, "webpackConfig.output.publicPath": base, "htmlWebpackPlugin.files.publicPath": base}, named)
 	env := merged(map[string]string{"PROD": strconv.FormatBool(p.isProduction()), "DEV": strconv.FormatBool(!p.isProduction())}, p.env)
 	for name, code := range p.settings.Define {
 		if key, ok := strings.CutPrefix(name, "import.meta.env."); ok {

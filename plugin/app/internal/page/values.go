@@ -78,20 +78,11 @@ func (v Values) globals(entry web.Entry, scriptsInBody bool) namespace {
 		body = nil
 	}
 	all.set("htmlWebpackPlugin.tags", map[string]any{"headTags": head, "bodyTags": body})
-	all.set("htmlWebpackPlugin.files", map[string]any{
-		"js": listOf(entry.Scripts), "css": listOf(entry.Styles), "chunks": chunksOf(entry), "publicPath": v.publicPath(),
-	})
+	all.set("htmlWebpackPlugin.files", map[string]any{"js": listOf(entry.Scripts), "css": listOf(entry.Styles), "chunks": chunksOf(entry)})
 	for _, name := range slices.Sorted(maps.Keys(v.Named)) {
 		all.set(name, v.Named[name])
 	}
 	return all
-}
-
-func (v Values) publicPath() any {
-	if value, ok := v.Named["BASE_URL"]; ok {
-		return value
-	}
-	return v.Env["BASE_URL"]
 }
 
 func newTag(only web.Entry, name string, attributes map[string]any) builtTag {
