@@ -217,16 +217,14 @@ func (b *builder) collect(result *Result, bundle []api.OutputFile) error {
 
 // buildAndWrite builds the project and, unless told not to, writes the output folder.
 func (b *builder) buildAndWrite(ctx context.Context) (*Result, error) {
-	b.rehearse()
-	result, err := b.build()
-	if err != nil || b.options.NoWrite {
-		return result, err
-	}
-	if err := b.write(ctx, result); err != nil {
-		return nil, b.failureOf(result, err)
-	}
-	if err := b.forms.written(result); err != nil {
-		return nil, b.failureOf(result, err)
-	}
-	return result, nil
+	return b.withPlugins(func() (*Result, error) {
+		result, err := b.build()
+		if err != nil || b.options.NoWrite {
+			return result, err
+		}
+		if err := b.write(ctx, result); err != nil {
+			return nil, b.failureOf(result, err)
+		}
+		return result, nil
+	})
 }

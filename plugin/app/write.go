@@ -38,7 +38,7 @@ func (b *builder) write(ctx context.Context, result *Result) error {
 	if err := b.checkTargets(folder); err != nil {
 		return err
 	}
-	return folder.Write(ctx)
+	return b.forms.write(ctx, folder, result)
 }
 
 // checkOutDir refuses an output folder where the build would replace, or read back, its sources.

@@ -42,6 +42,8 @@ type Splitter struct {
 	Inputs func() []Input
 	// StylesInScripts is set if another plugin turns stylesheets into JavaScript.
 	StylesInScripts bool
+	// Waits reports whether a file is a stylesheet that is best made once all modules are loaded.
+	Waits func(path string) bool
 	toolchain.ChunkRules
 	// Globals may be the zero value.
 	Globals Globals
@@ -184,7 +186,7 @@ func (s *Splitter) setup(build api.PluginBuild) {
 			return api.OnLoadResult{Contents: new(s.rootCode()), Loader: api.LoaderJS, ResolveDir: s.Root}, nil
 		case args.Path == globals:
 			return api.OnLoadResult{Contents: new("module.exports = require(" + source.Quote(s.Globals.Request) + ")"), Loader: api.LoaderJS, ResolveDir: s.Root}, nil
-		case !s.StylesInScripts && canWait(args):
+		case !s.StylesInScripts && (canWait(args) || s.Waits(args.Path)):
 			return s.setAside(args, api.OnLoadResult{}), nil
 		}
 		return api.OnLoadResult{}, nil
