@@ -37,6 +37,14 @@ func BorrowModule(code string, dialect Dialect) (*Tokens, error) {
 	return s.lend()
 }
 
+// BorrowPrinted is BorrowModule for JavaScript that esbuild has printed. That holds no JSX, and may nest
+// deeper than a user's code may. Its callers scan a whole application, so they reuse buffers of any size.
+func BorrowPrinted(code string) (*Tokens, error) {
+	s := newScanner(code, 0)
+	s.isPrinted = true
+	return s.lend()
+}
+
 // PeekModule borrows the tokens of a script until use returns.
 func PeekModule(code string, dialect Dialect, use func(*Tokens, error)) {
 	tokens, err := BorrowModule(code, dialect)
@@ -78,7 +86,7 @@ func newScanner(code string, dialect Dialect) *scanner {
 func (s *scanner) lend() (*Tokens, error) {
 	err := s.run()
 	tokens := s.Tokens
-	if len(s.Source) < largestPooled {
+	if len(s.Source) < largestPooled || s.isPrinted {
 		tokens.lender = s
 	}
 	return &tokens, err
@@ -101,6 +109,7 @@ type scanner struct {
 	bytes      []byte // the code and a NUL, as the lexer wants it
 	dialect    Dialect
 	pairAngles bool
+	isPrinted  bool
 	input      *parse.Input
 	lexer      *syntax.Lexer
 	lexed      syntax.TokenType // what the lexer last read
@@ -323,7 +332,7 @@ func (s *scanner) add(kind syntax.TokenType, end int) {
 }
 
 func (s *scanner) push(kind syntax.TokenType, end int, inside mode) error {
-	if len(s.open) == source.MaxDepth {
+	if len(s.open) == source.MaxDepth && !s.isPrinted {
 		return &SyntaxError{s.at, tooDeep}
 	}
 	s.add(kind, end)

@@ -18,10 +18,11 @@ func (s *scanner) expectsOperand() bool {
 }
 
 // isBlock reports whether the brace at index open holds statements or class members,
-// rather than an object that an operator could follow.
+// rather than an object that an operator could follow. After a colon it may be either,
+// but a block after a label or a case is far more likely than a divided object.
 func (s *scanner) isBlock(open int) bool {
 	switch s.Type(open - 1) {
-	case syntax.ErrorToken, syntax.SemicolonToken, syntax.ArrowToken,
+	case syntax.ErrorToken, syntax.SemicolonToken, syntax.ArrowToken, syntax.OpenBraceToken, syntax.ColonToken,
 		syntax.ElseToken, syntax.DoToken, syntax.TryToken, syntax.CatchToken, syntax.FinallyToken:
 		return true
 	}

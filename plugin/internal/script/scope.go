@@ -50,6 +50,10 @@ const (
 	Write              // a = 1, for (a of b)
 	Update             // a++, a += 1
 	Destructure        // [a] = b, ({ a } = b)
+
+	// Only Mentions has these.
+	Declaration
+	Label
 )
 
 // A Use is a name that stands for a variable. Keys, members, labels, declarations and whatever
@@ -95,10 +99,9 @@ func (c *Code) Scopes() *Scopes {
 	if c.scopes != nil {
 		return c.scopes
 	}
-	root := &Scope{Range: js.Range{To: len(c.List)}, Body: -1, holdsVars: true}
-	w := walker{scope: root, statementStart: -1}
-	w.Scopes = &Scopes{Code: c, Root: root, Around: make([]*Scope, 0, len(c.List)), Uses: make([]Use, 0, len(c.List)/6), FirstAwait: -1}
-	w.statements(root.Range)
+	w := newWalker(c, make([]Use, 0, len(c.List)/6))
+	w.Around = make([]*Scope, 0, len(c.List))
+	w.statements(w.Root.Range)
 	w.close(len(c.List))
 	c.scopes = w.Scopes
 	return c.scopes

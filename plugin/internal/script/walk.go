@@ -18,10 +18,21 @@ type walker struct {
 	depth      int   // of recursion
 
 	statementStart int // the first token of the last expression statement that needs a semicolon before it
+
+	onlyLists bool // it is walking for Mentions
+	withs     []js.Range
+}
+
+func newWalker(c *Code, uses []Use) *walker {
+	root := &Scope{Range: js.Range{To: len(c.List)}, Body: -1, holdsVars: true}
+	return &walker{Scopes: &Scopes{Code: c, Root: root, Uses: uses, FirstAwait: -1}, scope: root, statementStart: -1}
 }
 
 // maxWalkDepth bounds what nests without brackets, such as a => b => c. Deeper code is passed over.
 const maxWalkDepth = 8 * source.MaxDepth
+
+// isTooDeep is never true of what esbuild has printed, which it has walked with larger frames than ours.
+func (w *walker) isTooDeep() bool { return w.depth >= maxWalkDepth && !w.onlyLists }
 
 // open starts a scope at token i.
 func (w *walker) open(kind ScopeKind, i int) *Scope {
@@ -41,7 +52,7 @@ func (w *walker) close(end int) int {
 
 // cover gives the current scope to the tokens before end that have none yet.
 func (w *walker) cover(end int) {
-	for len(w.Around) < min(end, len(w.List)) {
+	for !w.onlyLists && len(w.Around) < min(end, len(w.List)) {
 		w.Around = append(w.Around, w.scope)
 	}
 }
@@ -65,8 +76,27 @@ func (w *walker) resolve() {
 }
 
 func (w *walker) use(use Use) {
-	w.unresolved = append(w.unresolved, len(w.Uses))
+	if w.onlyLists {
+		use.Scope = w.scope
+	} else {
+		w.unresolved = append(w.unresolved, len(w.Uses))
+	}
 	w.Uses = append(w.Uses, use)
+}
+
+// declare gives a scope the name at token i.
+func (w *walker) declare(owner *Scope, i int, isShorthand bool) {
+	if w.onlyLists {
+		w.Uses = append(w.Uses, Use{Name: w.Text(i), Token: i, Access: Declaration, IsShorthand: isShorthand, Scope: owner})
+	} else {
+		owner.Declare(w.Text(i))
+	}
+}
+
+func (w *walker) label(i int) {
+	if w.onlyLists {
+		w.use(Use{Name: w.Text(i), Token: i, Access: Label})
+	}
 }
 
 func (w *walker) noteAwait(i int) {
@@ -94,7 +124,7 @@ func (w *walker) block(i int) int {
 }
 
 func (w *walker) statement(i int) int {
-	if w.depth >= maxWalkDepth {
+	if w.isTooDeep() {
 		return w.statementEnd(i)
 	}
 	w.depth++
@@ -106,7 +136,8 @@ func (w *walker) statement(i int) int {
 // bareStatement reads a statement up to its semicolon.
 func (w *walker) bareStatement(start int) int {
 	i := start
-	for w.IsName(i) && w.Type(i+1) == syntax.ColonToken { // a label
+	for w.IsName(i) && w.Type(i+1) == syntax.ColonToken {
+		w.label(i)
 		i += 2
 	}
 	switch w.Type(i) {
@@ -116,8 +147,13 @@ func (w *walker) bareStatement(start int) int {
 		return w.block(i)
 	case syntax.IfToken:
 		return w.ifStatement(i)
-	case syntax.WhileToken, syntax.WithToken:
+	case syntax.WhileToken:
 		return w.statement(w.list(i + 1))
+	case syntax.WithToken:
+		body := w.list(i + 1)
+		end := w.statement(body)
+		w.withs = append(w.withs, js.Range{From: body, To: end})
+		return end
 	case syntax.DoToken:
 		return w.list(w.Skip(w.statement(i+1), syntax.WhileToken))
 	case syntax.SwitchToken:
@@ -137,6 +173,7 @@ func (w *walker) bareStatement(start int) int {
 		return w.expression(i+1, anywhere)
 	case syntax.BreakToken, syntax.ContinueToken:
 		if w.IsName(i+1) && w.SameLine(i+1) {
+			w.label(i + 1)
 			return i + 2
 		}
 		return i + 1
@@ -218,13 +255,13 @@ func (w *walker) declaration(i int) (end int, ok bool) {
 		return s.To, true
 	}
 	if s.Name >= 0 {
-		w.scope.Declare(w.Text(s.Name))
+		w.declare(w.scope, s.Name, false)
 	}
 	switch s.Kind {
 	case FunctionDeclaration:
 		return w.function(FunctionScope, max(s.Name, w.Skip(s.Keyword+1, syntax.MulToken)-1)), true
 	case ClassDeclaration:
-		return w.class(s.Keyword), true
+		return w.class(s.Keyword, false), true
 	case EnumDeclaration:
 		return w.enum(s.Body), true
 	case NamespaceDeclaration:
@@ -261,20 +298,20 @@ func (w *walker) variables(i int) (end int, ok bool) {
 	for w.Type(keyword) == syntax.VarToken && !owner.holdsVars {
 		owner = owner.Parent
 	}
-	i = w.binding(keyword+1, owner)
+	i = w.binding(keyword+1, owner, false)
 	for w.Type(i) == syntax.CommaToken {
-		i = w.binding(i+1, owner)
+		i = w.binding(i+1, owner, false)
 	}
 	return i, true
 }
 
 // binding reads a variable, a parameter or an item of their patterns, with its type and its value.
-func (w *walker) binding(i int, owner *Scope) int {
+func (w *walker) binding(i int, owner *Scope, isShorthand bool) int {
 	switch {
 	case w.IsName(i):
-		owner.Declare(w.Text(i))
+		w.declare(owner, i, isShorthand)
 	case w.Type(i) == syntax.OpenBraceToken || w.Type(i) == syntax.OpenBracketToken:
-		w.pattern(i, func(item int, _ bool) int { return w.binding(item, owner) })
+		w.pattern(i, func(item int, isShorthand bool) int { return w.binding(item, owner, isShorthand) })
 	case w.Type(i) != syntax.ThisToken:
 		return i
 	}

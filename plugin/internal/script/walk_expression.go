@@ -40,7 +40,7 @@ func (w *walker) expression(i int, where place) int {
 
 // assignment reads an expression up to a comma.
 func (w *walker) assignment(i int, where place) int {
-	if w.depth >= maxWalkDepth {
+	if w.isTooDeep() {
 		return w.ExpressionEnd(i)
 	}
 	w.depth++
@@ -133,8 +133,8 @@ func (w *walker) unary(i int) int {
 
 func (w *walker) isPrefix(i int) bool {
 	switch kind := w.Type(i); kind {
-	case syntax.AwaitToken, syntax.YieldToken:
-		return true
+	case syntax.AwaitToken, syntax.YieldToken: // sloppy code may also use these as names
+		return !w.IsMember(i + 2)
 	case syntax.MulToken:
 		return w.Type(i-1) == syntax.YieldToken
 	case syntax.NewToken:
@@ -164,7 +164,7 @@ func (w *walker) primary(i int) int {
 	case syntax.FunctionToken:
 		return w.functionExpression(i)
 	case syntax.ClassToken, js.AtToken:
-		return w.class(w.decorators(i))
+		return w.class(w.decorators(i), true)
 	case syntax.AsyncToken:
 		if w.Type(i+1) == syntax.FunctionToken && w.SameLine(i+1) {
 			return w.functionExpression(i + 1)

@@ -38,7 +38,7 @@ func (w *walker) functionExpression(keyword int) int {
 	if !w.IsName(name) {
 		return w.function(FunctionScope, name-1)
 	}
-	w.open(BlockScope, name).Declare(w.Text(name))
+	w.declare(w.open(BlockScope, name), name, false)
 	return w.close(w.function(FunctionScope, name))
 }
 
@@ -59,7 +59,7 @@ func (w *walker) openFunction(kind ScopeKind, name, params int) {
 	s.holdsVars = true
 	w.functions++
 	if w.IsName(params) {
-		s.Declare(w.Text(params))
+		w.declare(s, params, false)
 	}
 	w.parameters(params)
 	w.resolve() // in function f(a = b) { let b }, the first b is not the body's
@@ -76,7 +76,7 @@ func (w *walker) parameters(open int) int {
 	}
 	w.items(w.Inside(open), func(i int) int {
 		i = w.Skip(w.KeyAfterModifiers(w.decorators(i)), syntax.EllipsisToken)
-		return w.binding(i, w.scope)
+		return w.binding(i, w.scope, false)
 	})
 	return w.Next(open)
 }
@@ -106,14 +106,17 @@ func (w *walker) decorators(i int) int {
 	return i
 }
 
-func (w *walker) class(keyword int) int {
-	if w.Type(keyword) != syntax.ClassToken || w.depth >= maxWalkDepth {
+// class reads a class. The name of an expression is seen only inside it.
+func (w *walker) class(keyword int, isExpression bool) int {
+	if w.Type(keyword) != syntax.ClassToken || w.isTooDeep() {
 		return keyword + 1
 	}
 	own := w.open(BlockScope, keyword)
 	i := keyword + 1
 	if w.IsName(i) && w.Type(i) != syntax.ImplementsToken {
-		own.Declare(w.Text(i))
+		if isExpression || !w.onlyLists { // a declaration's name has been listed
+			w.declare(own, i, false)
+		}
 		i++
 	}
 	i = w.Skip(i, syntax.LtToken)

@@ -5,7 +5,9 @@ import (
 
 	syntax "github.com/tdewolff/parse/v2/js"
 
+	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/chunks/variables"
+	"github.com/esvue/esvue/plugin/internal/script"
 )
 
 // rewriteAwaits hands an async module to await.js, with its imports apart from its own code:
@@ -28,7 +30,8 @@ func (p *program) rewriteAwaits(m *module) variables.Span {
 		middle.start--
 	}
 	end := edit{b.List[b.To].Start, b.List[len(b.List)-1].End, "});"}
-	if slices.ContainsFunc(m.Awaits, func(offset int) bool { return offset >= middle.end }) {
+	own, _ := script.Scan(source.Text{Code: m.code[middle.end:end.start]}, 0) // it has been read once
+	if own.Scopes().FirstAwait >= 0 {
 		middle.text = "},async()=>{"
 		end.text = "},1);"
 	}

@@ -1,17 +1,19 @@
 // Package variables finds every variable in a script that esbuild has printed, so that the script
 // can be renamed and moved without being parsed into a tree.
 //
-// It goes by spelling and keeps no scopes. That is exact only for esbuild's output, where no inner
+// It goes by spelling and not by scope. That is exact only for esbuild's output, where no inner
 // variable is spelled like a top-level one or like a global that the bundle uses.
 package variables
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
-	"github.com/tdewolff/parse/v2"
 	syntax "github.com/tdewolff/parse/v2/js"
+
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/plugin/internal/script"
 )
 
 // A Script lists the variables of some code.
@@ -20,8 +22,6 @@ type Script struct {
 	Uses      []Use      // in the order of the code, declarations included
 	// LastTopLevel is the index of the last use that declares a top-level variable, or -1.
 	LastTopLevel int
-	// Awaits holds the offset of each await that is directly in an outermost function.
-	Awaits []int
 	// Notices holds the comments that esbuild counts as legal notices.
 	Notices []Span
 }
@@ -71,48 +71,27 @@ type Span struct{ Start, End int }
 // End returns the offset after a use.
 func (s *Script) End(use Use) int { return int(use.Start) + len(s.Variables[use.Variable].Name) }
 
-var walkers = sync.Pool{New: func() any { return new(walker) }}
+var readers = sync.Pool{New: func() any { return &reader{indexes: map[name]int32{}} }}
 
-// Read lists the variables of whole statements. It fails on what esbuild would not print.
+// Read lists the variables of whole statements.
 func Read(code string) (*Script, error) {
-	w := walkers.Get().(*walker)
-	defer walkers.Put(w)
-	w.reset(code)
-	w.next()
-	for w.token != syntax.ErrorToken {
-		w.statement()
+	r := readers.Get().(*reader)
+	defer readers.Put(r)
+	r.reset()
+	if err := script.PeekMentions(code, r.read); err != nil {
+		return nil, err
 	}
-	if w.failedAt < 0 && w.start < len(code) {
-		w.fail()
-	}
-	if w.failedAt >= 0 {
-		return nil, fmt.Errorf("unexpected code at %q", code[max(w.failedAt-30, 0):min(w.failedAt+30, len(code))])
-	}
-	return w.result(), nil
+	result := r.Script
+	result.Variables = slices.Clone(r.Variables)
+	result.Uses = slices.Clone(r.Uses)
+	return &result, nil
 }
 
-// A walker steps through tokens. It knows just enough grammar to tell variables from property names.
-type walker struct {
-	code   string
-	buffer []byte
-	input  *parse.Input
-	lexer  *syntax.Lexer
-
-	token      syntax.TokenType
-	start, end int
-	failedAt   int
-
+// A reader keeps its buffers from one script to the next.
+type reader struct {
 	Script
 	indexes    map[name]int32
 	shortNames [1 << 14]int32 // one more than the index of each variable with up to two ASCII letters
-	// targets holds the variables that the expressions being read would bind, were they patterns.
-	targets []int32
-	// declared holds the variables of the functions being read.
-	declared []int32
-
-	functions, withs int // how many enclose the token
-	evals            int // how many direct calls of eval have been seen
-	inGenerator      bool
 }
 
 // A name has the kind Free, unless it is a label or private.
@@ -121,33 +100,115 @@ type name struct {
 	kind Kind
 }
 
-func (w *walker) reset(code string) {
-	for _, v := range w.Variables {
+func (r *reader) reset() {
+	for _, v := range r.Variables {
 		if slot, ok := shortSlot(v.Name); ok {
-			w.shortNames[slot] = 0
+			r.shortNames[slot] = 0
 		}
 	}
-	w.code = code
-	w.buffer = append(append(w.buffer[:0], code...), 0) // the lexer needs room for an end mark
-	w.input = parse.NewInputBytes(w.buffer[:len(code)])
-	w.lexer = syntax.NewLexer(w.input)
-	w.failedAt = -1
-	w.Script = Script{Variables: w.Variables[:0], Uses: w.Uses[:0], LastTopLevel: -1}
-	w.indexes = map[name]int32{}
-	w.targets, w.declared = w.targets[:0], w.declared[:0]
-	w.functions, w.withs, w.evals = 0, 0, 0
+	clear(r.indexes)
+	r.Script = Script{Variables: r.Variables[:0], Uses: r.Uses[:0], LastTopLevel: -1}
 }
 
-func (w *walker) result() *Script {
-	script := new(w.Script)
-	script.Variables = slices.Clone(w.Variables)
-	script.Uses = slices.Clone(w.Uses)
-	for i := range script.Variables {
-		if v := &script.Variables[i]; v.Kind == Private && w.evals > 0 {
-			v.Pinned = true
+func (r *reader) read(m script.Mentions) {
+	seenByEval := scopesAroundEval(m)
+	names := m.Names
+	done := 0
+	for i, token := range m.List {
+		r.findNotices(m.Source, done, token.Start)
+		done = token.End
+		if token.Type == syntax.PrivateIdentifierToken {
+			v := r.use(name{m.Text(i)[1:], Private}, token.Start+1, Plain)
+			v.Pinned = len(seenByEval) > 0
+		} else if len(names) > 0 && names[0].Token == i {
+			r.mention(m, names[0], seenByEval)
+			names = names[1:]
 		}
 	}
-	return script
+	r.findNotices(m.Source, done, len(m.Source))
+}
+
+// scopesAroundEval returns the scopes whose variables a direct call of eval can see. Those have kept the
+// names that the author gave them, which may also be those of globals, so nothing may rename them.
+func scopesAroundEval(m script.Mentions) map[*script.Scope]bool {
+	scopes := map[*script.Scope]bool{}
+	for _, use := range m.Names {
+		if use.Name == "eval" && m.Type(use.Token+1) == syntax.OpenParenToken {
+			for s := use.Scope; s != nil && !scopes[s]; s = s.Parent {
+				scopes[s] = true
+			}
+		}
+	}
+	return scopes
+}
+
+func (r *reader) mention(m script.Mentions, use script.Use, seenByEval map[*script.Scope]bool) {
+	start, before := m.List[use.Token].Start, m.Type(use.Token-1)
+	if use.Access == script.Label {
+		r.use(name{use.Name, Label}, start, Plain)
+		return
+	}
+	form := Plain
+	if use.IsShorthand {
+		form = Shorthand
+	} else if before == syntax.NewToken {
+		form = Constructor
+	}
+	v := r.use(name{use.Name, Free}, start, form)
+	v.Pinned = v.Pinned || slices.ContainsFunc(m.Withs, func(body js.Range) bool { return body.From <= use.Token && use.Token < body.To })
+	switch {
+	case use.Access != script.Declaration:
+		v.Changes = v.Changes || use.Access != script.Read
+	case use.Scope.Parent == nil:
+		hasValue := m.Type(use.Token+1) == syntax.EqToken || before == syntax.FunctionToken || before == syntax.MulToken || before == syntax.ClassToken
+		v.Kind = TopLevel
+		v.Changes = v.Changes || !hasValue
+		r.LastTopLevel = len(r.Uses) - 1
+	case v.Kind == Free && !seenByEval[use.Scope]:
+		v.Kind = Local
+	}
+}
+
+// findNotices looks in a range that holds only white space and comments.
+func (r *reader) findNotices(code string, start, end int) {
+	for ; start < end; start++ {
+		if code[start] != '/' {
+			continue
+		}
+		text, _, _ := strings.Cut(code[start+len("//"):end], "\n")
+		length := len("//") + len(text)
+		if code[start+1] == '*' {
+			text, _, _ = strings.Cut(code[start+len("/*"):end], "*/")
+			length = len("/**/") + len(text)
+		}
+		if strings.HasPrefix(text, "!") || strings.Contains(text, "@license") || strings.Contains(text, "@preserve") {
+			r.Notices = append(r.Notices, Span{start, start + length})
+		}
+		start += length - 1
+	}
+}
+
+// use records a name at an offset, and returns its variable.
+func (r *reader) use(n name, start int, form Form) *Variable {
+	index := r.indexOf(n)
+	r.Uses = append(r.Uses, Use{int32(start), index, form})
+	return &r.Variables[index]
+}
+
+func (r *reader) indexOf(n name) int32 {
+	next := int32(len(r.Variables))
+	if slot, ok := shortSlot(n.text); ok && n.kind == Free {
+		if r.shortNames[slot] > 0 {
+			return r.shortNames[slot] - 1
+		}
+		r.shortNames[slot] = next + 1
+	} else if index, ok := r.indexes[n]; ok {
+		return index
+	} else {
+		r.indexes[n] = next
+	}
+	r.Variables = append(r.Variables, Variable{Name: n.text, Kind: n.kind})
+	return next
 }
 
 func shortSlot(text string) (int, bool) {
@@ -158,70 +219,4 @@ func shortSlot(text string) (int, bool) {
 		return int(text[0])<<7 | int(text[1]), true
 	}
 	return 0, false
-}
-
-// use records the name in a range of the code, and returns its variable's index.
-func (w *walker) use(start, end int, kind Kind, form Form) int32 {
-	index := w.indexOf(name{w.code[start:end], kind})
-	w.Uses = append(w.Uses, Use{int32(start), index, form})
-	if w.withs > 0 && kind == Free {
-		w.Variables[index].Pinned = true
-	}
-	return index
-}
-
-func (w *walker) indexOf(n name) int32 {
-	next := int32(len(w.Variables))
-	if slot, ok := shortSlot(n.text); ok && n.kind == Free {
-		if w.shortNames[slot] > 0 {
-			return w.shortNames[slot] - 1
-		}
-		w.shortNames[slot] = next + 1
-	} else if index, ok := w.indexes[n]; ok {
-		return index
-	} else {
-		w.indexes[n] = next
-	}
-	w.Variables = append(w.Variables, Variable{Name: n.text, Kind: n.kind})
-	return next
-}
-
-// declare declares the targets from a mark on, and drops them.
-func (w *walker) declare(mark int) {
-	for _, index := range w.targets[mark:] {
-		if w.functions == 0 {
-			w.Variables[index].Kind = TopLevel
-			w.LastTopLevel = len(w.Uses) - 1
-		} else {
-			w.declared = append(w.declared, index)
-		}
-	}
-	w.targets = w.targets[:mark]
-}
-
-// assign notes that the targets from a mark on are written to.
-func (w *walker) assign(mark int) {
-	for _, index := range w.targets[mark:] {
-		w.Variables[index].Changes = true
-	}
-}
-
-// A frame is the walker's state at the start of a function.
-type frame struct{ declared, evals int }
-
-func (w *walker) enter() frame {
-	w.functions++
-	return frame{len(w.declared), w.evals}
-}
-
-// leave ends a function. If it calls eval, its variables have kept the names that the author gave
-// them, which may also be those of globals. They then stay free, so that nothing renames them.
-func (w *walker) leave(f frame) {
-	for _, index := range w.declared[f.declared:] {
-		if v := &w.Variables[index]; w.evals == f.evals && v.Kind == Free {
-			v.Kind = Local
-		}
-	}
-	w.declared = w.declared[:f.declared]
-	w.functions--
 }

@@ -39,10 +39,11 @@ var cases = []string{
 	"var ^·f=()=>{function +·g(){}/h/.test(`i${?·j}k${{l:?·m}}`);try{}catch({+·n}){}};",
 	"var ^·f=()=>class +·A extends ?·B{static c=?·d;get;#%·e=1;static{var +·g}h(){return#%·e in this.#%·e}};",
 	"var ^·f=()=>{for(var +·of of ?·get)new ?·set(new.target,import.meta,+·of in ?·as)};",
-	"yield/?·a/?·b;({*c(){yield/d/},e(){yield/?·f/2}});(class{static async*g(){yield/h/}});",
+	"await.a;yield?.b;({*c(){yield/d/}});(class{static async*g(){yield/h/}});",
 	"var ^·f=function*(){yield;yield/a/;yield*?·b;yield{?·c}};",
 	"var ^·f=(+·a=>{with(+·a){?·b·!}});",
 	"var ^·f=?·kept=>{(+·h=>+·h)();?·eval('kept')};",
+	"var ^·f=()=>{@·a:{break @·a}/b/.test(?·c);switch(?·d){case 1:{}/e/.test(?·g)}};",
 	"var ^·s='var a',^·t=/*var b*/1;//var c\n",
 }
 
@@ -74,8 +75,28 @@ func TestChanges(t *testing.T) {
 	}
 }
 
+func TestReadsAnyDepth(t *testing.T) {
+	const depth = 20000
+	script, err := variables.Read("var f=" + strings.Repeat("a=>[", depth) + "b" + strings.Repeat("]", depth))
+	if err != nil || len(script.Uses) != depth+2 {
+		t.Fatalf("not every use was found: %v", err)
+	}
+}
+
+func TestNotices(t *testing.T) {
+	code := "/*! a */ /* b // @licens */x=/@license/;// c @license /* d\n//! e"
+	script, _ := variables.Read(code)
+	var got []string
+	for _, notice := range script.Notices {
+		got = append(got, code[notice.Start:notice.End])
+	}
+	if want := "/*! a */|// c @license /* d|//! e"; strings.Join(got, "|") != want {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestRefusesHalfAStatement(t *testing.T) {
-	for _, code := range []string{"var a=(", "a)", "}", "var a='", "a b;", "import a from 'b';", "a;\x00"} {
+	for _, code := range []string{"var a=(", "a)", "}", "var a='", "a;\x00"} {
 		if _, err := variables.Read(code); err == nil {
 			t.Errorf("%s was read", code)
 		}

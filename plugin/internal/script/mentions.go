@@ -1,0 +1,38 @@
+package script
+
+import (
+	"sync"
+
+	"github.com/esvue/esvue/internal/js"
+)
+
+// Mentions lists each name that some code spells, for a caller that renames by spelling.
+// No name is resolved, which takes half the time that Scopes does.
+type Mentions struct {
+	*js.Tokens
+	// Names also holds declarations and labels. The Scope of a declaration is the one that gets
+	// the name, and that of any other is the one that it lies in.
+	Names []Use
+	Withs []js.Range // the bodies of with statements
+}
+
+var spareUses = sync.Pool{New: func() any { return new([]Use) }}
+
+// PeekMentions lends read the mentions in JavaScript that esbuild has printed.
+func PeekMentions(code string, read func(Mentions)) error {
+	tokens, err := js.BorrowPrinted(code)
+	defer tokens.Release()
+	if err != nil {
+		return err
+	}
+	uses := spareUses.Get().(*[]Use)
+	defer spareUses.Put(uses)
+	if cap(*uses) < len(tokens.List)/2 {
+		*uses = make([]Use, 0, len(tokens.List)) // pages that are never touched cost nothing
+	}
+	w := newWalker(&Code{Tokens: tokens}, *uses)
+	w.onlyLists = true
+	w.statements(w.Root.Range)
+	read(Mentions{Tokens: tokens, Names: w.Uses, Withs: w.withs})
+	return nil
+}
