@@ -30,6 +30,7 @@ var layers = []struct {
 	{packages: []string{"plugin/internal"}, system: true},
 	{packages: []string{"plugin/internal/vue2", "plugin/internal/vue3"}, apart: true},
 	{packages: []string{"plugin/internal/component"}},
+	{packages: []string{"plugin/internal/scriptsetup"}},
 	{packages: []string{"plugin/internal/tstype", "plugin/internal/jsx"}, apart: true},
 	{packages: []string{"compiler", "compiler/vue3", "plugin/internal/script", "plugin/internal/style"}, apart: true},
 	{packages: []string{"compiler/internal"}},

@@ -4,29 +4,34 @@ import (
 	"cmp"
 
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/scriptsetup"
+	"github.com/esvue/esvue/plugin/internal/tstype"
 	"github.com/esvue/esvue/sfc"
 )
 
 // ReadScripts checks the <script> and <script setup> blocks, sets the path and the dialect of b.Script,
-// and returns their text. It reports false if the file holds no script that can be compiled.
-func (b *Builder) ReadScripts() (plainText, setupText source.Text, ok bool) {
+// and returns them for compiling. It reports false if the file holds no script that can be compiled.
+func (b *Builder) ReadScripts() (input scriptsetup.Input, ok bool) {
 	plain, setup := b.Descriptor.Script, b.Descriptor.ScriptSetup
 	if plain == nil && setup == nil || !b.checkLanguage(plain) || !b.checkLanguage(setup) {
-		return plainText, setupText, false
+		return input, false
 	}
 	b.Script.Path = b.File.Path
 	b.Script.Dialect = js.DialectOf(cmp.Or(setup, plain).Lang())
 	if setup != nil && !b.checkPair(plain, setup) || b.HasScriptSource() || !b.checkNesting(setup) || !b.checkNesting(plain) {
-		return plainText, setupText, false
+		return input, false
+	}
+	input = scriptsetup.Input{
+		Path: b.File.Path, Dialect: b.Script.Dialect, Production: b.Config.Production,
+		Types: tstype.Loader{Import: b.Files.Types, Cache: &b.Config.Types},
 	}
 	if plain != nil {
-		plainText = b.File.Slice(plain.Start, plain.End)
+		input.Plain = b.File.Slice(plain.Start, plain.End)
 	}
 	if setup != nil {
-		setupText = b.File.Slice(setup.Start, setup.End)
+		input.Setup = b.File.Slice(setup.Start, setup.End)
 	}
-	return plainText, setupText, true
+	return input, true
 }
 
 // HasScriptSource reports whether the script is in a file that src names.

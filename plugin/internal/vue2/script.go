@@ -13,21 +13,18 @@ import (
 )
 
 func (b *builder) readScript() {
-	plainText, setupText, ok := b.ReadScripts()
+	input, ok := b.ReadScripts()
 	if !ok {
 		return
 	}
-	if plainText.Code != "" {
-		b.plain = script.Summarize(plainText.Code, b.Script.Dialect)
+	if input.Plain.Code != "" {
+		b.plain = script.Summarize(input.Plain.Code, b.Script.Dialect)
 	}
 	if b.Descriptor.ScriptSetup == nil {
-		b.Script.Code = plainText
+		b.Script.Code = input.Plain
 		return
 	}
-	parsed, err := setup.Parse(setup.Input{
-		Path: b.File.Path, Plain: plainText, Setup: setupText, Dialect: b.Script.Dialect,
-		Production: b.Config.Production, Import: b.Files.Types, Types: &b.Config.Types,
-	})
+	parsed, err := setup.Parse(input)
 	if err != nil {
 		b.Errors.Add(err)
 		return

@@ -7,30 +7,29 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/script"
-	"github.com/esvue/esvue/plugin/internal/tstype"
 	"github.com/esvue/esvue/plugin/internal/vue3/setup"
 )
 
 func (b *builder) readScript() {
-	plainText, setupText, ok := b.ReadScripts()
+	input, ok := b.ReadScripts()
 	if !ok {
 		return
 	}
-	if b.Descriptor.ScriptSetup == nil && isCommonJS(plainText.Code, b.Script.Dialect) {
-		b.Script.Code = b.InPlace(b.Descriptor.Script, plainText)
+	if b.Descriptor.ScriptSetup == nil && isCommonJS(input.Plain.Code, b.Script.Dialect) {
+		b.Script.Code = b.InPlace(b.Descriptor.Script, input.Plain)
 		return
 	}
+	input.Types.GlobalFiles = b.target.GlobalTypeFiles
 	parsed, err := setup.Parse(setup.Input{
-		Path: b.File.Path, Plain: plainText, Setup: setupText, HasSetup: b.Descriptor.ScriptSetup != nil, Dialect: b.Script.Dialect,
-		Production: b.Config.Production, Server: b.Config.Server, CustomElement: b.isCustomElement, Version: b.target.Compiler.Version,
-		Types: tstype.Loader{Import: b.Files.Types, GlobalFiles: b.target.GlobalTypeFiles, Cache: &b.Config.Types},
+		Input: input, HasSetup: b.Descriptor.ScriptSetup != nil,
+		Server: b.Config.Server, CustomElement: b.isCustomElement, Version: b.target.Compiler.Version,
 	})
 	if err != nil {
 		b.Errors.Add(err)
 		return
 	}
 	b.script = parsed
-	b.plain = plainText
+	b.plain = input.Plain
 }
 
 // isCommonJS reports whether a script exports its component through module.exports, as webpack allows.

@@ -10,6 +10,8 @@ import (
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/plugin/internal/script"
+	"github.com/esvue/esvue/plugin/internal/scriptsetup"
+	"github.com/esvue/esvue/plugin/internal/tstype"
 )
 
 func isValid(code string, loader api.Loader) bool {
@@ -29,9 +31,9 @@ func FuzzSetup(f *testing.F) {
 	f.Fuzz(func(t *testing.T, plain, setup string) {
 		for _, dialect := range []js.Dialect{0, js.TS, tsx} {
 			script.Summarize(plain, dialect)
-			s, err := Parse(Input{
+			s, err := Parse(scriptsetup.Input{
 				Path: "/A.vue", Plain: text(plain), Setup: text(setup), Dialect: dialect,
-				Import: importFrom(func(name string) (string, bool) { content, ok := typeFiles[name]; return content, ok }),
+				Types: tstype.Loader{Import: importFrom(func(name string) (string, bool) { content, ok := typeFiles[name]; return content, ok })},
 			})
 			if err != nil {
 				continue
@@ -72,7 +74,7 @@ func grow(before, repeated, after string, n int) string {
 }
 
 func compileAny(code string) {
-	if s, err := Parse(Input{Setup: text(code), Dialect: tsx}); err == nil {
+	if s, err := Parse(scriptsetup.Input{Setup: text(code), Dialect: tsx}); err == nil {
 		s.Module(all)
 	}
 }
@@ -99,7 +101,7 @@ func TestExponentialTypeIsRefused(t *testing.T) {
 	for i := range 60 {
 		code += fmt.Sprintf("type A%d<T> = A%d<T> | A%d<T[]>\n", i+1, i, i)
 	}
-	if _, err := Parse(Input{Setup: text(code + "defineProps<A60<1>>()"), Dialect: js.TS}); err == nil || !strings.Contains(err.Error(), "too complex") {
+	if _, err := Parse(scriptsetup.Input{Setup: text(code + "defineProps<A60<1>>()"), Dialect: js.TS}); err == nil || !strings.Contains(err.Error(), "too complex") {
 		t.Errorf("got %v", err)
 	}
 }

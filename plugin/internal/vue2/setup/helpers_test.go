@@ -11,6 +11,7 @@ import (
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/scriptsetup"
 	"github.com/esvue/esvue/sfc"
 )
 
@@ -21,7 +22,7 @@ func text(code string) source.Text { return source.NewFile("/A.vue", code).Text(
 func all(string) bool { return true }
 
 // inputOf splits a component into the input of Parse. It reports whether there is a setup block.
-func inputOf(t testing.TB, file *source.File) (input Input, ok bool) {
+func inputOf(t testing.TB, file *source.File) (input scriptsetup.Input, ok bool) {
 	t.Helper()
 	descriptor, err := sfc.Parse(file.Content)
 	if err != nil {
@@ -32,7 +33,7 @@ func inputOf(t testing.TB, file *source.File) (input Input, ok bool) {
 		return input, false
 	}
 	lang, _ := setup.Attr("lang")
-	input = Input{Path: file.Path, Setup: file.Slice(setup.Start, setup.End), Dialect: map[string]js.Dialect{"ts": js.TS, "tsx": tsx}[lang.Value]}
+	input = scriptsetup.Input{Path: file.Path, Setup: file.Slice(setup.Start, setup.End), Dialect: map[string]js.Dialect{"ts": js.TS, "tsx": tsx}[lang.Value]}
 	if plain := descriptor.Script; plain != nil {
 		input.Plain = file.Slice(plain.Start, plain.End)
 	}

@@ -15,15 +15,16 @@ type emitsDeclaration struct {
 
 // macroAt reads the call of a macro that token i of the setup block starts, if it starts one.
 func (s *Setup) macroAt(i int) (script.Call, bool) {
-	b, name := s.setup, s.setup.Text(i)
+	b := &s.Setup
+	name := b.Text(i)
 	if !script.IsMacro(name) || !b.MayBeUse(i) {
 		return script.Call{}, false
 	}
-	if own := s.binding(name); own != nil && (own.imported == "" || name == "defineModel") {
+	if own := s.binding(name); own != nil && (!own.isImport || name == "defineModel") {
 		return script.Call{}, false
 	}
 	if b.Type(i+1) == syntax.LtToken && !b.IsTS {
-		s.errors.Add(b.Errorf(script.At(i+1), "a type argument of %s() needs lang=\"ts\" on the block", name))
+		s.RefuseTypeArgument(i)
 	}
 	c, ok := b.CallAt(i)
 	isMethod := b.SameLine(c.To) && b.Type(b.AnnotationEnd(c.To)) == syntax.OpenBraceToken
@@ -32,11 +33,11 @@ func (s *Setup) macroAt(i int) (script.Call, bool) {
 
 // expand compiles a call in a statement, and returns the token from which to look for more.
 func (s *Setup) expand(c script.Call, st *script.Statement) int {
-	b := s.setup
+	b := &s.Setup
 	owner := declaratorOf(st, c.Range)
 	if c.From != st.From && owner == nil && b.Scopes().InFunction(c.From) {
 		if b.Scopes().LookUp(c.Name, c.From) == nil {
-			s.errors.Add(b.Errorf(script.At(c.From), "%s() works only at the top level of <script setup>, not inside a function", c.Name))
+			s.Failf(script.At(c.From), "", "%s() works only at the top level of <script setup>, not inside a function", c.Name)
 		}
 		return c.From + 1
 	}
@@ -56,8 +57,7 @@ func (s *Setup) expand(c script.Call, st *script.Statement) int {
 		s.defineProps(c, owner)
 		s.yield(c, st, owner, "__props")
 	case "defineModel":
-		s.errors.Add(b.Errorf(script.At(c.From), "defineModel() needs Vue 3").
-			WithHint("Declare a \"value\" prop with defineProps(), and emit \"input\" to change it."))
+		s.Failf(script.At(c.From), `Declare a "value" prop with defineProps(), and emit "input" to change it.`, "defineModel() needs Vue 3")
 	}
 	return c.To
 }
@@ -74,23 +74,16 @@ func declaratorOf(s *script.Statement, r js.Range) *script.Declarator {
 }
 
 func (s *Setup) checkCall(c script.Call) {
-	b := s.setup
-	switch {
-	case s.called[c.Name] && c.Name != "defineModel" && c.Name != "withDefaults":
-		s.errors.Add(b.Errorf(script.At(c.From), "%s() is called a second time", c.Name).WithHint("Merge the two calls into one."))
-	case c.Name != "defineProps" && c.Name != "defineEmits":
-	case c.TypeArgument.Len() > 0 && len(c.Arguments) > 0:
-		s.errors.Add(b.Errorf(c.Arguments[0], "%s() takes a type or an argument, not both", c.Name))
-	case len(c.Arguments) > 0:
+	s.NoteCall(c)
+	if (c.Name == "defineProps" || c.Name == "defineEmits") && len(c.Arguments) > 0 {
 		s.checkHoistable(c.Name, c.Arguments[0])
 	}
-	s.called[c.Name] = true
 }
 
 // yield replaces a call with the value that it stands for. As in Vue, a name for that value
 // may be used before its declaration.
 func (s *Setup) yield(c script.Call, st *script.Statement, owner *script.Declarator, value string) {
-	b := s.setup
+	b := &s.Setup
 	switch {
 	case c.From == st.From && b.Skip(c.To, syntax.SemicolonToken) == st.To:
 		b.Change(st.Range, ";")
@@ -103,7 +96,7 @@ func (s *Setup) yield(c script.Call, st *script.Statement, owner *script.Declara
 }
 
 func (s *Setup) defineOptions(c script.Call) {
-	b := s.setup
+	b := &s.Setup
 	b.Change(c.Range, "void 0")
 	if len(c.Arguments) == 0 {
 		return
@@ -117,17 +110,15 @@ func (s *Setup) defineOptions(c script.Call) {
 		key, _ := b.Key(item.From)
 		instead := map[string]string{"props": "Use defineProps().", "emits": "Use defineEmits().", "setup": "Write its code in the block itself."}
 		if hint, ok := instead[key]; ok {
-			s.errors.Add(b.Errorf(script.At(item.From), "defineOptions() cannot declare %s", key).WithHint(hint))
+			s.Failf(script.At(item.From), hint, "defineOptions() cannot declare %s", key)
 		}
 	}
 }
 
 // checkHoistable reports an argument that cannot move out of setup() into the component's options.
 func (s *Setup) checkHoistable(macro string, argument js.Range) {
-	if uses := s.setup.TopLevelUses(argument, s.isLocal); len(uses) > 0 {
-		i := uses[0].Token
-		s.errors.Add(s.setup.Errorf(script.At(i), "%s() cannot use %s, because it runs once, before the rest of <script setup>", macro, s.setup.Text(i)).
-			WithHint("Import the value, or declare it in a plain <script> beside this block."))
+	if uses := s.Setup.TopLevelUses(argument, s.isLocal); len(uses) > 0 {
+		s.RefuseLocal(macro, uses[0])
 	}
 }
 

@@ -34,7 +34,7 @@ type propDefault struct {
 }
 
 func (s *Setup) defineProps(c script.Call, owner *script.Declarator) {
-	b := s.setup
+	b := &s.Setup
 	if c.Name == "defineProps" {
 		s.props.Call = c
 		if owner != nil && b.Type(owner.Target) == syntax.OpenBraceToken {
@@ -44,25 +44,20 @@ func (s *Setup) defineProps(c script.Call, owner *script.Declarator) {
 	}
 	var inner script.Call
 	if len(c.Arguments) > 0 {
-		inner, _ = s.macroAt(c.Arguments[0].From)
-	}
-	switch {
-	case inner.Name != "defineProps" || inner.Range != c.Arguments[0]:
-		s.errors.Add(b.Errorf(c.Range, "the first argument of withDefaults() must be a call of defineProps()"))
-	case inner.TypeArgument.Len() == 0:
-		s.errors.Add(b.Errorf(inner.Range, "withDefaults() works only with props declared by a type").
-			WithHint("Give each prop a \"default\" in the argument of defineProps()."))
-	case len(c.Arguments) < 2:
-		s.errors.Add(b.Errorf(c.Range, "withDefaults() needs the defaults as its second argument"))
-	default:
-		s.checkCall(inner)
-		s.checkHoistable(c.Name, c.Arguments[1])
-		s.props.Call = inner
-		if defaults, ok := staticDefaults(b.Code, c.Arguments[1]); ok {
-			s.props.defaults = defaults
-		} else {
-			s.props.dynamic = c.Arguments[1]
+		if first, _ := s.macroAt(c.Arguments[0].From); first.Range == c.Arguments[0] {
+			inner = first
 		}
+	}
+	if !s.CheckDefaults(c, inner) {
+		return
+	}
+	s.checkCall(inner)
+	s.checkHoistable(c.Name, c.Arguments[1])
+	s.props.Call = inner
+	if defaults, ok := staticDefaults(b.Code, c.Arguments[1]); ok {
+		s.props.defaults = defaults
+	} else {
+		s.props.dynamic = c.Arguments[1]
 	}
 }
 
@@ -87,7 +82,7 @@ func staticDefaults(c *script.Code, object js.Range) (defaults []propDefault, ok
 // destructureProps handles const { a, b = 1 } = defineProps(). The constants are read once, so
 // the template goes on reading the props themselves, which therefore need the defaults too.
 func (s *Setup) destructureProps(pattern int) {
-	b := s.setup
+	b := &s.Setup
 	for _, item := range b.Split(pattern) {
 		name, ok := b.Key(item.From)
 		if !ok || item.Len() > 1 && b.Type(item.From+1) != syntax.EqToken {
@@ -110,17 +105,17 @@ func (s *Setup) destructureProps(pattern int) {
 
 // resolveTypes works out the props and events that type arguments declare.
 func (s *Setup) resolveTypes() {
-	types := tstype.NewEvaluator(tstype.Loader{Import: s.input.Import, Cache: s.input.Types}, s.scope)
+	types := tstype.NewEvaluator(s.input.Types, s.Scope)
 	if argument := s.props.TypeArgument; argument.Len() > 0 {
-		declared, err := types.Props(s.setup.Expr(argument))
-		s.errors.Add(err)
+		declared, err := types.Props(s.Setup.Expr(argument))
+		s.Errors.Add(err)
 		s.Warnings = types.Warnings.Sorted()
 		for _, one := range declared {
 			s.props.typed = append(s.props.typed, newProp(one))
 		}
 	}
 	if argument := s.emits.TypeArgument; argument.Len() > 0 {
-		s.emits.names = types.Events(s.setup.Expr(argument))
+		s.emits.names = types.Events(s.Setup.Expr(argument))
 	}
 }
 
@@ -157,7 +152,7 @@ func newProp(m tstype.Prop) prop {
 
 // writeProps writes the value of the props option.
 func (s *Setup) writeProps(out *source.Buffer) {
-	b, p := s.setup, &s.props
+	b, p := &s.Setup, &s.props
 	merge := p.needsMerge()
 	if merge {
 		out.Write("/* @__PURE__ */ __mergeDefaults(")
@@ -188,7 +183,7 @@ func (p *propsDeclaration) needsMerge() bool {
 
 func (s *Setup) writeDefault(out *source.Buffer, key string, one propDefault) {
 	out.Write(" ", key, one.before)
-	s.setup.Copy(out, one.value)
+	s.Setup.Copy(out, one.value)
 	out.Write(one.after, ",")
 }
 

@@ -16,13 +16,14 @@ import (
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/internal/testkit"
+	"github.com/esvue/esvue/plugin/internal/scriptsetup"
 	"github.com/esvue/esvue/plugin/internal/tstype"
 )
 
 type component struct {
 	Filename string `json:"filename"`
 	Source   string `json:"source"`
-	input    Input
+	input    scriptsetup.Input
 }
 
 // rekaComponents returns the components of reka-ui that have a <script setup>.
@@ -50,8 +51,8 @@ func rekaComponents(t testing.TB) (components []component) {
 	relative := importFrom(func(name string) (string, bool) { content, ok := files[name]; return content, ok })
 	var cache tstype.Cache
 	for i := range components {
-		components[i].input.Types = &cache
-		components[i].input.Import = func(specifier, importer string) (*source.File, error) {
+		components[i].input.Types.Cache = &cache
+		components[i].input.Types.Import = func(specifier, importer string) (*source.File, error) {
 			if rest, ok := strings.CutPrefix(specifier, "@/"); ok {
 				return relative(rest, "/")
 			}

@@ -2,42 +2,24 @@
 package setup
 
 import (
-	"strings"
-
 	syntax "github.com/tdewolff/parse/v2/js"
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/script"
-	"github.com/esvue/esvue/plugin/internal/tstype"
+	"github.com/esvue/esvue/plugin/internal/scriptsetup"
 )
-
-// Input is a component's <script setup> block, and what is needed to compile it.
-type Input struct {
-	Path         string      // of the component
-	Plain, Setup source.Text // Plain is the <script> beside it, and may be empty
-	Dialect      js.Dialect
-	Production   bool // leave out the checks on props that Vue makes only in development
-
-	// Import returns the file that TypeScript would read for an import of types. It may be nil.
-	Import func(specifier, importer string) (*source.File, error)
-	// Types keeps those files scanned between components. It may be nil.
-	Types *tstype.Cache
-}
 
 // Setup is a parsed <script setup> block.
 type Setup struct {
+	scriptsetup.Scripts
 	Warnings source.Diagnostics
 
-	input        Input
-	plain, setup *block
-	scope        *tstype.Scope
-	bindings     []binding // in order of declaration
-	byName       map[string]int
-	errors       source.Diagnostics
+	input    scriptsetup.Input
+	bindings []binding // in order of declaration
+	byName   map[string]int
 
-	called   map[string]bool // macros
-	prologue string          // declarations that macros move to the top of setup()
+	prologue string // declarations that macros move to the top of setup()
 	props    propsDeclaration
 	emits    emitsDeclaration
 	options  js.Range // the argument of defineOptions
@@ -46,60 +28,47 @@ type Setup struct {
 	base *string
 }
 
-// A block is one of the two scripts, with the edits that it needs.
-type block struct {
-	*tstype.Module
-	script.Editor
-}
-
-// A binding is a name at the top level of either script.
+// A binding is a value at the top level of either script.
 type binding struct {
 	name     string
-	from     string // the module of an import
-	imported string // its name there; empty for a declaration
+	isImport bool
 	mutable  bool
 	local    bool // it exists only inside setup()
-	typeOnly bool
 	hidden   bool // the template reads the prop of this name instead
 }
 
 // Parse reads a <script setup> block. Its error is a list of [source.Diagnostics].
-func Parse(input Input) (*Setup, error) {
-	s := &Setup{input: input, called: map[string]bool{}}
-	s.scope = &tstype.Scope{Path: input.Path}
-	plain, err := s.scope.Parse(input.Plain, input.Dialect)
-	s.errors.Add(err)
-	setup, err := s.scope.Parse(input.Setup, input.Dialect)
-	s.errors.Add(err)
-	if len(s.errors) > 0 {
-		return nil, s.errors.Err()
+func Parse(input scriptsetup.Input) (*Setup, error) {
+	s := &Setup{Scripts: scriptsetup.Scan(input), input: input}
+	if len(s.Errors) > 0 {
+		return nil, s.Errors.Err()
 	}
-	s.errors.Add(plain.CheckEnd())
-	s.errors.Add(setup.CheckEnd())
-	s.plain = &block{plain, script.NewEditor(plain.Code)}
-	s.setup = &block{setup, script.NewEditor(setup.Code)}
-	estimate := 3 * (len(plain.Body) + len(setup.Body)) / 2
+	estimate := 3 * (len(s.Plain.Body) + len(s.Setup.Body)) / 2
 	s.bindings = make([]binding, 0, estimate)
 	s.byName = make(map[string]int, estimate)
-	for _, b := range []*block{s.plain, s.setup} {
-		for i := range b.Body {
-			s.bind(b, &b.Body[i])
-		}
-	}
-	for i := range s.plain.Body {
-		if st := &s.plain.Body[i]; st.ExportsDefault() {
-			after, err := s.plain.CaptureDefault(st, baseName)
-			s.errors.Add(err)
+	s.ReadImports(func(name string, from scriptsetup.Import) {
+		s.add(binding{name: name, isImport: true, mutable: !from.IsConstant()})
+	})
+	for i := range s.Plain.Body {
+		st := &s.Plain.Body[i]
+		s.bind(&s.Plain, st, false)
+		if st.ExportsDefault() {
+			after, err := s.Plain.CaptureDefault(st, baseName)
+			s.Errors.Add(err)
 			s.base = &after
 		}
 	}
-	for i := range s.setup.Body {
-		s.compileStatement(&s.setup.Body[i])
+	for i := range s.Setup.Body {
+		s.Places[i] = placeOf(&s.Setup.Body[i])
+		s.bind(&s.Setup, &s.Setup.Body[i], s.Places[i] == scriptsetup.InSetup)
 	}
-	if len(s.errors) == 0 {
+	for i := range s.Setup.Body {
+		s.compileStatement(i)
+	}
+	if len(s.Errors) == 0 {
 		s.resolveTypes()
 	}
-	if err := s.errors.Err(); err != nil {
+	if err := s.Errors.Err(); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -108,11 +77,11 @@ func Parse(input Input) (*Setup, error) {
 // Has reports whether a template finds name among what setup() returns. Props and types are not there.
 func (s *Setup) Has(name string) bool {
 	b := s.binding(name)
-	return b != nil && !b.typeOnly && !b.hidden
+	return b != nil && !b.hidden
 }
 
 // IsImport reports whether name is an imported value.
-func (s *Setup) IsImport(name string) bool { return s.Has(name) && s.binding(name).imported != "" }
+func (s *Setup) IsImport(name string) bool { return s.Has(name) && s.binding(name).isImport }
 
 func (s *Setup) binding(name string) *binding {
 	if i, ok := s.byName[name]; ok {
@@ -130,60 +99,31 @@ func (s *Setup) add(next binding) {
 	s.bindings = append(s.bindings, next)
 }
 
-func (s *Setup) bind(b *block, st *script.Statement) {
-	if st.Kind != script.ImportStatement {
-		b.DeclaredNames(st, func(name int) {
-			s.add(binding{
-				name:    b.Text(name),
-				mutable: st.Kind == script.Variables && b.Type(st.Keyword) != syntax.ConstToken,
-				local:   b == s.setup && !staysInModule(st),
-			})
-		})
-		return
-	}
-	for _, one := range st.Specifiers {
-		if one.Alias != "" {
-			s.bindImport(b, st, one)
-		}
-	}
+func (s *Setup) bind(b *scriptsetup.Block, st *script.Statement, local bool) {
+	b.DeclaredNames(st, func(name int) {
+		s.add(binding{name: b.Text(name), mutable: st.Kind == script.Variables && b.Type(st.Keyword) != syntax.ConstToken, local: local})
+	})
 }
 
-func (s *Setup) bindImport(b *block, st *script.Statement, one js.Specifier) {
-	next := binding{
-		name: one.Alias, from: st.Module, imported: one.Name, typeOnly: st.TypeOnly || one.TypeOnly,
-		mutable: one.Name != "*" && st.Module != "vue" && (one.Name != "default" || !strings.HasSuffix(st.Module, ".vue")),
+// placeOf says where a statement of the setup block belongs. An import or a type works wherever it stands.
+func placeOf(st *script.Statement) scriptsetup.Place {
+	switch {
+	case st.IsType() || st.Module != "":
+		return scriptsetup.AfterComponent
+	case st.Kind == script.ImportStatement || st.Kind == script.EnumDeclaration || st.Kind == script.NamespaceDeclaration || st.Export >= 0:
+		return scriptsetup.BeforeComponent
 	}
-	switch earlier := s.binding(one.Alias); {
-	case one.InBraces && one.Name == one.Alias && script.IsMacro(one.Name) && (st.Module == "vue" || strings.HasPrefix(st.Module, "@vue/")):
-		b.Drop(one) // Vue exports only their types
-	case earlier == nil || earlier.imported == "":
-		if earlier == nil || !earlier.local {
-			s.add(next)
-		}
-	case earlier.from != next.from || earlier.imported != next.imported:
-		s.errors.Add(b.Errorf(one.Range, "%s is already imported from %q", one.Alias, earlier.from).
-			WithHint("<script> and <script setup> share their imports. Give one of the two another name with \"as\"."))
-	case earlier.typeOnly && !next.typeOnly:
-		s.add(next) // esbuild declares nothing for the import of a type
-	default:
-		b.Drop(one)
-	}
-}
-
-// staysInModule reports whether a statement of the setup block belongs outside setup().
-func staysInModule(s *script.Statement) bool {
-	return s.Kind == script.ImportStatement || s.Kind == script.EnumDeclaration || s.Kind == script.NamespaceDeclaration || s.IsType() || s.Export >= 0
+	return scriptsetup.InSetup
 }
 
 // compileStatement checks a statement of the setup block and expands the macros in it.
-func (s *Setup) compileStatement(st *script.Statement) {
-	b := s.setup
+func (s *Setup) compileStatement(index int) {
+	b := &s.Setup
+	st := &b.Body[index]
 	if st.ExportsValue() {
-		s.errors.Add(b.Errorf(script.At(st.Export), "<script setup> cannot export values").
-			WithHint("Move the export to a plain <script> beside this block. Use defineExpose() for what a parent may read."))
-		return
+		s.RefuseExport(st)
 	}
-	if staysInModule(st) {
+	if s.Places[index] != scriptsetup.InSetup {
 		return
 	}
 	async := false // after that word, an await is esbuild's to judge
@@ -193,8 +133,8 @@ func (s *Setup) compileStatement(st *script.Statement) {
 			async = true
 		case syntax.AwaitToken:
 			if !async && !b.IsMember(i) && b.Type(i+1) != syntax.ColonToken && !b.Scopes().InFunction(i) {
-				s.errors.Add(b.Errorf(script.At(i), "Vue 2 does not support await at the top level of <script setup>").
-					WithHint("Move it into an async function, such as the callback of onMounted()."))
+				s.Failf(script.At(i), "Move it into an async function, such as the callback of onMounted().",
+					"Vue 2 does not support await at the top level of <script setup>")
 			}
 		case syntax.IdentifierToken:
 			if call, ok := s.macroAt(i); ok {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/scriptsetup"
 	"github.com/esvue/esvue/plugin/internal/vue2/jsx"
 )
 
@@ -33,7 +34,7 @@ var bindingCases = []struct{ code, want string }{
 
 func TestBindings(t *testing.T) {
 	for _, c := range bindingCases {
-		s, err := Parse(Input{Setup: text(c.code), Dialect: tsx})
+		s, err := Parse(scriptsetup.Input{Setup: text(c.code), Dialect: tsx})
 		if err != nil {
 			t.Errorf("%s: %v", c.code, err)
 			continue
@@ -107,7 +108,7 @@ func TestModule(t *testing.T) {
 		{name: "default from a module", plain: "export { default } from './a'", setup: "", want: `import{default as __default__}from"./a"`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			s, err := Parse(Input{Plain: text(c.plain), Setup: text(c.setup), Dialect: js.TS})
+			s, err := Parse(scriptsetup.Input{Plain: text(c.plain), Setup: text(c.setup), Dialect: js.TS})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -161,7 +162,7 @@ four()
 }
 
 func TestIsImport(t *testing.T) {
-	s, err := Parse(Input{Plain: text("import { a, b } from 'a'"), Setup: text("import type C from 'c'\nconst b = 1"), Dialect: js.TS})
+	s, err := Parse(scriptsetup.Input{Plain: text("import { a, b } from 'a'"), Setup: text("import type C from 'c'\nconst b = 1"), Dialect: js.TS})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -206,7 +207,7 @@ var setupErrors = map[string]string{
 func TestSetupErrors(t *testing.T) {
 	compile := func(dialect js.Dialect) func(source.Text) error {
 		return func(code source.Text) error {
-			_, err := Parse(Input{Setup: code, Dialect: dialect})
+			_, err := Parse(scriptsetup.Input{Setup: code, Dialect: dialect})
 			return err
 		}
 	}

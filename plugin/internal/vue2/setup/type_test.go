@@ -8,6 +8,7 @@ import (
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/testkit"
+	"github.com/esvue/esvue/plugin/internal/scriptsetup"
 	"github.com/esvue/esvue/plugin/internal/tstype"
 )
 
@@ -66,9 +67,9 @@ var typeCases = []struct{ code, want string }{
 
 func setupWithTypes(t *testing.T, code string, production bool) *Setup {
 	t.Helper()
-	s, err := Parse(Input{
+	s, err := Parse(scriptsetup.Input{
 		Path: "/A.vue", Setup: text(code), Dialect: js.TS, Production: production,
-		Import: importFrom(func(name string) (string, bool) { content, ok := typeFiles[name]; return content, ok }),
+		Types: tstype.Loader{Import: importFrom(func(name string) (string, bool) { content, ok := typeFiles[name]; return content, ok })},
 	})
 	if err != nil {
 		t.Fatalf("%s: %v", code, err)
@@ -117,9 +118,9 @@ func TestProductionKeepsOnlyTypesThatChangeValues(t *testing.T) {
 func TestTypeCacheFollowsEdits(t *testing.T) {
 	var cache tstype.Cache
 	for _, name := range []string{"a", "a", "b"} {
-		s, err := Parse(Input{
-			Path: "/A.vue", Setup: text("import { P } from './p.ts'; defineProps<P>()"), Dialect: js.TS, Types: &cache,
-			Import: importFrom(func(string) (string, bool) { return "export type P = { " + name + ": 1 }", true }),
+		s, err := Parse(scriptsetup.Input{
+			Path: "/A.vue", Setup: text("import { P } from './p.ts'; defineProps<P>()"), Dialect: js.TS,
+			Types: tstype.Loader{Cache: &cache, Import: importFrom(func(string) (string, bool) { return "export type P = { " + name + ": 1 }", true })},
 		})
 		if err != nil || describeProps(s) != name+":Number" {
 			t.Fatalf("want the prop %s, got %+v, %v", name, s, err)
@@ -130,9 +131,9 @@ func TestTypeCacheFollowsEdits(t *testing.T) {
 func TestTypesFromAComponentInEachSpellingOfTypeScript(t *testing.T) {
 	for _, lang := range []string{"ts", "tsx", "typescript"} {
 		other := `<script lang="` + lang + `">export type P = { a: 1 }</script>`
-		s, err := Parse(Input{
+		s, err := Parse(scriptsetup.Input{
 			Path: "/A.vue", Setup: text("import { P } from './B.vue'; defineProps<P>()"), Dialect: js.TS,
-			Import: importFrom(func(string) (string, bool) { return other, true }),
+			Types: tstype.Loader{Import: importFrom(func(string) (string, bool) { return other, true })},
 		})
 		if err != nil || describeProps(s) != "a:Number" {
 			t.Errorf("lang=%q: want the prop a, got %+v, %v", lang, s, err)

@@ -12,7 +12,7 @@ import (
 // rewriteAwaits makes the instance current again after each await at the top level, so that
 // the hooks and watchers after it still belong to the component.
 func (s *Script) rewriteAwaits() {
-	b := &s.setup
+	b := &s.Setup
 	scopes := b.Scopes()
 	s.hasAwait = scopes.FirstAwait >= 0
 	loops := scopes.AwaitLoops
@@ -31,7 +31,7 @@ func (s *Script) rewriteAwaits() {
 }
 
 func (s *Script) rewriteAwait(await script.Await) {
-	b := &s.setup
+	b := &s.Setup
 	before := "(([__temp, __restore] = " + s.withAsyncContext(js.Range{From: await.From + 1, To: await.To})
 	if await.NeedsSemicolon {
 		before = ";" + before
@@ -51,7 +51,7 @@ func (s *Script) rewriteAwait(await script.Await) {
 // withAsyncContext returns the start of a call that evaluates an operand and then lets go of the instance.
 func (s *Script) withAsyncContext(operand js.Range) string {
 	isAwait := func(t js.Token) bool { return t.Type == syntax.AwaitToken }
-	if slices.ContainsFunc(s.setup.List[operand.From:operand.To], isAwait) {
+	if slices.ContainsFunc(s.Setup.List[operand.From:operand.To], isAwait) {
 		return s.helper("withAsyncContext") + "(async () => "
 	}
 	return s.helper("withAsyncContext") + "(() => "
@@ -59,7 +59,7 @@ func (s *Script) withAsyncContext(operand js.Range) string {
 
 // rewriteAwaitLoop lets go of the instance once the iterable of a "for await" is made, and takes it back after the loop.
 func (s *Script) rewriteAwaitLoop(loop script.AwaitLoop) {
-	b := &s.setup
+	b := &s.Setup
 	b.Change(script.At(loop.From), "{ "+b.Text(loop.From))
 	b.Change(script.At(loop.Iterable.From-1), "of (__temp = (")
 	b.Insert(b.List[loop.Iterable.To-1].End, "), [, __restore] = "+s.helper("withAsyncContext")+"(() => {}), __temp)")

@@ -8,6 +8,7 @@ import (
 	"github.com/esvue/esvue/compiler/vue3"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/plugin/internal/script"
+	"github.com/esvue/esvue/plugin/internal/scriptsetup"
 )
 
 // A variable is a value at the top level of either script.
@@ -17,8 +18,24 @@ type variable struct {
 	isImport  bool
 }
 
+func (s *Script) bindImport(name string, from scriptsetup.Import) {
+	s.Bindings[name] = vue3.BindingMaybeRef
+	if from.IsConstant() {
+		s.Bindings[name] = vue3.BindingConst
+	}
+	s.variables = append(s.variables, variable{name: name, statement: -1, isImport: true})
+}
+
+// fromVue returns the export of "vue" that a name stands for, or "".
+func (s *Script) fromVue(name string) string {
+	if from := s.Imports[name]; from.Module == "vue" {
+		return from.Name
+	}
+	return ""
+}
+
 // declare binds the names of a statement. index is its place in the setup block, or -1.
-func (s *Script) declare(b *block, st *script.Statement, index int) {
+func (s *Script) declare(b *scriptsetup.Block, st *script.Statement, index int) {
 	if st.IsType() {
 		return
 	}
@@ -27,10 +44,10 @@ func (s *Script) declare(b *block, st *script.Statement, index int) {
 		s.variables = append(s.variables, variable{name: b.Text(name), statement: index})
 	}
 	// Beside a plain script, a constant of the setup block could clash with a name there, so it stays in setup().
-	isOutside := index < 0 || len(s.plain.List) == 0
+	isOutside := index < 0 || len(s.Plain.List) == 0
 	allLiteral := isLiteral(b, st)
 	if index >= 0 && (allLiteral && isOutside || st.Kind == script.NamespaceDeclaration) {
-		s.places[index] = beforeComponent
+		s.Places[index] = scriptsetup.BeforeComponent
 	}
 	if st.Kind != script.Variables {
 		kind := vue3.BindingConst
@@ -59,7 +76,7 @@ func (s *Script) declare(b *block, st *script.Statement, index int) {
 }
 
 // isLiteral reports whether a statement declares only constants, or an enum, whose values are literals.
-func isLiteral(b *block, st *script.Statement) bool {
+func isLiteral(b *scriptsetup.Block, st *script.Statement) bool {
 	if st.Kind == script.EnumDeclaration {
 		for item := range b.Items(st.Body) {
 			if item.Len() > 1 && !b.IsStatic(js.Range{From: item.From + 2, To: item.To}) {
@@ -72,7 +89,7 @@ func isLiteral(b *block, st *script.Statement) bool {
 		!slices.ContainsFunc(st.Declarators, func(d script.Declarator) bool { return !b.IsName(d.Target) || !b.IsStatic(d.Value) })
 }
 
-func (s *Script) kindOfConstant(b *block, value js.Range) vue3.Binding {
+func (s *Script) kindOfConstant(b *scriptsetup.Block, value js.Range) vue3.Binding {
 	value = b.Unwrap(value)
 	callee := b.Callee(value)
 	switch callee {
@@ -97,7 +114,7 @@ func (s *Script) kindOfConstant(b *block, value js.Range) vue3.Binding {
 	return vue3.BindingMaybeRef
 }
 
-func (s *Script) isNeverRef(b *block, value js.Range) bool {
+func (s *Script) isNeverRef(b *scriptsetup.Block, value js.Range) bool {
 	switch b.ShapeOf(value) {
 	case script.NameShape:
 		return false
@@ -113,7 +130,7 @@ func (s *Script) isNeverRef(b *block, value js.Range) bool {
 }
 
 // bindPattern binds the constants of a destructuring pattern.
-func bindPattern(b *block, d script.Declarator, bind func(name int, kind vue3.Binding)) {
+func bindPattern(b *scriptsetup.Block, d script.Declarator, bind func(name int, kind vue3.Binding)) {
 	callee := b.Callee(b.Unwrap(d.Value))
 	isMacro := callee == "defineProps" || callee == "withDefaults" || callee == "defineEmits" || callee == "defineSlots"
 	nested := d.Target + 1 // it moves along the pattern's own tokens, and jumps over the patterns in it
@@ -138,7 +155,7 @@ func (s *Script) bindProp(name string, kind vue3.Binding) {
 
 // MarkModels takes the names that v-model assigns to. A reactive constant among them becomes a variable.
 func (s *Script) MarkModels(names []string) {
-	b := &s.setup
+	b := &s.Setup
 	models := map[string]bool{}
 	for _, name := range names {
 		if s.Bindings[name] == vue3.BindingReactive {

@@ -16,13 +16,13 @@ type emits struct {
 func (s *Script) defineEmits(call script.Call, target int) {
 	s.emits = emits{argument: s.takeArgument(call), typeArgument: call.TypeArgument}
 	s.usesEmit = target >= 0
-	s.setup.Change(call.Range, "__emit")
+	s.Setup.Change(call.Range, "__emit")
 }
 
 func (s *Script) resolveEmits() {
 	if s.emits.typeArgument.Len() > 0 {
-		names, err := s.types.Events(s.setup.Expr(s.emits.typeArgument))
-		s.errors.Add(err)
+		names, err := s.types.Events(s.Setup.Expr(s.emits.typeArgument))
+		s.Errors.Add(err)
 		s.emits.names = names
 	}
 }
@@ -31,7 +31,7 @@ func (e *emits) isDeclared() bool { return e.argument.Len() > 0 || len(e.names) 
 
 func (s *Script) writeEmits(out *source.Buffer) {
 	if s.emits.argument.Len() > 0 {
-		s.setup.Copy(out, s.emits.argument)
+		s.Setup.Copy(out, s.emits.argument)
 		return
 	}
 	out.Write(script.ArrayOf(s.emits.names))

@@ -23,9 +23,9 @@ type model struct {
 }
 
 func (s *Script) defineModel(call script.Call) {
-	b := &s.setup
+	b := &s.Setup
 	if s.isOlderThan(4) {
-		s.failf(script.At(call.From), `Upgrade Vue, or declare a "modelValue" prop and emit "update:modelValue".`,
+		s.Failf(script.At(call.From), `Upgrade Vue, or declare a "modelValue" prop and emit "update:modelValue".`,
 			"defineModel() needs Vue 3.4 or later, but the project has 3.%d", s.input.Version.Minor)
 	}
 	m := model{name: "modelValue", typeArgument: call.TypeArgument}
@@ -40,10 +40,13 @@ func (s *Script) defineModel(call script.Call) {
 			}
 		}
 	}
-	if s.called["model "+m.name] {
-		s.failf(call.Range, "Give each model its own name as the first argument.", "the model %q is declared a second time", m.name)
+	if s.modelNames[m.name] {
+		s.Failf(call.Range, "Give each model its own name as the first argument.", "the model %q is declared a second time", m.name)
 	}
-	s.called["model "+m.name] = true
+	if s.modelNames == nil {
+		s.modelNames = map[string]bool{}
+	}
+	s.modelNames[m.name] = true
 	s.bindProp(m.name, vue3.BindingProp)
 
 	use := s.helper("useModel") + "(__props, " + source.Quote(m.name)
@@ -58,7 +61,7 @@ func (s *Script) defineModel(call script.Call) {
 
 // splitModelOptions moves the options of the prop out of the call, and reports whether any are left.
 func (s *Script) splitModelOptions(m *model) (anyLeft bool) {
-	b := &s.setup
+	b := &s.Setup
 	if !b.Is(m.options, syntax.OpenBraceToken) {
 		s.hoist("defineModel", m.options)
 		return m.options.Len() > 0
@@ -87,8 +90,8 @@ func (s *Script) splitModelOptions(m *model) (anyLeft bool) {
 func (s *Script) resolveModels() {
 	for i := range s.models {
 		if m := &s.models[i]; m.typeArgument.Len() > 0 {
-			constructors, err := s.types.Constructors(s.setup.Expr(m.typeArgument))
-			s.errors.Add(err)
+			constructors, err := s.types.Constructors(s.Setup.Expr(m.typeArgument))
+			s.Errors.Add(err)
 			m.runtimeType = newRuntimeType(constructors)
 		}
 	}
@@ -129,12 +132,12 @@ func (s *Script) writeModelProp(out *source.Buffer, m *model) {
 
 func (s *Script) writeModelOptions(out *source.Buffer, m *model) {
 	if m.options.Len() > 0 && !m.isSplit {
-		s.setup.Copy(out, m.options)
+		s.Setup.Copy(out, m.options)
 		return
 	}
 	out.Write("{")
 	for _, option := range m.propOptions {
-		s.setup.Copy(out, option)
+		s.Setup.Copy(out, option)
 		out.Write(", ")
 	}
 	out.Write("}")

@@ -12,12 +12,12 @@ import (
 var macroForOption = map[string]string{"props": "defineProps", "emits": "defineEmits", "expose": "defineExpose", "slots": "defineSlots"}
 
 func (s *Script) defineOptions(call script.Call, target int) {
-	b := &s.setup
+	b := &s.Setup
 	if target >= 0 {
-		s.failf(call.Range, "", "defineOptions() has no result to assign")
+		s.Failf(call.Range, "", "defineOptions() has no result to assign")
 	}
 	if call.TypeArgument.Len() > 0 {
-		s.failf(call.TypeArgument, "", "defineOptions() takes no type argument")
+		s.Failf(call.TypeArgument, "", "defineOptions() takes no type argument")
 	}
 	if len(call.Arguments) == 0 {
 		return
@@ -30,7 +30,7 @@ func (s *Script) defineOptions(call script.Call, target int) {
 	s.hasPlainOptions = true
 	for _, p := range b.Properties(s.options.From) {
 		if macro := macroForOption[p.Key]; macro != "" && b.IsName(p.KeyToken) {
-			s.failf(script.At(p.KeyToken), "Use "+macro+"().", "defineOptions() cannot declare %s", p.Key)
+			s.Failf(script.At(p.KeyToken), "Use "+macro+"().", "defineOptions() cannot declare %s", p.Key)
 		}
 		if p.Key == "" || p.Key == "setup" || macroForOption[p.Key] != "" || strings.HasPrefix(p.Key, "__") {
 			s.hasPlainOptions = false

@@ -73,36 +73,28 @@ func (t runtimeType) String() string {
 
 func (s *Script) defineProps(call script.Call, target int) {
 	s.declareProps(call)
-	if s.setup.Type(target) == syntax.OpenBraceToken && !s.copiesProps {
+	if s.Setup.Type(target) == syntax.OpenBraceToken && !s.copiesProps {
 		s.destructure(target)
 		return
 	}
-	s.setup.Change(call.Range, "__props")
+	s.Setup.Change(call.Range, "__props")
 }
 
 func (s *Script) declareProps(call script.Call) {
 	s.props.typeArgument = call.TypeArgument
 	s.props.argument = s.takeArgument(call)
-	for _, key := range keysOf(&s.setup, s.props.argument) {
+	for _, key := range keysOf(&s.Setup, s.props.argument) {
 		s.bindProp(key, vue3.BindingProp)
 	}
 }
 
 func (s *Script) withDefaults(call script.Call) {
-	b := &s.setup
+	b := &s.Setup
 	var inner script.Call
 	if len(call.Arguments) > 0 {
 		inner, _ = s.macroIn(call.Arguments[0])
 	}
-	switch {
-	case inner.Name != "defineProps":
-		s.failf(call.Range, "", "the first argument of withDefaults() must be a call of defineProps()")
-		return
-	case len(inner.Arguments) > 0:
-		s.failf(inner.Range, `Give each prop a "default" in the argument of defineProps().`, "withDefaults() works only with props declared by a type")
-		return
-	case len(call.Arguments) < 2:
-		s.failf(call.Range, "", "withDefaults() needs the defaults as its second argument")
+	if !s.CheckDefaults(call, inner) {
 		return
 	}
 	s.declareProps(inner)
@@ -128,8 +120,8 @@ func (s *Script) resolveProps() {
 	if s.props.typeArgument.Len() == 0 {
 		return
 	}
-	declared, err := s.types.Props(s.setup.Expr(s.props.typeArgument))
-	s.errors.Add(err)
+	declared, err := s.types.Props(s.Setup.Expr(s.props.typeArgument))
+	s.Errors.Add(err)
 	destructured := make(map[string]*destructuredProp, len(s.props.destructured))
 	for i, p := range s.props.destructured {
 		destructured[p.key] = &s.props.destructured[i]
@@ -148,7 +140,7 @@ func (p *props) isDeclared() bool { return p.argument.Len() > 0 || len(p.typed) 
 
 // writeProps writes the props of defineProps.
 func (s *Script) writeProps(out *source.Buffer) {
-	b, p := &s.setup, &s.props
+	b, p := &s.Setup, &s.props
 	switch {
 	case p.argument.Len() > 0:
 		s.writeRuntimeProps(out)
@@ -165,11 +157,11 @@ func (s *Script) writeProps(out *source.Buffer) {
 
 func (s *Script) writeRuntimeProps(out *source.Buffer) {
 	if !slices.ContainsFunc(s.props.destructured, destructuredProp.hasDefault) {
-		s.setup.Copy(out, s.props.argument)
+		s.Setup.Copy(out, s.props.argument)
 		return
 	}
 	out.Write(pure, s.helper("mergeDefaults"), "(")
-	s.setup.Copy(out, s.props.argument)
+	s.Setup.Copy(out, s.props.argument)
 	out.Write(", {")
 	for _, p := range s.props.destructured {
 		if !p.hasDefault() {
@@ -207,7 +199,7 @@ func (s *Script) writeTypedProp(out *source.Buffer, p *typedProp) {
 	case changesValue || s.input.CustomElement:
 		out.Write(" type: ", p.String(), ",")
 	}
-	switch b := &s.setup; {
+	switch b := &s.Setup; {
 	case p.destructured != nil && p.destructured.hasDefault():
 		out.Write(" default: ")
 		if isValue := s.writeDestructuredDefault(out, p.destructured.value, &p.runtimeType); isValue {

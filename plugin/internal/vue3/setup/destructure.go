@@ -12,6 +12,7 @@ import (
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/script"
+	"github.com/esvue/esvue/plugin/internal/scriptsetup"
 	"github.com/esvue/esvue/plugin/internal/tstype"
 )
 
@@ -25,7 +26,7 @@ type destructuredProp struct {
 func (p destructuredProp) hasDefault() bool { return p.value.Len() > 0 }
 
 func (s *Script) destructure(pattern int) {
-	b := &s.setup
+	b := &s.Setup
 	s.props.pattern = pattern
 	for _, p := range b.Properties(pattern) {
 		local := p.Value.From
@@ -34,10 +35,10 @@ func (s *Script) destructure(pattern int) {
 			s.props.rest = local
 			continue
 		case p.Key == "":
-			s.failf(script.At(p.KeyToken), "", "the props of defineProps() cannot be destructured by a computed key")
+			s.Failf(script.At(p.KeyToken), "", "the props of defineProps() cannot be destructured by a computed key")
 			continue
 		case !b.IsName(local):
-			s.failf(script.At(local), "Destructure the prop itself, and read its members where they are needed.",
+			s.Failf(script.At(local), "Destructure the prop itself, and read its members where they are needed.",
 				"the props of defineProps() cannot be destructured by a nested pattern")
 			continue
 		}
@@ -58,7 +59,7 @@ func (s *Script) destructure(pattern int) {
 
 // removePattern takes declarator n out of a statement, or leaves only its rest element.
 func (s *Script) removePattern(index, n int, call script.Call) {
-	b := &s.setup
+	b := &s.Setup
 	list := b.Body[index].Declarators
 	switch d := list[n]; {
 	case s.props.rest > 0:
@@ -69,7 +70,7 @@ func (s *Script) removePattern(index, n int, call script.Call) {
 		b.Change(js.Range{From: d.Target, To: b.Next(d.Target)}, b.Text(s.props.rest))
 		b.Change(call.Range, s.helper("createPropsRestProxy")+"(__props, "+script.ArrayOf(keys)+")")
 	case len(list) == 1:
-		s.places[index] = nowhere
+		s.Places[index] = scriptsetup.Nowhere
 	case n == len(list)-1:
 		b.Change(js.Range{From: d.Target - 1, To: d.Value.To}, "")
 	default:
@@ -82,7 +83,7 @@ func (s *Script) rewriteDestructuredProps() {
 	if len(s.props.destructured) == 0 {
 		return
 	}
-	b := &s.setup
+	b := &s.Setup
 	keys := make(map[string]string, len(s.props.destructured))
 	for _, p := range s.props.destructured {
 		keys[p.local] = p.key
@@ -95,9 +96,9 @@ func (s *Script) rewriteDestructuredProps() {
 		}
 		switch function := s.watcherOf(use.Token); {
 		case use.Access != script.Read:
-			s.failf(at, "Emit an event for the parent to change it, or copy it into a ref.", "%s is a prop, and cannot be assigned to", use.Name)
+			s.Failf(at, "Emit an event for the parent to change it, or copy it into a ref.", "%s is a prop, and cannot be assigned to", use.Name)
 		case function != "":
-			s.failf(at, "Pass a getter: () => "+use.Name+".", "%s is a destructured prop, so %s() would get only its present value", use.Name, function)
+			s.Failf(at, "Pass a getter: () => "+use.Name+".", "%s is a destructured prop, so %s() would get only its present value", use.Name, function)
 		case b.Type(use.Token) == js.JSXNameToken:
 			s.rewriteTag(use, key)
 		case use.IsShorthand:
@@ -120,7 +121,7 @@ func (s *Script) rewriteDestructuredProps() {
 
 // watcherOf returns "watch" or "toRef" if token i is the whole first argument of that function, and otherwise "".
 func (s *Script) watcherOf(i int) string {
-	b := &s.setup
+	b := &s.Setup
 	if b.Type(i-1) != syntax.OpenParenToken || b.IsMember(i-2) {
 		return ""
 	}
@@ -136,9 +137,9 @@ func (s *Script) watcherOf(i int) string {
 }
 
 func (s *Script) rewriteTag(use script.Use, key string) {
-	b := &s.setup
+	b := &s.Setup
 	if !js.IsWord(key) {
-		s.failf(script.At(use.Token), "Assign it to a constant inside the function first.", "the prop %q cannot be a tag, as its name is no identifier", key)
+		s.Failf(script.At(use.Token), "Assign it to a constant inside the function first.", "the prop %q cannot be a tag, as its name is no identifier", key)
 		return
 	}
 	tag := "__props." + key + strings.TrimPrefix(b.Text(use.Token), use.Name)
@@ -158,16 +159,16 @@ func (s *Script) checkDefault(p *typedProp) {
 	if p.destructured == nil || !p.destructured.hasDefault() || len(p.constructors) == 0 || p.has(tstype.Null) || p.skipCheck {
 		return
 	}
-	value := s.setup.Unwrap(p.destructured.value)
-	if constructor := constructorOfShape[s.setup.ShapeOf(value)]; constructor != "" && !p.has(constructor) {
-		s.failf(value, "", "the default of %s has the type %s, but the prop has the type %s", p.name, constructor, p.String())
+	value := s.Setup.Unwrap(p.destructured.value)
+	if constructor := constructorOfShape[s.Setup.ShapeOf(value)]; constructor != "" && !p.has(constructor) {
+		s.Failf(value, "", "the default of %s has the type %s, but the prop has the type %s", p.name, constructor, p.String())
 	}
 }
 
 // writeDestructuredDefault writes a default as a value or as a function that makes one. It reports
 // whether Vue has to be told that a function is the value itself. declared is nil if the type is not known.
 func (s *Script) writeDestructuredDefault(out *source.Buffer, value js.Range, declared *runtimeType) (isValue bool) {
-	b := &s.setup
+	b := &s.Setup
 	shape := b.ShapeOf(b.Unwrap(value))
 	isOnlyFunction := declared != nil && slices.Equal(declared.constructors, []string{"Function"})
 	mayBeFunction := declared == nil || !isOnlyFunction && declared.has("Function")

@@ -8,11 +8,12 @@ import (
 	"github.com/esvue/esvue/compiler/vue3"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/plugin/internal/script"
+	"github.com/esvue/esvue/plugin/internal/scriptsetup"
 )
 
 // macroIn returns the call of a macro that an expression is, apart from parentheses and casts.
 func (s *Script) macroIn(r js.Range) (script.Call, bool) {
-	b := &s.setup
+	b := &s.Setup
 	first := r.From
 	for b.Type(first) == syntax.OpenParenToken {
 		first++
@@ -29,20 +30,14 @@ func (s *Script) macroIn(r js.Range) (script.Call, bool) {
 	if call.TypeArgument.Len() > 1 {
 		s.typeArguments = append(s.typeArguments, call.TypeArgument)
 	}
-	if s.called[call.Name] {
-		s.failf(script.At(call.From), "Merge the two calls into one.", "%s() is called a second time", call.Name)
-	}
-	if s.called == nil {
-		s.called = map[string]bool{}
-	}
-	s.called[call.Name] = call.Name != "defineModel" && call.Name != "withDefaults"
+	s.NoteCall(call)
 	return call, true
 }
 
 // expandStatement compiles a statement that is nothing but the call of a macro.
 func (s *Script) expandStatement(index int) {
-	r := s.setup.Body[index].Range
-	if s.setup.Type(r.To-1) == syntax.SemicolonToken {
+	r := s.Setup.Body[index].Range
+	if s.Setup.Type(r.To-1) == syntax.SemicolonToken {
 		r.To--
 	}
 	call, ok := s.macroIn(r)
@@ -51,13 +46,13 @@ func (s *Script) expandStatement(index int) {
 	}
 	s.expand(call, -1)
 	if call.Name != "defineExpose" && call.Name != "defineModel" {
-		s.places[index] = nowhere
+		s.Places[index] = scriptsetup.Nowhere
 	}
 }
 
 // expandDeclarators compiles the macros whose results a statement assigns.
 func (s *Script) expandDeclarators(index int) {
-	st := &s.setup.Body[index]
+	st := &s.Setup.Body[index]
 	for n, d := range st.Declarators {
 		call, ok := s.macroIn(d.Value)
 		if !ok {
@@ -86,26 +81,23 @@ func (s *Script) expand(call script.Call, target int) {
 	case "defineSlots":
 		s.defineSlots(call, target)
 	case "defineExpose":
-		s.setup.Change(script.At(call.From), "__expose")
+		s.Setup.Change(script.At(call.From), "__expose")
 	}
 }
 
 func (s *Script) defineSlots(call script.Call, target int) {
 	if len(call.Arguments) > 0 {
-		s.failf(call.Arguments[0], "Describe the slots with a type argument.", "defineSlots() takes no arguments")
+		s.Failf(call.Arguments[0], "Describe the slots with a type argument.", "defineSlots() takes no arguments")
 	}
 	if target >= 0 {
-		s.setup.Change(call.Range, s.helper("useSlots")+"()")
+		s.Setup.Change(call.Range, s.helper("useSlots")+"()")
 	}
 }
 
-// takeArgument checks that a macro has a type or an argument, and notes that the argument will move.
+// takeArgument returns a macro's argument, if it has one, and notes that it will move.
 func (s *Script) takeArgument(call script.Call) (argument js.Range) {
 	if len(call.Arguments) == 0 {
 		return argument
-	}
-	if call.TypeArgument.Len() > 0 {
-		s.failf(call.Arguments[0], "", "%s() takes a type or an argument, not both", call.Name)
 	}
 	s.hoist(call.Name, call.Arguments[0])
 	return call.Arguments[0]
@@ -113,7 +105,7 @@ func (s *Script) takeArgument(call script.Call) (argument js.Range) {
 
 // checkStrayMacro reports a macro at token i that has not been compiled, and so would be undefined when it runs.
 func (s *Script) checkStrayMacro(i int) {
-	b := &s.setup
+	b := &s.Setup
 	next := b.Type(i + 1)
 	if _, isExpanded := slices.BinarySearch(s.expanded, i); isExpanded || next != syntax.OpenParenToken && next != syntax.LtToken {
 		return
@@ -123,10 +115,10 @@ func (s *Script) checkStrayMacro(i int) {
 		return
 	}
 	if next == syntax.LtToken && !b.IsTS {
-		s.failf(script.At(i+1), "", `a type argument of %s() needs lang="ts" on the block`, b.Text(i))
+		s.RefuseTypeArgument(i)
 		return
 	}
-	s.failf(script.At(i), "Make the call a statement of its own, or the whole value of a variable.",
+	s.Failf(script.At(i), "Make the call a statement of its own, or the whole value of a variable.",
 		"%s() works only at the top level of <script setup>, outside any other expression", b.Text(i))
 }
 
@@ -145,7 +137,7 @@ func (s *Script) checkHoisted() {
 	}
 	locals := make(map[string]int, len(s.variables)) // the statement of each
 	for _, v := range s.variables {
-		if v.statement >= 0 && s.places[v.statement] != beforeComponent {
+		if v.statement >= 0 && s.Places[v.statement] != scriptsetup.BeforeComponent {
 			locals[v.name] = v.statement
 		}
 	}
@@ -157,13 +149,12 @@ func (s *Script) checkHoisted() {
 		return ok
 	}
 	for _, moved := range s.hoisted {
-		for _, use := range s.setup.TopLevelUses(moved.Range, isLocal) {
-			if index := locals[use.Name]; index >= 0 && isLiteral(&s.setup, &s.setup.Body[index]) {
-				s.places[index] = beforeComponent // it can move too
+		for _, use := range s.Setup.TopLevelUses(moved.Range, isLocal) {
+			if index := locals[use.Name]; index >= 0 && isLiteral(&s.Setup, &s.Setup.Body[index]) {
+				s.Places[index] = scriptsetup.BeforeComponent // it can move too
 				continue
 			}
-			s.failf(script.At(use.Token), "Import the value, or declare it in a plain <script> beside this block.",
-				"%s() cannot use %s, because it runs once, before the rest of <script setup>", moved.macro, use.Name)
+			s.RefuseLocal(moved.macro, use)
 		}
 	}
 }

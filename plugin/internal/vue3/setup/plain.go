@@ -9,11 +9,12 @@ import (
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/script"
+	"github.com/esvue/esvue/plugin/internal/scriptsetup"
 )
 
 // readPlainExport finds the default export of the plain script, and binds what its options declare.
 func (s *Script) readPlainExport() {
-	b := &s.plain
+	b := &s.Plain
 	s.IsPrivate = true
 	for i := range b.Body {
 		st := &b.Body[i]
@@ -21,10 +22,10 @@ func (s *Script) readPlainExport() {
 			continue
 		}
 		if s.base != nil {
-			s.errors.Add(b.Errorf(script.At(st.Export), "the script has a second default export"))
+			s.Errors.Add(b.Errorf(script.At(st.Export), "the script has a second default export"))
 		}
 		if one := st.DefaultSpecifier(); one != nil && one.Name == "*" {
-			s.errors.Add(b.Errorf(st.Range, "a whole module cannot be the options of a component"))
+			s.Errors.Add(b.Errorf(st.Range, "a whole module cannot be the options of a component"))
 		}
 		s.base = st
 		object, isFresh := b.FreshOptions(st)
@@ -37,7 +38,7 @@ func (s *Script) readPlainExport() {
 
 // bindOptions binds the names that the Options API gives the instance, as far as they are plain to see.
 func (s *Script) bindOptions(open int) {
-	b := &s.plain
+	b := &s.Plain
 	bind := func(keys []string, kind vue3.Binding) {
 		for _, key := range keys {
 			s.Bindings[key] = kind
@@ -61,7 +62,7 @@ func (s *Script) bindOptions(open int) {
 }
 
 // keysOf returns the keys of an object literal, or the strings of an array literal.
-func keysOf(b *block, r js.Range) (keys []string) {
+func keysOf(b *scriptsetup.Block, r js.Range) (keys []string) {
 	r = b.WithoutParentheses(r)
 	switch {
 	case b.Is(r, syntax.OpenBracketToken):
@@ -81,7 +82,7 @@ func keysOf(b *block, r js.Range) (keys []string) {
 }
 
 // returnedKeys returns the keys of the objects that the function which ends at token last returns without a condition.
-func returnedKeys(b *block, last int) (keys []string) {
+func returnedKeys(b *scriptsetup.Block, last int) (keys []string) {
 	if b.Type(last) != syntax.CloseBraceToken {
 		return nil
 	}
@@ -105,7 +106,7 @@ func (s *Script) baseHas(option string) bool {
 	if s.base == nil || !s.base.IsDefault {
 		return false
 	}
-	b, open := &s.plain, s.base.Keyword
+	b, open := &s.Plain, s.base.Keyword
 	if call, ok := b.CallAt(open); ok && len(call.Arguments) > 0 {
 		open = call.Arguments[0].From
 	}
@@ -115,7 +116,7 @@ func (s *Script) baseHas(option string) bool {
 
 // writePlain writes the plain script with its default export, if it has one, in a constant.
 func (s *Script) writePlain(out *source.Buffer, constant string) {
-	b := &s.plain
+	b := &s.Plain
 	after := ""
 	if s.base != nil {
 		after, _ = b.CaptureDefault(s.base, constant) // readPlainExport has reported its one fault

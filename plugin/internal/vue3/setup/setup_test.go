@@ -16,6 +16,7 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/internal/testkit"
 	"github.com/esvue/esvue/plugin/internal/script"
+	"github.com/esvue/esvue/plugin/internal/scriptsetup"
 	"github.com/esvue/esvue/plugin/internal/tstype"
 	"github.com/esvue/esvue/sfc"
 )
@@ -30,7 +31,7 @@ func inputOf(t testing.TB, name, content string) Input {
 	if err != nil {
 		t.Fatal(err)
 	}
-	input := Input{Path: file.Path}
+	input := Input{Input: scriptsetup.Input{Path: file.Path}}
 	if b := descriptor.Script; b != nil {
 		input.Plain = file.Slice(b.Start, b.End)
 		input.Dialect = js.DialectOf(b.Lang())
@@ -70,10 +71,10 @@ export interface Fine { a: boolean }
 
 // setupOf returns the input for a block in TSX.
 func setupOf(code string) Input {
-	return Input{
-		Path: "/A.vue", Setup: source.NewFile("/A.vue", code).Text(), HasSetup: true, Dialect: js.TS | js.JSX, Production: true,
+	return Input{HasSetup: true, Input: scriptsetup.Input{
+		Path: "/A.vue", Setup: source.NewFile("/A.vue", code).Text(), Dialect: js.TS | js.JSX, Production: true,
 		Types: tstype.Loader{Import: importFrom(typeFiles)},
-	}
+	}}
 }
 
 func write(s *Script, render string) string {

@@ -1,16 +1,12 @@
 package setup
 
 import (
-	"path"
 	"slices"
-	"strings"
-
-	syntax "github.com/tdewolff/parse/v2/js"
 
 	"github.com/esvue/esvue/compiler/vue3"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/script"
+	"github.com/esvue/esvue/plugin/internal/scriptsetup"
 )
 
 // Output is what the rest of the component adds to the scripts. Without <script setup> only Name counts.
@@ -35,11 +31,8 @@ const (
 
 // Write writes both scripts, in their own dialect, with no default export. No method may be called afterwards.
 // It returns the exports of "vue" that the code uses, each under its name with "_" before it.
-//
-// Statements stay on their lines as far as they can, for the tools that read the module without its source map.
 func (s *Script) Write(out *source.Buffer, o Output) (helpers []string) {
-	defer s.plain.Release()
-	defer s.setup.Release()
+	defer s.Release()
 	if !s.input.HasSetup {
 		s.writePlain(out, o.Name)
 		if s.base == nil {
@@ -47,12 +40,16 @@ func (s *Script) Write(out *source.Buffer, o Output) (helpers []string) {
 		}
 		return nil
 	}
-	b := &s.setup
-	out.Grow(len(s.plain.Source) + len(b.Source) + len(o.Render.Code) + 512 + 48*len(s.props.typed))
-	first := s.writeLeadingStatements(out)
-	s.writeMoved(out, first, amongImports)
+	b := &s.Setup
+	out.Grow(len(s.Plain.Source) + len(b.Source) + len(o.Render.Code) + 512 + 48*len(s.props.typed))
+	leading := scriptsetup.AfterComponent
+	if len(s.Plain.List) > 0 { // it runs before all but the imports
+		leading = scriptsetup.AmongImports
+	}
+	first := s.WriteLeading(out, leading)
+	s.WriteMoved(out, first, scriptsetup.AmongImports)
 	s.writePlain(out, baseName)
-	s.writeMoved(out, first, beforeComponent)
+	s.WriteMoved(out, first, scriptsetup.BeforeComponent)
 
 	out.Write("const ", o.Name, " = ")
 	isMerged := s.base != nil || s.options.Len() > 0 && !s.hasPlainOptions
@@ -65,7 +62,7 @@ func (s *Script) Write(out *source.Buffer, o Output) (helpers []string) {
 		out.Write(")")
 	}
 	out.Write(";\n")
-	s.writeMoved(out, first, afterComponent)
+	s.WriteMoved(out, first, scriptsetup.AfterComponent)
 	for _, argument := range s.typeArguments { // so that esbuild checks their syntax
 		out.Write("\ntype __argument = ")
 		b.Copy(out, argument)
@@ -74,43 +71,11 @@ func (s *Script) Write(out *source.Buffer, o Output) (helpers []string) {
 	return s.helpers
 }
 
-// writeLeadingStatements copies the start of the setup block, as far as it belongs where it is.
-// It returns the index of the first statement that is left.
-func (s *Script) writeLeadingStatements(out *source.Buffer) (first int) {
-	b := &s.setup
-	for first < len(s.places) && (s.places[first] == amongImports || s.places[first] > amongImports && len(s.plain.List) == 0) {
-		first++
-	}
-	b.Write(out, 0, s.endOfStatement(first-1))
-	if first > 0 && b.Type(b.Body[first-1].To-1) != syntax.SemicolonToken {
-		out.Write(";")
-	}
-	return first
-}
-
-func (s *Script) endOfStatement(index int) int {
-	if index < 0 {
-		return 0
-	}
-	_, end := s.setup.Offsets(s.setup.Body[index].Range)
-	return end
-}
-
-// writeMoved writes the statements from index first on that belong in a place.
-func (s *Script) writeMoved(out *source.Buffer, first int, where place) {
-	for i := first; i < len(s.places); i++ {
-		if s.places[i] == where {
-			s.setup.WriteRange(out, s.setup.Body[i].Range)
-			out.Write(";")
-		}
-	}
-}
-
 // writeMergeStart opens a call that joins other options with those that follow. Unlike a spread,
 // it does not keep an unused component in the bundle.
 func (s *Script) writeMergeStart(out *source.Buffer) {
 	out.Write(pure, "Object.assign(")
-	if s.base == nil || s.setup.IsTS { // as in Vue, only JavaScript's default export is itself the component
+	if s.base == nil || s.Setup.IsTS { // as in Vue, only JavaScript's default export is itself the component
 		out.Write("{}, ")
 	}
 	if s.base != nil {
@@ -118,7 +83,7 @@ func (s *Script) writeMergeStart(out *source.Buffer) {
 	}
 	if s.options.Len() > 0 && !s.hasPlainOptions {
 		out.Write("(")
-		s.setup.Copy(out, s.options)
+		s.Setup.Copy(out, s.options)
 		out.Write("), ")
 	}
 }
@@ -131,7 +96,7 @@ func (s *Script) writeSetup(out *source.Buffer, first int, o Output) {
 		out.Write("async ")
 	}
 	out.Write("setup(__props")
-	switch exposes := s.called["defineExpose"] || !isInline; {
+	switch exposes := s.Calls("defineExpose") || !isInline; {
 	case exposes && s.usesEmit:
 		out.Write(", { expose: __expose, emit: __emit }")
 	case exposes:
@@ -140,7 +105,7 @@ func (s *Script) writeSetup(out *source.Buffer, first int, o Output) {
 		out.Write(", { emit: __emit }")
 	}
 	out.Write(") {")
-	if !isInline && !s.called["defineExpose"] {
+	if !isInline && !s.Calls("defineExpose") {
 		out.Write(" __expose();")
 	}
 	if s.hasAwait {
@@ -151,7 +116,7 @@ func (s *Script) writeSetup(out *source.Buffer, first int, o Output) {
 		out.Append(o.CSSVars)
 		out.Write("))\n")
 	}
-	s.writeBody(out, first, o.CSSVars.Code != "")
+	s.WriteBody(out, first, o.CSSVars.Code != "")
 	if isInline {
 		out.Write("\nreturn ")
 		out.Append(o.Render)
@@ -159,32 +124,6 @@ func (s *Script) writeSetup(out *source.Buffer, first int, o Output) {
 		s.writeBindings(out, o.Used)
 	}
 	out.Write("\n},")
-}
-
-// writeBody writes the statements of setup(). isOpen says that what precedes them has no semicolon.
-func (s *Script) writeBody(out *source.Buffer, first int, isOpen bool) {
-	b := &s.setup
-	at := s.endOfStatement(first - 1)
-	for i := first; i < len(s.places); i++ {
-		st := &b.Body[i]
-		start, end := b.Offsets(st.Range)
-		if s.places[i] != inSetup {
-			b.Write(out, at, start)
-			out.Write(script.LineBreaks(b.Source[start:end]))
-			at = end
-			continue
-		}
-		if isNewNeighbour := i == first || s.places[i-1] != inSetup; isNewNeighbour && isOpen && couldContinue(b, st.From) {
-			out.Write(";")
-		}
-		isOpen = b.Type(st.To-1) != syntax.SemicolonToken && st.Body == 0
-	}
-	b.Write(out, at, len(b.Source))
-}
-
-// couldContinue reports whether the statement at token i could be taken for more of the one before it.
-func couldContinue(b *block, i int) bool {
-	return strings.IndexByte("([`+-/<", b.Text(i)[0]) >= 0
 }
 
 // writeBindings returns the variables from setup(), for a render function that is compiled on its own.
@@ -211,8 +150,8 @@ func (s *Script) writeBindings(out *source.Buffer, used func(name string) bool) 
 
 // writeOptions writes the options other than setup, and closes their object.
 func (s *Script) writeOptions(out *source.Buffer, o Output) {
-	if file := s.input.Path[strings.LastIndexAny(s.input.Path, `/\`)+1:]; file != "" && !s.baseHas("name") {
-		out.Write("\n  __name: ", source.Quote(strings.TrimSuffix(file, path.Ext(file))), ",")
+	if !s.baseHas("name") {
+		s.WriteName(out)
 	}
 	if s.input.Server && o.Render.Code != "" {
 		out.Write("\n  __ssrInlineRender: true,")
@@ -221,7 +160,7 @@ func (s *Script) writeOptions(out *source.Buffer, o Output) {
 	s.writeWithModels(out, "emits", s.emits.isDeclared(), s.writeEmits, s.writeModelEmits)
 	out.Write("\n  ", o.Fields)
 	if s.hasPlainOptions {
-		s.setup.Copy(out, s.setup.Inside(s.options.From))
+		s.Setup.Copy(out, s.Setup.Inside(s.options.From))
 	}
 	out.Write("\n}")
 }
