@@ -61,8 +61,8 @@ func (o *Options) IsCustomElement(tag string) bool {
 type AssetOptions struct {
 	// Off leaves every URL as it is.
 	Off bool
-	// Tags lists the attributes that hold a URL, by tag or by "*" for all tags. If it is nil, they are
-	// those of video, source, img, image and use. The srcset of img and source always counts.
+	// Tags lists the attributes that hold a URL, by tag or by "*" for all tags. Video, source, img, image and use
+	// have Vue's defaults unless they are listed. The srcset of img and source always counts.
 	Tags map[string][]string
 	// Absolute also imports URLs that do not start with ".", "~", "@" or "#", such as "/logo.png".
 	Absolute bool

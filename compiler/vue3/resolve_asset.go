@@ -24,13 +24,13 @@ func (s *session) resolveAssets(el *node, a *attribute) {
 	if options.Off || a.value == "" || a.name == "class" {
 		return
 	}
-	tags := options.Tags
-	if tags == nil {
-		tags = usualAssetTags
+	attributes, isListed := options.Tags[el.tag]
+	if !isListed {
+		attributes = usualAssetTags[el.tag]
 	}
 	var code string
 	switch {
-	case slices.Contains(tags[el.tag], a.name) || slices.Contains(tags["*"], a.name):
+	case slices.Contains(attributes, a.name) || slices.Contains(options.Tags["*"], a.name):
 		// In <img>, "#name" is an import of the package's own. In <use> it is a fragment.
 		mayBeSubpath := el.tag != "image" && el.tag != "use" && slices.Contains(usualAssetTags[el.tag], a.name)
 		if a.value[0] != '#' || mayBeSubpath {

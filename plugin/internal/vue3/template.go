@@ -1,7 +1,6 @@
 package vue3
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -94,16 +93,8 @@ func (b *builder) isSlotted() bool {
 	return slices.ContainsFunc(b.Styles, func(s component.Style) bool { return s.Scoped && style.UsesSlotted(s.Text.Code) })
 }
 
-// assetAttributes are the attributes that hold a URL unless the options say otherwise, by tag.
-var assetAttributes = map[string][]string{
-	"video": {"src", "poster"}, "source": {"src"}, "img": {"src"}, "image": {"xlink:href", "href"}, "use": {"xlink:href", "href"},
-}
-
-func (b *builder) assetOptions() (options compiler.AssetOptions) {
-	if len(b.Config.AssetURLs) > 0 {
-		options.Tags = maps.Clone(assetAttributes)
-		maps.Copy(options.Tags, b.Config.AssetURLs)
-	}
+func (b *builder) assetOptions() compiler.AssetOptions {
+	options := compiler.AssetOptions{Tags: b.Config.AssetURLs}
 	if imports := b.Config.ImportsRootURL; imports != nil {
 		options.Absolute = true
 		options.Keep = func(path string) bool { return strings.HasPrefix(path, "/") && !imports(path) }
