@@ -2,6 +2,7 @@ package vue3_test
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -143,6 +144,34 @@ func TestAllErrorsComeInOneRun(t *testing.T) {
 	for i, d := range list {
 		if d.Line != i+1 {
 			t.Errorf("error %d is on line %d: %v", i, d.Line, d)
+		}
+	}
+}
+
+// Each template marks the place of its warning with ‸, if it has one.
+func TestWarningsOfSharedCaches(t *testing.T) {
+	for _, marked := range []string{
+		`<p v-for="a in b"><i ‸v-memo="[c]">{{ a }}</i></p>`,
+		`<template v-for="a in b" :key="a"><i ‸v-memo="[a]"/></template>`,
+		`<p v-for="a in b"><i v-for="c in a" ‸v-memo="[c]"/></p>`,
+		`<Table #cell="{ row }"><i ‸v-memo="[]">{{ row }}</i></Table>`,
+		`<Table #cell="{ row }"><i ‸v-once>{{ row }}</i></Table>`,
+		`<Table><template #cell="{ row }"><i v-if="row" ‸v-once/></template></Table>`,
+		`<Table #cell="{ row }"><i v-for="a in row" ‸v-once/></Table>`,
+		`<p v-for="a in b" v-memo="[a]">{{ a }}</p>`,
+		`<p v-for="a in b"><i v-memo="[c]">{{ c }}</i><i v-once>{{ a }}</i></p>`,
+		`<Table #cell="{ row }"><i v-once>{{ title }}</i>{{ row }}</Table>`,
+	} {
+		var want, got []int
+		if at := strings.Index(marked, "‸"); at >= 0 {
+			want = append(want, at)
+		}
+		result, err := vue3.Compile(strings.Replace(marked, "‸", "", 1), vue3.Options{})
+		for _, warning := range result.Warnings {
+			got = append(got, warning.Start)
+		}
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("%s: got the warnings %v (%v)", marked, result.Warnings, err)
 		}
 	}
 }

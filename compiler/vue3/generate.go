@@ -21,7 +21,7 @@ type printer struct {
 
 func (s *session) generate(body *code) Result {
 	p, t := &s.printer, &s.transformer
-	result := Result{Assets: s.assets}
+	result := Result{Assets: s.assets, Warnings: published(s.warnings)}
 
 	p.isPure = true
 	for i, c := range t.hoists {

@@ -87,6 +87,7 @@ func (s *session) resolve(n *node) int {
 		n.hasOutlet = n.hasOutlet || child.hasOutlet || child.kind == nodeOutlet
 	}
 	s.scope.leave(outer)
+	n.usesScope = min(own, inner) < outer
 	n.slotsUseScope = inner < outer
 	return min(own, inner)
 }

@@ -11,10 +11,11 @@ import (
 
 // A session holds what the stages of one compilation share. Its memory is used again by the next.
 type session struct {
-	options Options
-	file    source.File
-	faults  source.Diagnostics
-	reader  js.Reader
+	options  Options
+	file     source.File
+	faults   source.Diagnostics
+	warnings source.Diagnostics
+	reader   js.Reader
 
 	// What the parser has met, in order.
 	allElements    []*node
@@ -59,6 +60,7 @@ func (s *session) release() {
 	}
 	s.options = Options{}
 	s.faults = nil
+	s.warnings = nil
 	s.assets = nil
 	s.assetNumbers = nil
 	s.allElements = s.allElements[:0]
@@ -86,6 +88,12 @@ func (s *session) failWith(hint string, at span, format string, args ...any) {
 	fault := s.file.Errorf(int(at.start), int(at.end), format, args...).WithHint(hint)
 	if !slices.Contains(s.faults, fault) {
 		s.faults.Add(fault)
+	}
+}
+
+func (s *session) warn(hint string, at span, message string) {
+	if !s.warnings.Full() {
+		s.warnings.Add(s.file.Errorf(int(at.start), int(at.end), "%s", message).WithHint(hint))
 	}
 }
 

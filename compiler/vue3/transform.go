@@ -126,6 +126,7 @@ func (t *transformer) visit(n *node) {
 	case nodeIf:
 		n.code = t.chain(n)
 	case nodeFor:
+		t.checkMemo(n, n.element)
 		n.code = t.loop(n)
 	case nodeOutlet:
 		n.code = t.outlet(n)
@@ -135,6 +136,7 @@ func (t *transformer) visit(n *node) {
 	default:
 		n.code = t.element(n)
 		if !n.has(vFor) {
+			t.checkMemo(n, n)
 			n.code = t.memo(n, n.code)
 		}
 	}

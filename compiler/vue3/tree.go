@@ -58,7 +58,8 @@ type node struct {
 	key     int32 // tells a branch from those of all chains beside it
 
 	// Set by resolve.
-	slotsUseScope bool // what is inside it reads a variable of a v-for or a v-slot around it
+	usesScope     bool // it reads a variable of a v-for or a v-slot around it
+	slotsUseScope bool // what is inside it does
 	hasOutlet     bool // there is a <slot> inside it
 
 	// Set by transform.

@@ -8,6 +8,15 @@ func (t *transformer) memoOf(el *node) *attribute {
 	return el.find(vMemo)
 }
 
+// checkMemo warns of a v-memo that is rendered for several items, as Vue keeps one vnode for them all.
+// The node is the tag itself, or the loop that its v-for makes.
+func (t *transformer) checkMemo(n, el *node) {
+	if a := t.memoOf(el); a != nil && n.usesScope {
+		t.warn("Move it to the element with the outermost v-for, or into a component of its own.", a.nameSpan(),
+			"this v-memo has one cache for all items of the v-for or scoped slot around it, so an item can show another's content")
+	}
+}
+
 // memo returns code that runs c only when the values in the tag's v-memo have changed.
 func (t *transformer) memo(el *node, c *code) *code {
 	a := t.memoOf(el)

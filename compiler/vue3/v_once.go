@@ -1,11 +1,18 @@
 package vue3
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // enterOnce reports whether v-once starts at a node. If so, the caller must leave it.
 func (t *transformer) enterOnce(n *node) bool {
 	if !n.isOnce || t.inOnce || t.options.Server {
 		return false
+	}
+	if t.slotDepth > 0 && n.usesScope {
+		t.warn("Remove it, or move it into a component of its own.", cmp.Or(n.element, n).find(vOnce).nameSpan(),
+			"inside a scoped slot, v-once renders once for all uses of the slot, so each shows the first one's content")
 	}
 	t.inOnce = true
 	return true

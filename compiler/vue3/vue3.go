@@ -31,6 +31,8 @@ type Result struct {
 	Hoists Code
 	// Render is "function render(...) {...}", "function ssrRender(...) {...}" or, with Inline, an arrow function.
 	Render Code
+	// Warnings are about templates that compile as under Vue, but may not render what they say.
+	Warnings Diagnostics
 }
 
 // Code is JavaScript that knows where in the template it came from.

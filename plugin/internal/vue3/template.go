@@ -68,6 +68,7 @@ func (b *builder) compileTemplate(bindings []style.Binding) {
 		b.Fail(text, err)
 		return
 	}
+	b.Warn(text, result.Warnings.Err())
 	b.template = &compiledTemplate{result, text, path}
 	b.ImportsOthers = b.ImportsOthers || len(result.Assets) > 0
 }
