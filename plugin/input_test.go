@@ -90,8 +90,24 @@ func TestOtherEncodingsAreNamed(t *testing.T) {
 	if errors := buildOne(t, "\xff\xfe<\x00a\x00/\x00>\x00").Errors; len(errors) != 1 || !strings.Contains(errors[0].Text, "UTF-16") {
 		t.Errorf("got %v", errors)
 	}
-	result := buildOne(t, "<template>\n<p>caf\xe9</p></template>")
-	if len(result.Errors) > 0 || !slices.Equal(placesOf(result.Warnings), []string{"A.vue:2:6 <p>caf\xe9</p></template>"}) {
+	for _, content := range []string{
+		"<template>\n<p>caf\xe9</p></template>", "<template>\n<p title='\xe9'/></template>", "<script>\nf('\xe9')</script>",
+		"<script setup>// \xe9\nf(`\xe9`)</script>", "<template><p/></template><i18n>\n{\"a\": \"\xe9\"}</i18n>",
+	} {
+		errors := buildOne(t, content).Errors
+		if len(errors) != 1 || !strings.Contains(errors[0].Text, "UTF-8") || errors[0].Location.LineText[errors[0].Location.Column] != 0xe9 || errors[0].Location.Line != 2 {
+			t.Errorf("%q: got %q", content, placesOf(errors))
+		}
+	}
+	p := testkit.NewProject(t, testkit.Files{"a.js": "// \xe9\nf('\xe9')"})
+	if errors := api.Build(p.Options(entryBuild("a.js", plugin.Options{}))).Errors; !slices.Equal(placesOf(errors), []string{"a.js:2:3 f('\xe9')"}) {
+		t.Errorf("got %q", placesOf(errors))
+	}
+}
+
+func TestCommentsMayBeInALegacyEncoding(t *testing.T) {
+	result := buildOne(t, "<!-- \xe9 --><template><p><!-- \xe9 -->\uFFFD</p></template><script>/* \xe9 */ export default {}</script><style>/* \xe9 */</style>")
+	if len(result.Errors)+len(result.Warnings) > 0 {
 		t.Errorf("got %q and %q", placesOf(result.Errors), placesOf(result.Warnings))
 	}
 }

@@ -115,8 +115,8 @@ func (s *session) compileScriptFile(file *source.File) (module component.Module,
 	module = component.Module{Code: file.Text(), Path: file.Path, Dialect: js.DialectOf(filepath.Ext(file.Path)[1:])}
 	inPackage := paths.InPackage(file.Path)
 	if !inPackage {
-		if fault := js.CheckNesting(file.Content, module.Dialect); fault != nil {
-			return module, rewritten, file.Errorf(fault.Offset, fault.Offset+1, "%s", fault.Message)
+		if err := script.Check(module.Code, module.Dialect); err != nil {
+			return module, rewritten, err
 		}
 	}
 	// What a package ships in a large file has been compiled, and would take long to scan.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"strings"
+	"unicode/utf8"
 )
 
 // Text is code together with the origin of each part of it. It is immutable.
@@ -72,6 +74,19 @@ func (t Text) Errorf(start, end int, format string, args ...any) Diagnostic {
 		to = offset + 1
 	}
 	return file.Errorf(from, to, format, args...)
+}
+
+// CheckEncoding returns an error at the first byte of a range that is not UTF-8, and would be garbled.
+func (t Text) CheckEncoding(start, end int) error {
+	if utf8.ValidString(t.Code[start:end]) {
+		return nil
+	}
+	for offset, r := range t.Code[start:end] {
+		if at := start + offset; r == utf8.RuneError && !strings.HasPrefix(t.Code[at:end], "\uFFFD") {
+			return t.Errorf(at, at+1, "the file is not valid UTF-8").WithHint("Save it as UTF-8.")
+		}
+	}
+	return nil
 }
 
 // Slice returns a part of the text.

@@ -29,7 +29,9 @@ func build(file *source.File, name string, config *Config, files Files) *Builder
 	c.Main = Module{Path: file.Path, Dialect: js.DialectOf("js")}
 	b := &Builder{Component: c, Name: name, Config: config, Files: files}
 	b.Fail(file.Text(), err)
-	b.checkEncoding()
+	if strings.HasPrefix(file.Content, "\xff\xfe") || strings.HasPrefix(file.Content, "\xfe\xff") {
+		b.Errors = source.Diagnostics{{Path: file.Path, Line: 1, Message: "the file is in UTF-16", Hint: "Save it as UTF-8."}}
+	}
 	b.readCustomBlocks()
 	config.Target.Compile(b)
 	b.Errors = b.Errors.Sorted()
@@ -86,6 +88,7 @@ func (b *Builder) readCustomBlocks() {
 			continue
 		}
 		if text, _, ok := b.content(block, true); ok {
+			b.Errors.Add(text.CheckEncoding(0, len(text.Code)))
 			b.Blocks = append(b.Blocks, Block{block, text})
 		}
 	}

@@ -9,19 +9,25 @@ import (
 	"github.com/esvue/esvue/sfc"
 )
 
-// checkEncoding reports a file that is not UTF-8. A legacy encoding is only a warning, as it may be confined to comments.
-func (b *Builder) checkEncoding() {
-	content := b.File.Content
-	if utf8.ValidString(content) {
-		return
+// checkMarkup returns an error at the first text of a template that is not UTF-8. In a comment it does no harm.
+func checkMarkup(text source.Text) error {
+	if utf8.ValidString(text.Code) {
+		return nil
 	}
-	const hint = "Save the file as UTF-8."
-	if strings.HasPrefix(content, "\xff\xfe") || strings.HasPrefix(content, "\xfe\xff") {
-		b.Errors = source.Diagnostics{{Path: b.File.Path, Line: 1, Message: "the file is in UTF-16", Hint: hint}}
-		return
+	tokenizer := html.Tokenizer{Source: text.Code, Open: "{{", Close: "}}"}
+	for {
+		var token html.Token
+		tokenizer.Next(&token)
+		if token.Kind == html.EOF || token.Kind == html.Malformed {
+			return nil
+		}
+		if token.Kind == html.Comment {
+			continue
+		}
+		if err := text.CheckEncoding(token.Start, token.End); err != nil {
+			return err
+		}
 	}
-	at := strings.IndexRune(content, utf8.RuneError)
-	b.Warnings.Add(b.File.Errorf(at, at+1, "this text is not UTF-8, and will be garbled").WithHint(hint))
 }
 
 // content returns a block's text, or that of the file its src names, and the path that holds it.
@@ -50,6 +56,7 @@ func (b *Builder) ReadTemplate(dropIndent bool) (text source.Text, path string, 
 	}
 	isHTML := block.Lang() == "" || block.Lang() == "html"
 	text, path, ok = b.content(block, dropIndent || !isHTML)
+	b.Errors.Add(checkMarkup(text))
 	if ok && !isHTML {
 		var err error
 		text, err = b.Files.Template(text, path, block.Lang())

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/plugin/internal/script"
 	"github.com/esvue/esvue/plugin/internal/scriptsetup"
 	"github.com/esvue/esvue/plugin/internal/tstype"
 	"github.com/esvue/esvue/sfc"
@@ -18,7 +19,7 @@ func (b *Builder) ReadScripts() (input scriptsetup.Input, ok bool) {
 	}
 	b.Script.Path = b.File.Path
 	b.Script.Dialect = js.DialectOf(cmp.Or(setup, plain).Lang())
-	if setup != nil && !b.checkPair(plain, setup) || b.HasScriptSource() || !b.checkNesting(setup) || !b.checkNesting(plain) {
+	if setup != nil && !b.checkPair(plain, setup) || b.HasScriptSource() {
 		return input, false
 	}
 	input = scriptsetup.Input{
@@ -31,7 +32,9 @@ func (b *Builder) ReadScripts() (input scriptsetup.Input, ok bool) {
 	if setup != nil {
 		input.Setup = b.File.Slice(setup.Start, setup.End)
 	}
-	return input, true
+	err := cmp.Or(script.Check(input.Setup, input.Dialect), script.Check(input.Plain, input.Dialect))
+	b.Errors.Add(err)
+	return input, err == nil
 }
 
 // HasScriptSource reports whether the script is in a file that src names.
@@ -52,18 +55,6 @@ func (b *Builder) checkPair(plain, setup *sfc.Block) bool {
 		return false
 	}
 	return true
-}
-
-func (b *Builder) checkNesting(block *sfc.Block) bool {
-	if block == nil {
-		return true
-	}
-	fault := js.CheckNesting(block.Content, b.Script.Dialect)
-	if fault != nil {
-		at := block.Start + fault.Offset
-		b.Errors.Add(b.File.Errorf(at, at+1, "%s", fault.Message))
-	}
-	return fault == nil
 }
 
 func (b *Builder) checkLanguage(block *sfc.Block) bool {

@@ -5,6 +5,7 @@ package script
 
 import (
 	"errors"
+	"unicode/utf8"
 
 	syntax "github.com/tdewolff/parse/v2/js"
 
@@ -37,6 +38,24 @@ func scanWith(scan func(string, js.Dialect) (*js.Tokens, error), text source.Tex
 		err = text.Errorf(fault.Offset, fault.Offset+1, "%s", fault.Message)
 	}
 	return &Code{Tokens: tokens, Mapped: text, IsTS: dialect&js.TS != 0}, err
+}
+
+// Check reports what esbuild would not: nesting that overflows its stack, and text in a legacy
+// encoding. Old files have such text in comments, where it does no harm.
+func Check(text source.Text, dialect js.Dialect) error {
+	if fault := js.CheckNesting(text.Code, dialect); fault != nil {
+		return text.Errorf(fault.Offset, fault.Offset+1, "%s", fault.Message)
+	}
+	if utf8.ValidString(text.Code) {
+		return nil
+	}
+	tokens, _ := js.ScanModule(text.Code, dialect) // esbuild reports syntax errors
+	for _, token := range tokens.List {
+		if err := text.CheckEncoding(token.Start, token.End); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // At returns the range of token i alone.
