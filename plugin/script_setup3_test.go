@@ -58,7 +58,8 @@ import type { Wild } from 'kit/parts/wild'
 import type { Built } from 'kit/Built.vue'
 import type { Plain } from 'plain'
 import type { Typed } from '@scope/untyped'
-const props = defineProps<Own & Sibling & Wild & Built & Plain & Typed>()
+import type { Versioned } from 'versioned/part'
+const props = defineProps<Own & Sibling & Wild & Built & Plain & Typed & Versioned>()
 </script>
 <template><p>{{ Object.entries(props).join(' ') }}</p></template>
 -- src/flag.d.ts --
@@ -83,8 +84,12 @@ export interface Built { built?: boolean }
 export interface Plain { plain?: boolean }
 -- node_modules/@types/scope__untyped/index.d.ts --
 export interface Typed { typed?: boolean }
+-- node_modules/versioned/package.json --
+{ "typesVersions": { "<4": { "*": ["old/*"] }, "*": { "*": ["absent/*", "dist/*"] } } }
+-- node_modules/versioned/dist/part.d.ts --
+export interface Versioned { versioned?: boolean }
 `)).LinkVue3("3.5")
-	const want = "<p>own,false sibling,false wild,false built,false plain,false typed,false</p>"
+	const want = "<p>own,false sibling,false wild,false built,false plain,false typed,false versioned,false</p>"
 	if got := p.Vue3Component("App.vue", withPlugin(plugin.Options{})).Render(); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

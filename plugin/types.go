@@ -3,6 +3,7 @@ package plugin
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/esvue/esvue/internal/source"
@@ -157,15 +158,37 @@ func (in *inputs) typesInPackage(p *paths.Package, subpath string) string {
 	if subpath == "" {
 		entries = append(entries, p.Field("types"), p.Field("typings"), p.Field("main"), "index")
 	}
+	entries = slices.DeleteFunc(entries, func(entry string) bool { return entry == "" })
 	for _, entry := range entries {
-		if entry == "" {
-			continue
-		}
-		if path := in.typesAt(filepath.Join(p.Dir, entry)); path != "" {
-			return path
+		for _, candidate := range append(versionedTypes(p, entry), entry) {
+			if path := in.typesAt(filepath.Join(p.Dir, candidate)); path != "" {
+				return path
+			}
 		}
 	}
 	return ""
+}
+
+// versionedTypes returns where the "typesVersions" of a package lead the latest TypeScript from one of its paths.
+func versionedTypes(p *paths.Package, entry string) (candidates []string) {
+	ranges, _ := p.Manifest["typesVersions"].(map[string]any)
+	newest := ""
+	for name := range ranges {
+		if !strings.Contains(name, "<") {
+			newest = max(newest, name)
+		}
+	}
+	patterns, _ := ranges[newest].(map[string]any)
+	match, star, ok := paths.BestMatch(patterns, strings.TrimPrefix(entry, "./"))
+	if !ok || p.Manifest["exports"] != nil {
+		return nil
+	}
+	targets, _ := match.([]any)
+	for _, target := range targets {
+		pattern, _ := target.(string)
+		candidates = append(candidates, strings.Replace(pattern, "*", star, 1))
+	}
+	return candidates
 }
 
 // exportedTypes returns the path that the "exports" of a package give TypeScript for a subpath such as "./a".
