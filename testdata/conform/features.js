@@ -54,11 +54,13 @@ function timeBuilds(name, count) {
 function timeRebuilds(count) {
   const edits = String(2 + 3 * runs(count))
   const time = (program, ...args) => median(JSON.parse(run(program, args, { cwd: writeProject('plain', count) })))
-  const ms = time(goBuild('./testdata/conform/drivers/rebuild'), '-edits', edits)
-  if (options['ours-only']) return { ms: round(ms, 1) }
+  const driver = goBuild('./testdata/conform/drivers/rebuild')
+  const ms = time(driver, '-edits', edits)
+  const ours = { ms: round(ms, 1), 'floor ms': round(time(driver, '-edits', edits, '-floor'), 1) }
+  if (options['ours-only']) return ours
   const peers = ['rspack', 'esbuild-vue'].map(peer => ({ peer, ms: time('node', path.join(here, 'lib/rebuild.js'), peer, edits) }))
   const [best] = peers.toSorted((a, b) => a.ms - b.ms)
-  return { ms: round(ms, 1), peer: best.peer, 'peer ms': round(best.ms, 1), speedup: round(best.ms / ms, 1) }
+  return { ...ours, peer: best.peer, 'peer ms': round(best.ms, 1), speedup: round(best.ms / ms, 1) }
 }
 
 const known = [...Object.keys(features), 'rebuild']

@@ -10,6 +10,8 @@ import (
 	"log"
 	"os"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -21,8 +23,13 @@ const edited = "src/d0/C0.vue"
 
 func main() {
 	edits := flag.Int("edits", 5, "how many edits to time")
+	floor := flag.Bool("floor", false, "time esbuild alone, by answering for all other files from memory")
 	flag.Parse()
-	times, err := rebuild(*edits)
+	vue := plugin.New(plugin.Options{})
+	if *floor {
+		vue = remembering(vue)
+	}
+	times, err := rebuild(vue, *edits)
 	if err == nil {
 		err = json.NewEncoder(os.Stdout).Encode(times)
 	}
@@ -31,14 +38,37 @@ func main() {
 	}
 }
 
-func rebuild(edits int) ([]float64, error) {
+// remembering returns a plugin that loads each module once, unless it is of the edited file.
+func remembering(inner api.Plugin) api.Plugin {
+	return api.Plugin{Name: inner.Name, Setup: func(build api.PluginBuild) {
+		var answers sync.Map
+		build.OnLoad(api.OnLoadOptions{Filter: "^"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+			known, _ := answers.Load(args.Path + args.Suffix)
+			answer, _ := known.(api.OnLoadResult)
+			return answer, nil
+		})
+		register := build.OnLoad
+		build.OnLoad = func(options api.OnLoadOptions, load func(api.OnLoadArgs) (api.OnLoadResult, error)) {
+			register(options, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+				answer, err := load(args)
+				if !strings.HasSuffix(args.Path, edited) {
+					answers.Store(args.Path+args.Suffix, answer)
+				}
+				return answer, err
+			})
+		}
+		inner.Setup(build)
+	}}
+}
+
+func rebuild(vue api.Plugin, edits int) ([]float64, error) {
 	original, err := os.ReadFile(edited)
 	if err != nil {
 		return nil, err
 	}
 	build, invalid := api.Context(api.BuildOptions{
 		EntryPoints: []string{"src/main.js"}, Outdir: "out", Bundle: true, Write: true, Format: api.FormatESModule,
-		External: []string{"vue"}, LogLevel: api.LogLevelError, Plugins: []api.Plugin{plugin.New(plugin.Options{})},
+		External: []string{"vue"}, LogLevel: api.LogLevelError, Plugins: []api.Plugin{vue},
 	})
 	if invalid != nil {
 		return nil, invalid
