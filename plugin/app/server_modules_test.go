@@ -170,3 +170,80 @@ export const Column = {
 		e.expect("", "src/App.vue", "<i>old</i></b>{{ row }}", "<i>new</i></b><u>{{ row + 1 }}</u>", text, "new2")
 	})
 }
+
+func TestHotModulesKeepTheirMeaning(t *testing.T) {
+	onBothVues(t, `
+-- src/App.vue --
+<template><main>{{ result }}</main></template>
+<script setup>import result from './forms'</script>
+-- src/forms.js --
+import anonymous, * as all from './exports'
+import { count, add, Box, 'a b' as spaced, self, inner, other } from './exports'
+import data from './data.json'
+add()
+const shadow = count => count
+export default [anonymous(), { count }.count, all.count, new Box().n, new all.Box().n, spaced, self(), shadow(7), inner.word, other, data.n, require('./data.json').n, 'x'].join()
+-- src/exports.js --
+import { word } from './word'
+export * from './word'
+export * as inner from './word'
+export let count = 0
+export function add() { count++ }
+export class Box { n = 'b' }
+export function self() { return typeof this }
+export const other = 'own'
+export { word as 'a b' }
+export default function () { return 'f' }
+[].length
+-- src/word.js --
+export const word = 'w', other = 'hidden'
+-- src/data.json --
+{ "n": 1 }
+`, func(e *editor) {
+		e.tab.Wait(text, "f,1,1,b,b,w,undefined,7,w,own,1,1,x")
+		e.expect("App", "src/word.js", "'w'", "'v'", text, "f,1,1,b,b,v,undefined,7,v,own,1,1,x")
+		e.expect("App", "src/exports.js", "'f'", "'g'", text, "g,1,1,b,b,v,undefined,7,v,own,1,1,x")
+		e.change("src/data.json", "1", "2", text, "g,2,2,b,b,v,undefined,7,v,own,2,2,x")
+	})
+}
+
+func TestHotImportsFromPackages(t *testing.T) {
+	onBothVues(t, `
+-- src/App.vue --
+<template><main>{{ words }}</main></template>
+<script setup>
+import { a } from 'kit'
+import 'kit/a.style.js'
+import whole from 'whole'
+const words = a + whole
+</script>
+-- src/node_modules/kit/package.json --
+{ "type": "module", "main": "index.js", "sideEffects": ["*.style.js", "*.css"] }
+-- src/node_modules/kit/index.js --
+export { a } from './a.js'
+export * from './b.js'
+-- src/node_modules/kit/a.js --
+export const a = 'a'
+-- src/node_modules/kit/b.js --
+import { a } from './a.js'
+export const b = a + 'b'
+-- src/node_modules/kit/a.style.js --
+import './base.style.js'
+-- src/node_modules/kit/b.style.js --
+import './base.style.js'
+import './b.css'
+-- src/node_modules/kit/base.style.js --
+import './base.css'
+-- src/node_modules/kit/base.css --
+main { order: 1 }
+-- src/node_modules/kit/b.css --
+main { z-index: 2 }
+-- src/node_modules/whole/index.js --
+export default 'w'
+export const part = 'p'
+`, func(e *editor) {
+		e.expect("App", "src/App.vue", "{ a }", "{ b as a }", text, "abw")
+		e.expect("App", "src/App.vue", "import whole", "import { part as whole }", text, "abp")
+		e.expect("App", "src/App.vue", "const words", "import 'kit/b.style.js'\nconst words", "css('main', 'order') + css('main', 'z-index')", "12")
+	})
+}

@@ -425,9 +425,11 @@ func TestAnImportThatOthersHaveNeedsNoBuild(t *testing.T) {
 	t.Parallel()
 	r := runSmallApp(t, `{}`)
 	next := r.listen()
+	// A build would fail on the first of these files, so only a preview can send the second.
+	r.edit("src/main.js", "console.log(", "console.log((")
+	next()
 	r.edit("src/App.vue", "<script>", "<script>import { word } from './word';")
-	// Only a build says which keys stand for a module.
-	if n, text := next(); len(n.Components) != 1 || strings.Contains(text, `"keys"`) {
+	if n, text := next(); len(n.Components) != 1 {
 		t.Errorf("the page got %s", text)
 	}
 }

@@ -1,102 +1,145 @@
 package updates
 
 import (
+	"encoding/base64"
+	"encoding/json"
+	"errors"
 	"path/filepath"
-	"strconv"
-	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
+	"github.com/tdewolff/parse/v2"
+	syntax "github.com/tdewolff/parse/v2/js"
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/callback"
-	"github.com/esvue/esvue/plugin/internal/emit"
+	"github.com/esvue/esvue/plugin/app/internal/chunks"
+	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/paths"
+	"github.com/esvue/esvue/plugin/internal/tsconfig"
 )
 
-// A Module is code that evaluates to a function of require, module, exports, and a function that
-// returns the value for one of Needs.
+// A Module is a script that a page can run. See function for the form of its code.
 type Module struct {
 	Code    string   `json:"code"`
-	Imports []Import `json:"imports"`
-	Needs   []string `json:"needs"` // the keys of its calls and globals
+	Imports []Import `json:"imports"` // one for each parameter
 }
 
-// An Import says under which key of the page's table a request's names are.
+// An Import says where a page finds one thing that a module takes from outside.
 type Import struct {
-	Request string   `json:"request"`
-	Key     string   `json:"key"`
-	Names   []string `json:"names"`
+	Request string `json:"request"`
+	Member  string `json:"member"`
+	// Module is the name of what the request leads to, for a page that has been sent a newer version of that.
+	Module string `json:"module"`
+	// Keys are those under which other modules may have registered it. There are none if it has no code to run.
+	Keys []string `json:"keys"`
 }
 
 // compile prepares a script to run in a page, as part of the file at path. It returns nil if it cannot.
-func (t *Tracker) compile(script extension.Script, path string) *Module {
-	l := &t.linker
-	s := l.read(script)
-	m := &Module{}
-	for _, one := range s.imports {
-		entry := Import{Request: one.request, Key: l.key(one.request, script.Path)}
-		for _, b := range one.bindings {
-			entry.Names = append(entry.Names, b.name)
+func (p *plan) compile(input extension.Script, path string) *Module {
+	s := p.linker.read(input)
+	input.Code = input.Code.Edit(p.linker.hotEdits(input, s))
+	strict := p.Strict && !paths.InPackage(path)
+	define := p.linker.definitionsFor(input.Code.Code)
+	isPlain := input.Dialect&js.TS == 0 && len(define) == 0 && !mayUse(input.Code.Code, "import.meta") && p.Options.Drop == 0
+	var code source.Text
+	var takes []take
+	var err error
+	if isPlain {
+		code, takes, err = p.linker.toFunction(input.Code, s, strict)
+	}
+	// What the quick parser refuses may yet be valid, as a decorator is.
+	if !isPlain || err != nil || !parses(code.Code) {
+		code, err = p.lower(input, define)
+		if err == nil {
+			code, takes, err = p.linker.toFunction(code, s, strict)
 		}
-		if one.onlyRuns() {
-			entry.Names = []string{""} // so that the page makes sure that it has run
-		}
-		m.Imports = append(m.Imports, entry)
 	}
-	need := func(key string) string {
-		m.Needs = append(m.Needs, key)
-		return "__hotLink(" + source.Quote(key) + ")"
-	}
-	var edits []source.Edit
-	for _, c := range s.calls {
-		edits = append(edits, source.Edit{Start: c.start, End: c.end, Text: need(c.function + ":" + l.key(c.request, script.Path))})
-	}
-	start := []string{"(function(require,module,exports,__hotLink){"}
-	if s.isModule || t.Strict && !paths.InPackage(path) {
-		start = append(start, `"use strict";`)
-	}
-	define := l.definitionsFor(script.Code.Code)
-	for i, name := range s.globals {
-		define[name] = "__hotGlobal" + strconv.Itoa(i)
-		start = append(start, "var ", define[name], "=", need("global:"+name), ";")
-	}
-	script.Code = l.withContext(script, s, edits)
-	code := t.toFunction(script, path, define, strings.Join(start, ""))
-	if code == nil || s.broken {
+	if err != nil || s.broken {
 		return nil
 	}
-	t.Fill(code)
-	m.Code = string(code)
+	sourceMap := code.SourceMap(func(f *source.File) string { return "/" + chunks.URL(paths.Relative(p.root, f.Path)) }, true)
+	m := &Module{Code: code.Code + "\n//# sourceMappingURL=data:application/json;base64," + base64.StdEncoding.EncodeToString(sourceMap), Imports: []Import{}}
+	for _, one := range takes {
+		m.Imports = append(m.Imports, p.locate(one, input.Path))
+	}
 	return m
 }
 
-// toFunction has esbuild compile a script as the build does, but to the body of a function. It returns nil if that fails.
-func (t *Tracker) toFunction(script extension.Script, path string, define map[string]string, start string) []byte {
+func parses(code string) bool {
+	_, err := syntax.Parse(parse.NewInputString(code), syntax.Options{})
+	return err == nil
+}
+
+// lower has esbuild make plain JavaScript of a module, as the build does.
+func (t *Tracker) lower(input extension.Script, define map[string]string) (source.Text, error) {
 	o := t.Options
-	const end = "})"
-	if script.Dialect&js.TS == 0 {
-		return api.Transform(emit.WithSourceMap(script.Code, t.root), api.TransformOptions{
-			Format: api.FormatCommonJS, Banner: start, Footer: end, Define: define, Drop: o.Drop, KeepNames: o.KeepNames,
-			Target: o.Target, Engines: o.Engines, Supported: o.Supported, Sourcemap: api.SourceMapInline, SourceRoot: "/",
-		}).Code
-	}
-	// Only a path that esbuild resolves itself gets the settings of tsconfig.json.
-	code := emit.WithSourceMap(script.Code, filepath.Dir(path))
-	result := api.Build(api.BuildOptions{
-		AbsWorkingDir: t.root, EntryPoints: []string{path}, Outfile: "update.js", Tsconfig: o.Tsconfig, TsconfigRaw: o.TsconfigRaw,
-		Format: api.FormatCommonJS, Banner: map[string]string{"js": start}, Footer: map[string]string{"js": end},
-		Define: define, Drop: o.Drop, KeepNames: o.KeepNames,
-		Target: o.Target, Engines: o.Engines, Supported: o.Supported, Sourcemap: api.SourceMapInline, SourceRoot: "/",
-		Plugins: []api.Plugin{{Name: "esvue-update", Setup: func(build api.PluginBuild) {
-			build.OnLoad(api.OnLoadOptions{Filter: callback.Everything}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
-				return api.OnLoadResult{Contents: &code, Loader: loaderOf(script)}, nil
-			})
-		}}},
+	result := api.Transform(input.Code.Code, api.TransformOptions{
+		Loader: loaderOf(input), TsconfigRaw: t.tsconfigFor(input.Path), Define: define, Drop: o.Drop, KeepNames: o.KeepNames,
+		Target: o.Target, Engines: o.Engines, Supported: o.Supported,
+		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
 	})
-	if len(result.Errors) > 0 || len(result.OutputFiles) != 1 {
-		return nil
+	var sourceMap struct{ Mappings string }
+	if len(result.Errors) > 0 || json.Unmarshal(result.Map, &sourceMap) != nil {
+		return input.Code, errors.New("the module has errors")
 	}
-	return result.OutputFiles[0].Contents
+	t.Fill(result.Code)
+	return source.FromMap(string(result.Code), sourceMap.Mappings, []source.Text{input.Code})
+}
+
+// tsconfigFor returns the settings that the build has for a file: those of the nearest tsconfig.json, unless its options name others.
+func (t *Tracker) tsconfigFor(path string) string {
+	if t.Options.TsconfigRaw != "" || paths.InPackage(path) {
+		return t.Options.TsconfigRaw
+	}
+	file := paths.Absolute(t.root, t.Options.Tsconfig)
+	for dir := range paths.Ancestors(filepath.Dir(path)) {
+		if !paths.IsFile(file) {
+			file = filepath.Join(dir, "tsconfig.json")
+		}
+	}
+	return t.tsconfigs.Get(file, func() string {
+		config, _ := tsconfig.Load(file, func(path string) (*source.File, error) {
+			content, _ := disk.ReadFile(path) // the build reports a fault
+			return content, nil
+		})
+		if config == nil {
+			return ""
+		}
+		return config.JSON(nil)
+	})
+}
+
+// locate says where a page finds what a script in a file takes.
+func (p *plan) locate(one take, importer string) Import {
+	key := p.linker.key(one.request, importer)
+	g := p.next.graph()
+	found := Import{Request: one.request, Member: one.member, Module: g.names[key]}
+	if one.member != onlyRun || !p.holdsOnlyStyles(found.Module, map[string]bool{}) {
+		found.Keys = append([]string{key}, g.keys[found.Module]...)
+	}
+	return found
+}
+
+// holdsOnlyStyles reports whether a module does nothing but import stylesheets, as each component of Element Plus has one that does.
+// Pages get those rules from the build, whether or not they run the module.
+func (p *plan) holdsOnlyStyles(name string, seen map[string]bool) bool {
+	if p.next.sheets[name] != nil || seen[name] {
+		return true
+	}
+	seen[name] = true
+	m := p.next.modules[name]
+	if m == nil {
+		return false
+	}
+	code, ok := m.code()
+	if !ok || p.linker.read(code).hasCode || p.linker.read(code).broken {
+		return false
+	}
+	for _, e := range p.next.graph().imports[name] {
+		if !p.holdsOnlyStyles(e.to, seen) {
+			return false
+		}
+	}
+	return true
 }

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/extension"
@@ -83,11 +82,11 @@ func sameScript(a, b *extension.Component) bool {
 }
 
 // updateComponent returns the update that meets a need, or nil if only a reload will.
-func (t *Tracker) updateComponent(shown, next *extension.Component, n need) *ComponentUpdate {
-	if n == reload || n == recreate && (t.injectsMore() || !t.canRecreate(shown, next)) {
+func (p *plan) updateComponent(shown, next *extension.Component, n need) *ComponentUpdate {
+	if n == reload || n == recreate && (p.injectsMore() || !p.canRecreate(shown, next)) {
 		return nil
 	}
-	return t.compileComponent(next, n == recreate)
+	return p.compileComponent(next, n == recreate)
 }
 
 // injectsMore reports whether the host injects globals of its own, which are in no table.
@@ -96,17 +95,14 @@ func (t *Tracker) injectsMore() bool { return len(t.Options.Inject) > 1 }
 // canRecreate reports whether a new script can take the place of the old one with no trace of that.
 func (t *Tracker) canRecreate(shown, next *extension.Component) bool {
 	before, after := t.linker.read(shown.Modules[component.ScriptPart]), t.linker.read(next.Modules[component.ScriptPart])
-	return before.selfContained && after.selfContained && isSubset(before.effects(), after.effects()) && !hasScriptFile(shown) && !hasScriptFile(next)
-}
-
-func isSubset(some, all []string) bool {
-	return !slices.ContainsFunc(some, func(one string) bool { return !slices.Contains(all, one) })
+	dropsEffect := slices.ContainsFunc(before.takes, func(one take) bool { return one.member == onlyRun && !one.isStylesheet() && !after.has(one) })
+	return before.selfContained && after.selfContained && !dropsEffect && !hasScriptFile(shown) && !hasScriptFile(next)
 }
 
 // compileComponent returns nil if one of the component's modules cannot run in a page.
-func (t *Tracker) compileComponent(c *extension.Component, withScript bool) *ComponentUpdate {
+func (p *plan) compileComponent(c *extension.Component, withScript bool) *ComponentUpdate {
 	update := &ComponentUpdate{
-		ID: c.ID, Started: t.linker.startedKey(c.File.Path), Recreate: withScript,
+		ID: c.ID, Started: p.linker.startedKey(c.File.Path), Recreate: withScript,
 		Parts: map[string]string{}, Classes: map[string]style.Exports{},
 	}
 	for request, part := range c.Imports {
@@ -117,20 +113,11 @@ func (t *Tracker) compileComponent(c *extension.Component, withScript bool) *Com
 			update.Classes[request] = c.Classes[part.Index]
 		}
 	}
-	targets := map[component.PartKind]**Module{component.MainPart: &update.Main, component.TemplatePart: &update.Template}
-	if withScript {
-		targets[component.ScriptPart] = &update.Script
-	}
-	maps.DeleteFunc(targets, func(kind component.PartKind, _ **Module) bool { return c.Modules[kind].Code.Code == "" })
-	var compiling sync.WaitGroup
-	for kind, target := range targets {
-		compiling.Go(func() {
-			defer func() { _ = recover() }() // a fault of ours must end in a reload, and not end the host
-			*target = t.compile(c.Modules[kind], c.File.Path)
-		})
-	}
-	compiling.Wait()
-	for _, target := range targets {
+	for kind, target := range map[component.PartKind]**Module{component.MainPart: &update.Main, component.ScriptPart: &update.Script, component.TemplatePart: &update.Template} {
+		if c.Modules[kind].Code.Code == "" || kind == component.ScriptPart && !withScript {
+			continue
+		}
+		*target = p.compile(c.Modules[kind], c.File.Path)
 		if *target == nil {
 			return nil
 		}

@@ -14,7 +14,6 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/extension"
-	"github.com/esvue/esvue/plugin/internal/memo"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
@@ -25,8 +24,8 @@ type linker struct {
 	define       map[string]string
 	injected     []string
 
-	summaries sync.Map               // module's name → [2]*summary, of the last scripts seen there
-	packages  memo.Map[string, bool] // first part of a request → whether it is an installed package
+	summaries  sync.Map // module's name → [2]*summary, of the last scripts seen there
+	registered sync.Map // the entries of the table that any build has had
 }
 
 // name returns the name that esbuild has for a script's module.
@@ -73,9 +72,10 @@ func (l *linker) key(request, importer string) string {
 	}
 	dir := paths.Relative(l.root, filepath.Dir(importer))
 	switch {
+	case request == "" || request == "vue":
 	case strings.HasPrefix(request, "."):
 		return "./" + filepath.ToSlash(filepath.Join(dir, request))
-	case request != "vue" && (paths.InPackage(importer) || !filepath.IsLocal(dir)):
+	case paths.InPackage(importer) || !filepath.IsLocal(dir):
 		return dir + ":" + request // it may have packages of its own
 	}
 	return request
@@ -84,33 +84,18 @@ func (l *linker) key(request, importer string) string {
 // startedKey is in the table once the script of a component has begun to run.
 func (l *linker) startedKey(path string) string { return "started:" + paths.Relative(l.root, path) }
 
-// uses returns a key for each thing that a script takes from outside, apart from what every page has.
-func (l *linker) uses(script extension.Script) map[string]bool {
-	s := l.read(script)
-	keys := map[string]bool{}
-	for _, one := range s.otherImports() {
-		key := l.key(one.request, script.Path)
-		keys[key] = true
-		for _, b := range one.bindings {
-			keys[key+"#"+b.name] = true
-		}
-	}
-	for _, c := range s.calls {
-		keys[c.function+":"+l.key(c.request, script.Path)] = true
-	}
-	for _, name := range s.globals {
-		keys["global:"+name] = true
-	}
-	return keys
+// entry returns the name in the table of what a script in a file takes.
+func (l *linker) entry(one take, importer string) string {
+	return l.key(one.request, importer) + "#" + one.member
 }
 
-// withContext returns a script with edits, and with the page's object in the place of import.meta.hot.
-func (l *linker) withContext(script extension.Script, s *summary, edits []source.Edit) source.Text {
-	for _, use := range s.hotUses {
-		use.Text = l.global + ".hot(" + source.Quote(l.name(script)) + ")"
-		edits = append(edits, use)
+// hotEdits puts the page's object in the place of import.meta.hot.
+func (l *linker) hotEdits(script extension.Script, s *summary) []source.Edit {
+	edits := slices.Clone(s.hotUses)
+	for i := range edits {
+		edits[i].Text = l.global + ".hot(" + source.Quote(l.name(script)) + ")"
 	}
-	return script.Code.Edit(edits)
+	return edits
 }
 
 // link returns the code of a module that registers its imports. The owner is nil for a script file.
@@ -129,17 +114,18 @@ func (l *linker) link(script extension.Script, owner *component.Component) sourc
 		table[l.startedKey(script.Path)] = "true"
 	}
 	if len(table) == 0 || strings.HasPrefix(strings.TrimSpace(code), "#!") {
-		return l.withContext(script, s, nil)
+		return script.Code.Edit(l.hotEdits(script, s))
 	}
 	var entries strings.Builder
 	for _, key := range slices.Sorted(maps.Keys(table)) {
 		entries.WriteString(source.Quote(key) + ":()=>" + table[key] + ",")
+		l.registered.Store(key, true)
 	}
 	// The table comes first, so that it is there if the rest throws. The imports keep their order.
-	return l.withContext(script, s, []source.Edit{
-		{Text: l.global + ".link({" + entries.String() + "});"},
-		{Start: len(code), End: len(code), Text: imports},
-	})
+	return script.Code.Edit(append(l.hotEdits(script, s),
+		source.Edit{Text: l.global + ".link({" + entries.String() + "});"},
+		source.Edit{Start: len(code), End: len(code), Text: imports},
+	))
 }
 
 // isUnlinked reports whether a component's module is generated code that imports only what an update brings along.
@@ -157,35 +143,30 @@ func isString(c *component.Component, part component.Part) bool {
 // tableFor returns the expression for each key of a script, and the further imports that those need.
 func (l *linker) tableFor(script extension.Script, s *summary, owner *component.Component) (table map[string]string, imports string) {
 	table = map[string]string{}
-	for i, one := range s.imports {
-		if owner != nil && script.Suffix == "" && partOf(owner, one.request) != "" {
+	for i, one := range s.takes {
+		if one.isStylesheet() || owner != nil && script.Suffix == "" && partOf(owner, one.request) != "" {
 			continue
 		}
-		key := l.key(one.request, script.Path)
-		for _, b := range one.bindings {
-			if b.local != "" {
-				table[key+"#"+b.name] = b.local
+		entry := l.entry(one, script.Path)
+		switch {
+		case one.member == onlyRun:
+			table[entry] = "true"
+		// In these two forms a request that does not resolve is left to the user's own call to report.
+		case one.member == required:
+			table[entry] = "{try{return " + one.value + "}catch(e){throw e}}"
+		case one.member == lazy:
+			table[entry] = one.value + ".catch(e=>{throw e})"
+		case one.request == "" || one.value != "" && (one.member == namespace || one.member == "default" && !mayBeScript(one.request)):
+			table[entry] = one.value
+		default:
+			// All the module's exports are registered, since an edit may import another.
+			whole := l.entry(take{request: one.request, member: namespace}, script.Path)
+			if table[whole] == "" {
+				table[whole] = "__hot" + strconv.Itoa(i)
+				imports += "\n;import * as " + table[whole] + " from " + source.Quote(one.request)
 			}
+			l.registered.Store(entry, true)
 		}
-		if one.onlyRuns() {
-			table[key+"#"] = "true"
-		}
-		if l.needsNamespace(one) {
-			name := "__hot" + strconv.Itoa(i)
-			imports += "\n;import * as " + name + " from " + source.Quote(one.request)
-			table[key+"#*"] = name
-		}
-	}
-	for _, c := range s.calls {
-		// In these forms a request that does not resolve is left to the user's own call to report.
-		value := "{try{return require(" + source.Quote(c.request) + ")}catch(e){throw e}}"
-		if c.function == "import" {
-			value = s.code[c.start:c.end] + ".catch(e=>{throw e})"
-		}
-		table[c.function+":"+l.key(c.request, script.Path)] = value
-	}
-	for _, name := range s.globals {
-		table["global:"+name] = name
 	}
 	return table, imports
 }
@@ -198,21 +179,7 @@ func partOf(c *component.Component, request string) string {
 	return map[component.PartKind]string{component.ScriptPart: "script", component.TemplatePart: "template", component.StylePart: "style"}[c.Imports[request].Kind]
 }
 
-// smallPackages are those from which an edit often imports another name.
-var smallPackages = []string{"vuex", "pinia", "vue-router", "vue-i18n"}
-
-// needsNamespace reports whether to register all of a module's exports, for an edit that imports
-// another. Most packages are spared, since that would undo tree shaking.
-func (l *linker) needsNamespace(one statement) bool {
-	passesOn := slices.ContainsFunc(one.bindings, func(b binding) bool { return b.local == "" })
-	isNamed := slices.ContainsFunc(one.bindings, func(b binding) bool { return b.name != "default" && b.name != "*" })
-	return one.request == "vue" || passesOn || isNamed && (slices.Contains(smallPackages, one.request) || !l.isPackage(one.request))
-}
-
-func (l *linker) isPackage(request string) bool {
-	if paths.IsRelative(request) {
-		return false
-	}
-	name, _ := paths.SplitPackage(request)
-	return l.packages.Get(name, func() bool { return paths.FindPackage(name, l.root) != nil })
+// mayBeScript is false for a component or an asset, of which an edit hardly ever imports more than the default.
+func mayBeScript(request string) bool {
+	return !strings.Contains(request, "/") || slices.Contains([]string{"", ".js", ".mjs", ".jsx", ".ts", ".mts", ".tsx"}, filepath.Ext(request))
 }

@@ -1,6 +1,7 @@
 package updates
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -33,12 +34,14 @@ type plan struct {
 	next    *Snapshot
 	needs   map[string]need          // of each component, by path
 	modules map[string]*ModuleUpdate // by name
-	keys    map[string][]string
+	edited  map[string]*module       // those that a preview has in the place of next's
 }
 
 func (t *Tracker) newPlan(next *Snapshot) *plan {
-	return &plan{Tracker: t, next: next, needs: map[string]need{}, modules: map[string]*ModuleUpdate{}, keys: map[string][]string{}}
+	return &plan{Tracker: t, next: next, needs: map[string]need{}, modules: map[string]*ModuleUpdate{}}
 }
+
+func (p *plan) module(name string) *module { return cmp.Or(p.edited[name], p.next.modules[name]) }
 
 // compareAll plans for all that differs between the snapshots.
 func (p *plan) compareAll() bool {
@@ -67,7 +70,7 @@ func (p *plan) replace(name string) bool {
 	if p.modules[name] != nil {
 		return true
 	}
-	m := p.next.modules[name]
+	m := p.module(name)
 	if m == nil || p.currentCompiler() == nil || !m.canRunAgain(&p.linker) || !p.send(name) {
 		return false
 	}
@@ -99,7 +102,7 @@ func (m *module) canRunAgain(l *linker) bool {
 		return m.namespace == "file" && !paths.InPackage(m.path) && (isStyle || filepath.Ext(m.path) == ".json")
 	}
 	s := l.read(*m.script)
-	return s.isModule || len(s.calls)+len(s.globals) == 0
+	return s.isModule || len(s.takes) == 0
 }
 
 // accepts reports whether a module, as the pages have it, takes the updates of a request.
@@ -110,7 +113,7 @@ func (p *plan) accepts(name, request string) bool {
 
 // send adds the code of a module to the update.
 func (p *plan) send(name string) bool {
-	m := p.next.modules[name]
+	m := p.module(name)
 	update := &ModuleUpdate{Name: name}
 	p.modules[name] = update
 	if len(p.modules) > maxModules || p.injectsMore() {
@@ -126,9 +129,8 @@ func (p *plan) send(name string) bool {
 	return update.Code != nil
 }
 
-// supply sends the modules that one imports and the pages lack, and says which keys stand for the others.
+// supply sends the modules that one imports and the pages lack.
 func (p *plan) supply(name string) bool {
-	p.addKeys(name)
 	for _, e := range p.next.graph().imports[name] {
 		m := p.next.modules[e.to]
 		if m == nil || p.modules[e.to] != nil {
@@ -143,24 +145,11 @@ func (p *plan) supply(name string) bool {
 				return false
 			}
 		case p.shown.modules[e.to] != nil:
-			p.addKeys(e.to)
 		case e.isLazy || !p.send(e.to) || !p.supply(e.to): // a new lazy module needs a new loader
 			return false
 		}
 	}
 	return true
-}
-
-func (p *plan) addKeys(name string) {
-	if p.keys[name] != nil {
-		return
-	}
-	keys := []string{}
-	for _, e := range slices.Concat(p.shown.graph().importers[name], p.next.graph().importers[name]) {
-		keys = append(keys, e.key)
-	}
-	slices.Sort(keys)
-	p.keys[name] = slices.Compact(keys)
 }
 
 // update returns the update that has been planned.
@@ -187,13 +176,9 @@ func (p *plan) update() Update {
 			return giveUp
 		}
 	}
-	if !p.isComplete() {
-		return giveUp
-	}
 	for _, name := range slices.Sorted(maps.Keys(p.modules)) {
 		update.Modules = append(update.Modules, *p.modules[name])
 	}
-	update.Keys = p.keys
 	return update
 }
 

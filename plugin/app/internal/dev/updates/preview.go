@@ -1,7 +1,6 @@
 package updates
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -79,11 +78,10 @@ func (t *Tracker) previewScript(compiler extension.Compiler, name string) (Updat
 	if script.Code.Code == shown.script.Code.Code {
 		return Update{}, watch.Shown
 	}
-	next := *t.shown
-	next.modules = maps.Clone(t.shown.modules)
-	next.modules[name] = &module{load: shown.load, hash: xxhash.Sum64String(script.Code.Code)}
-	next.modules[name].script = &script
-	p := t.newPlan(&next)
+	next := &module{load: shown.load, hash: xxhash.Sum64String(script.Code.Code)}
+	next.script = &script
+	p := t.newPlan(t.shown)
+	p.edited = map[string]*module{name: next}
 	if !p.replace(name) {
 		return Update{}, watch.NeedsBuild
 	}
@@ -91,7 +89,7 @@ func (t *Tracker) previewScript(compiler extension.Compiler, name string) (Updat
 	if update.Reload {
 		return Update{}, watch.NeedsBuild
 	}
-	t.shown = &next
+	t.shown.modules[name] = next
 	return update, watch.Shown
 }
 
@@ -110,7 +108,7 @@ func (t *Tracker) previewComponent(compiler extension.Compiler, path, changed st
 	}
 	var components []ComponentUpdate
 	if need := compare(shown, next); need != nothing {
-		compiled := t.updateComponent(shown, next, need)
+		compiled := t.newPlan(t.shown).updateComponent(shown, next, need)
 		if compiled == nil {
 			return Update{}, watch.NeedsBuild
 		}
@@ -154,23 +152,15 @@ func isSameStyle(a, b component.Style) bool {
 // addsOnlyKnownImports reports whether a component imports all that it did, and otherwise only what
 // other modules do. Then its imports resolve, and the pages may have them.
 func (t *Tracker) addsOnlyKnownImports(shown, next *extension.Component) bool {
-	known := map[string]bool{}
-	for _, m := range t.shown.modules {
-		if m.script != nil && (m.owner == nil || !isUnlinked(*m.script, m.owner.Component)) {
-			maps.Copy(known, t.linker.uses(*m.script))
-		}
-	}
 	for _, kind := range scriptParts {
-		before, after := t.linker.uses(shown.Modules[kind]), t.linker.uses(next.Modules[kind])
-		for use := range before {
-			if !after[use] {
-				return false
-			}
+		before, after := t.linker.read(shown.Modules[kind]), t.linker.read(next.Modules[kind])
+		isDropped := func(one take) bool { return !one.isBuiltIn() && !after.has(one) }
+		isUnknown := func(one take) bool {
+			_, isRegistered := t.linker.registered.Load(t.linker.entry(one, next.Modules[kind].Path))
+			return !one.isBuiltIn() && !before.has(one) && !isRegistered
 		}
-		for use := range after {
-			if !before[use] && !known[use] {
-				return false
-			}
+		if slices.ContainsFunc(before.takes, isDropped) || slices.ContainsFunc(after.takes, isUnknown) {
+			return false
 		}
 	}
 	return true

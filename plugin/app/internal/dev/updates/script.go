@@ -19,64 +19,92 @@ import (
 // A summary is how a script deals with other modules.
 type summary struct {
 	code    string
-	imports []statement // with the bindings that are values
-	calls   []call
-	globals []string // the injected names that it uses
+	takes   []take
 	exports []string
 
 	hotUses []source.Edit // the place of each import.meta.hot
 	accepts []string      // the requests whose updates it accepts; "" is the script itself
 
 	isModule bool // it has import or export statements
+	hasCode  bool // it has more than import statements
 	// selfContained says that it can run a second time with no trace of the first:
 	// it exports nothing but the component, and its top level only declares things.
 	selfContained bool
 	broken        bool
 }
 
-// A statement imports from a module, or exports from it.
-type statement struct {
-	request  string
-	bindings []binding
+// A take is one thing that a script takes from outside.
+type take struct {
+	request string // empty for an injected global
+	member  string // the name of the export or the global, or one of the constants below
+	// value is the script's own expression for it. It is empty if the script only runs the module or passes the export on.
+	value string
+	at    js.Range // the tokens of a call or a global; empty for a statement
 }
 
-// onlyRuns reports whether a statement imports a script for its effects alone.
-func (s statement) onlyRuns() bool { return len(s.bindings) == 0 && !paths.IsStylesheet(s.request) }
+// The members that are not names.
+const (
+	onlyRun   = ""
+	namespace = "*"
+	required  = "require()"
+	lazy      = "import()"
+)
 
-// A binding is an imported name, which is "*" for the namespace. One that is only passed on has no local name.
-type binding struct{ name, local string }
+func (t take) isCall() bool { return t.member == required || t.member == lazy }
 
-// A call is a require() or import() with a literal request.
-type call struct {
-	function, request string
-	start, end        int
+// isBuiltIn reports whether every page has all the exports of the module.
+func (t take) isBuiltIn() bool { return t.request == component.RuntimeImport || t.request == "vue" }
+
+func (t take) isStylesheet() bool { return t.member == onlyRun && paths.IsStylesheet(t.request) }
+
+func (s *summary) has(one take) bool {
+	return slices.ContainsFunc(s.takes, func(other take) bool { return other.request == one.request && other.member == one.member })
 }
 
+// summarize reads a script as the build will: without the calls in branches that its definitions rule out.
+// To register one would bring a module into the bundle that does not belong there.
 func (l *linker) summarize(input extension.Script) *summary {
-	s := summaryOf(input.Code, input.Dialect, l.usedGlobals)
-	if input.Dialect&js.TS != 0 && len(s.imports) > 0 || len(s.calls) > 0 {
-		l.dropUnused(s, input)
+	s := l.summarizeText(input.Code, input.Dialect)
+	if !slices.ContainsFunc(s.takes, take.isCall) {
+		return s
 	}
+	code := input.Code.Edit(l.hotEdits(input, s)).Code
+	result := api.Transform(code, api.TransformOptions{
+		Loader: loaderOf(input), Define: l.definitionsFor(code), MinifySyntax: true,
+		TsconfigRaw: `{"compilerOptions": {"experimentalDecorators": true}}`,
+	})
+	kept := l.summarizeText(source.Text{Code: string(result.Code)}, 0)
+	s.broken = len(result.Errors) > 0
+	s.takes = slices.DeleteFunc(s.takes, func(one take) bool { return one.isCall() && !kept.has(one) })
 	return s
 }
 
-func summaryOf(text source.Text, dialect js.Dialect, globalsOf func(*script.Code) []string) *summary {
+func (l *linker) summarizeText(text source.Text, dialect js.Dialect) *summary {
 	c, err := script.Borrow(text, dialect)
 	defer c.Release()
-	s := &summary{code: text.Code, broken: err != nil, selfContained: true}
-	if s.broken {
-		return s
+	if err != nil {
+		return &summary{code: text.Code, broken: true}
 	}
-	for _, st := range c.Statements(js.Range{To: len(c.List)}) {
-		s.readStatement(c, &st)
+	return l.summarizeCode(c)
+}
+
+func (l *linker) summarizeCode(c *script.Code) *summary {
+	s := &summary{code: c.Source, selfContained: true}
+	statements := c.Statements(js.Range{To: len(c.List)})
+	for i := range statements {
+		s.readStatement(c, &statements[i])
+	}
+	if c.IsTS {
+		s.dropTypes(c, statements)
 	}
 	s.readCalls(c.Tokens)
-	s.globals = globalsOf(c)
+	s.takes = append(s.takes, l.usedGlobals(c)...)
 	return s
 }
 
 func (s *summary) readStatement(c *script.Code, st *script.Statement) {
 	s.isModule = s.isModule || st.Export >= 0 || st.Kind == script.ImportStatement
+	s.hasCode = s.hasCode || st.Kind != script.ImportStatement
 	first := c.Text(st.From)
 	isHarmless := st.IsDefault || first == "console" || first == "module" || first == ";" || c.Type(st.From) == syntax.StringToken
 	if st.ExportsValue() && !st.IsDefault || st.Kind == script.OtherStatement && !isHarmless {
@@ -87,20 +115,51 @@ func (s *summary) readStatement(c *script.Code, st *script.Statement) {
 	} else if st.ExportsValue() {
 		c.DeclaredNames(st, func(name int) { s.exports = append(s.exports, c.Text(name)) })
 	}
-	one := statement{request: st.Module}
+	if st.TypeOnly {
+		return
+	}
+	isTypeList := c.IsTS && c.Text(st.From+1) == "{" // TypeScript drops import {} from "a"
+	if st.Module != "" && len(st.Specifiers) == 0 && !isTypeList {
+		s.takes = append(s.takes, take{request: st.Module})
+	}
 	for _, specifier := range st.Specifiers {
-		b := binding{specifier.Name, specifier.Alias}
+		one := take{request: st.Module, member: specifier.Name, value: specifier.Alias}
 		if st.Kind == script.ExportList {
 			s.exports = append(s.exports, specifier.Alias)
-			b.local = ""
+			one.value = ""
 		}
-		if !specifier.TypeOnly {
-			one.bindings = append(one.bindings, b)
+		if st.Module != "" && !specifier.TypeOnly {
+			s.takes = append(s.takes, one)
 		}
 	}
-	if st.Module != "" && !st.TypeOnly {
-		s.imports = append(s.imports, one)
+}
+
+// dropTypes drops the imported names that no expression uses, as esbuild does in TypeScript.
+// One that is only exported again may be a type or a value, so it counts as passed on.
+func (s *summary) dropTypes(c *script.Code, statements []script.Statement) {
+	if len(s.takes) == 0 {
+		return
 	}
+	isUsed, isExported := map[string]bool{}, map[string]bool{}
+	scopes := c.Scopes()
+	for _, st := range statements {
+		uses := isUsed
+		if st.Kind == script.ExportList {
+			uses = isExported
+		}
+		for _, use := range scopes.UsesIn(st.Range) {
+			uses[use.Name] = uses[use.Name] || use.Scope == scopes.Root
+		}
+	}
+	var kept []take
+	for _, one := range s.takes {
+		if one.value == "" || isUsed[one.value] {
+			kept = append(kept, one)
+		} else if isExported[one.value] {
+			kept = append(kept, take{request: one.request, member: one.member})
+		}
+	}
+	s.takes = kept
 }
 
 func (s *summary) readCalls(t *js.Tokens) {
@@ -111,7 +170,8 @@ func (s *summary) readCalls(t *js.Tokens) {
 		case t.Text(i+1) == "(":
 			request, isLiteral := t.StringValue(i + 2)
 			if closing := t.List[i+1].Match; isLiteral && closing <= i+4 && (closing == i+3 || t.Text(i+3) == ",") {
-				s.calls = append(s.calls, call{word, request, t.List[i].Start, t.List[closing].End})
+				call := t.Source[t.List[i].Start:t.List[closing].End]
+				s.takes = append(s.takes, take{request, word + "()", call, js.Range{From: i, To: closing + 1}})
 			}
 		case word == "import" && t.Text(i+2) == "meta" && t.Text(i+4) == "hot" && t.IsMember(i+2) && t.IsMember(i+4):
 			s.hotUses = append(s.hotUses, source.Edit{Start: t.List[i].Start, End: t.List[i+4].End})
@@ -137,52 +197,23 @@ func acceptedRequests(t *js.Tokens, i int) (requests []string) {
 	return requests
 }
 
-// dropUnused drops the imports that esbuild will: types, and calls in dead branches.
-// To register one would bring a module into the bundle that does not belong there.
-func (l *linker) dropUnused(s *summary, input extension.Script) {
-	code := l.withContext(input, s, nil).Code
-	result := api.Transform(code, api.TransformOptions{
-		Loader: loaderOf(input), Define: l.definitionsFor(code), MinifySyntax: len(s.calls) > 0,
-		TsconfigRaw: `{"compilerOptions": {"experimentalDecorators": true}}`,
-	})
-	kept := summaryOf(source.Text{Code: string(result.Code)}, 0, func(*script.Code) []string { return nil })
-	s.broken = kept.broken || len(result.Errors) > 0
-	s.calls = slices.DeleteFunc(s.calls, func(c call) bool {
-		return !slices.ContainsFunc(kept.calls, func(other call) bool { return other.function == c.function && other.request == c.request })
-	})
-	if input.Dialect&js.TS != 0 {
-		s.imports = kept.imports
-	}
-}
-
 // signature differs between scripts that import or export different things.
 func (s *summary) signature() string {
-	requests := make([]string, len(s.calls))
-	for i, c := range s.calls {
-		requests[i] = c.function + c.request
-	}
-	slices.Sort(requests)
-	return fmt.Sprint(s.otherImports(), slices.Compact(requests), s.globals, s.exports, s.broken)
-}
-
-// otherImports leaves out Vue and the runtime, all of whose exports a page has.
-func (s *summary) otherImports() []statement {
-	return slices.DeleteFunc(slices.Clone(s.imports), func(one statement) bool { return one.request == component.RuntimeImport || one.request == "vue" })
-}
-
-// effects lists the scripts that a module imports only to run them.
-func (s *summary) effects() (requests []string) {
-	for _, one := range s.imports {
-		if one.onlyRuns() {
-			requests = append(requests, one.request)
+	var statements, others []string
+	for _, one := range s.takes {
+		if one.at.Len() > 0 {
+			others = append(others, one.request+"#"+one.member)
+		} else if !one.isBuiltIn() {
+			statements = append(statements, one.request+"#"+one.member) // their order is that of the modules' effects
 		}
 	}
-	return requests
+	slices.Sort(others)
+	return fmt.Sprint(statements, slices.Compact(others), s.exports, s.broken)
 }
 
-// usedGlobals returns those of the injected names, such as "$" or "process.cwd", that a script
-// uses. A member of one that is defined is no such use.
-func (l *linker) usedGlobals(c *script.Code) (used []string) {
+// usedGlobals returns a script's uses of the injected names, such as "$" or "process.cwd".
+// A member of one that is defined is no such use.
+func (l *linker) usedGlobals(c *script.Code) (used []take) {
 	if !slices.ContainsFunc(l.injected, func(name string) bool { return mayUse(c.Source, name) }) {
 		return nil
 	}
@@ -190,9 +221,9 @@ func (l *linker) usedGlobals(c *script.Code) (used []string) {
 		name := use.Name
 		for at := use.Token; use.Scope == nil; at += 2 {
 			longer := name + c.Text(at+1) + c.Text(at+2)
-			_, isDefined := l.define[longer]
-			if slices.Contains(l.injected, name) && !isDefined && !slices.Contains(used, name) {
-				used = append(used, name)
+			if _, isDefined := l.define[longer]; slices.Contains(l.injected, name) && !isDefined {
+				used = append(used, take{member: name, value: name, at: js.Range{From: use.Token, To: at + 1}})
+				break
 			}
 			if c.Text(at+1) != "." {
 				break

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
-	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/dev/watch"
@@ -101,15 +100,11 @@ func (t *Tracker) previewSheets(inputs map[string]string) (Update, watch.Outcome
 			return Update{}, watch.NeedsBuild
 		}
 		css, ok := shown.bundleLike(input)
-		printed := api.Transform(css, api.TransformOptions{
-			Loader: api.LoaderCSS, Target: t.Options.Target, Engines: t.Options.Engines, Supported: t.Options.Supported,
-			Charset: api.CharsetUTF8, LegalComments: api.LegalCommentsNone,
-		})
-		if !ok || len(printed.Errors) > 0 {
+		if !ok {
 			return Update{}, watch.NeedsBuild
 		}
-		next[name] = &sheet{input: input, output: string(printed.Code), places: 1, scansOwnFile: shown.scansOwnFile}
-		update.Sheets = append(update.Sheets, SheetUpdate{marker(name), append([]string{}, style.Rules(next[name].output)...)})
+		next[name] = &sheet{input: input, output: css, places: 1, scansOwnFile: shown.scansOwnFile}
+		update.Sheets = append(update.Sheets, SheetUpdate{marker(name), style.Rules(css)})
 	}
 	maps.Copy(t.shown.sheets, next)
 	return update, watch.Shown

@@ -131,17 +131,20 @@ func newSnapshot(loads map[string]*load, components map[string]*extension.Compon
 type graph struct {
 	imports   map[string][]edge // by the importer's name
 	importers map[string][]edge // by the imported module's name
+
+	// These two also cover earlier builds, whose keys the pages may have.
+	names map[string]string   // the module that each key of the table stands for
+	keys  map[string][]string // the reverse
 }
 
 type edge struct {
 	from, to string
 	request  string
-	key      string // in the page's table
 	isLazy   bool
 }
 
-// graphOf returns a function that reads a metafile when it is first called. Most builds never need that.
-func (l *linker) graphOf(metafile string, modules map[string]*module) func() *graph {
+// graphOf returns a function that reads a metafile when it is first called.
+func (l *linker) graphOf(metafile string, modules map[string]*module, earlier func() *graph) func() *graph {
 	files := make(map[string]string, len(modules)) // the file that each module's requests start from
 	for name, m := range modules {
 		files[name] = m.path
@@ -159,16 +162,23 @@ func (l *linker) graphOf(metafile string, modules map[string]*module) func() *gr
 			}
 		}
 		_ = json.Unmarshal([]byte(metafile), &parsed) // with no graph, every update to a script reloads the page
-		g := &graph{imports: map[string][]edge{}, importers: map[string][]edge{}}
+		g := &graph{imports: map[string][]edge{}, importers: map[string][]edge{}, names: map[string]string{}, keys: map[string][]string{}}
+		maps.Copy(g.names, earlier().names)
 		for _, name := range slices.Sorted(maps.Keys(parsed.Inputs)) {
 			for _, one := range parsed.Inputs[name].Imports {
 				if one.External {
 					continue
 				}
-				e := edge{from: name, to: one.Path, request: one.Original, key: l.key(one.Original, files[name]), isLazy: one.Kind == "dynamic-import"}
+				e := edge{from: name, to: one.Path, request: one.Original, isLazy: one.Kind == "dynamic-import"}
 				g.imports[name] = append(g.imports[name], e)
 				g.importers[one.Path] = append(g.importers[one.Path], e)
+				if files[name] != "" {
+					g.names[l.key(one.Original, files[name])] = one.Path
+				}
 			}
+		}
+		for _, key := range slices.Sorted(maps.Keys(g.names)) {
+			g.keys[g.names[key]] = append(g.keys[g.names[key]], key)
 		}
 		return g
 	})

@@ -18,6 +18,7 @@ import (
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/extension"
+	"github.com/esvue/esvue/plugin/internal/memo"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
@@ -32,8 +33,10 @@ type Tracker struct {
 	compiler   extension.Compiler              // nil until a build has started
 	loads      map[string]*load                // of the build in progress, by the module's name
 	components map[string]*extension.Component // likewise, by path
+	lastGraph  func() *graph                   // of the last build that succeeded
 
-	shown *Snapshot // what the pages have; nil until a build has succeeded
+	tsconfigs memo.Map[string, string] // by path
+	shown     *Snapshot                // what the pages have; nil until a build has succeeded
 }
 
 // An Update is what pages must do. The zero value is nothing.
@@ -42,8 +45,6 @@ type Update struct {
 	Sheets     []SheetUpdate     `json:"sheets,omitempty"`
 	Modules    []ModuleUpdate    `json:"modules,omitempty"`
 	Components []ComponentUpdate `json:"components,omitempty"`
-	// Keys holds the keys of the page's table that stand for a module, by its name.
-	Keys map[string][]string `json:"keys,omitempty"`
 }
 
 // IsEmpty reports whether there is nothing to do.
@@ -53,7 +54,7 @@ func (u Update) IsEmpty() bool {
 
 // New returns a tracker whose modules register with the global object of that name.
 func New(root, global string) *Tracker {
-	return &Tracker{root: root, linker: linker{root: root, global: global}}
+	return &Tracker{root: root, linker: linker{root: root, global: global}, lastGraph: func() *graph { return &graph{} }}
 }
 
 // Global returns the name of the object through which modules reach the page's client.
@@ -160,19 +161,29 @@ func (t *Tracker) Finish(page, metafile string) *Snapshot {
 	t.mu.Unlock()
 	s := newSnapshot(loads, components)
 	s.page = xxhash.Sum64String(page)
-	s.graph = t.linker.graphOf(metafile, s.modules)
+	s.graph = t.linker.graphOf(metafile, s.modules, t.lastGraph)
+	t.lastGraph = s.graph
+	go s.graph() // so that neither the first page nor the first edit waits for it
 	return s
 }
 
 // Adopt makes a build the state of the pages, and returns what gets them there, apart from styles.
 func (t *Tracker) Adopt(next *Snapshot) Update {
-	update := Update{Reload: true}
-	if p := t.newPlan(next); t.shown != nil && t.shown.page == next.page && p.compareAll() {
-		update = p.update()
-	}
-	if update.IsEmpty() && !t.shown.hasNewEdges && len(next.modules) == len(t.shown.modules) {
-		next.graph = t.shown.graph // it may have been read already
-	}
+	update := t.compare(next)
 	t.shown = next
 	return update
+}
+
+func (t *Tracker) compare(next *Snapshot) (update Update) {
+	defer func() {
+		if recover() != nil {
+			update = Update{Reload: true} // a fault of ours must not end the host
+		}
+	}()
+	if p := t.newPlan(next); t.shown != nil && t.shown.page == next.page && p.compareAll() {
+		if update := p.update(); p.isComplete() {
+			return update
+		}
+	}
+	return Update{Reload: true}
 }

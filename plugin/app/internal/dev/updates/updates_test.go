@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/evanw/esbuild/pkg/api"
+
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/extension"
@@ -20,15 +22,15 @@ func read(code string, dialect js.Dialect) *summary {
 
 func TestImports(t *testing.T) {
 	for code, want := range map[string]string{
-		`import a, { b as c, default as d, "e f" as g } from 'x'; import * as h from "y"; import 'z'; [a, c, d, g, h].map(use)`: "[{x [{default a} {b c} {default d} {e f g}]} {y [{* h}]} {z []}] [] [] [] false",
-		`import type A from 'a'; import { type B, C, d } from 'b'; import E from 'e'; let f: A | B | C | E = d`:                 "[{b [{d d}]}] [] [] [] false",
-		`import type from 'a'; import from from 'b'; type(from)`:                                                                "[{a [{default type}]} {b [{default from}]}] [] [] [] false",
-		"f(require('a'), () => import(/* c */ `b`), o.require('c'), require(d))":                                                "[] [importb requirea] [] [] false",
-		`if (process.env.NODE_ENV === 'production') require('a')`:                                                               "[] [] [] [] false",
-		`f(this.$, $(a), process.env.OTHER)`:                                                                                    "[] [] [$ process.env] [] false",
-		`const $ = 1; f($, process => process.env.OTHER)`:                                                                       "[] [] [] [] false",
-		`import { a from 'b'`: "[] [] [] [] true",
-		`export { a as b } from 'a'; export async function c() {}`: "[{a [{a }]}] [] [] [b c] false",
+		`import a, { b as c, default as d, "e f" as g } from 'x'; import * as h from "y"; import 'z'; [a, c, d, g, h].map(use)`: "[x#default x#b x#default x#e f y#* z#] [] [] false",
+		`import type A from 'a'; import { type B, C, d } from 'b'; import E from 'e'; let f: A | B | C | E = d`:                 "[b#d] [] [] false",
+		`import type from 'a'; import from from 'b'; type(from)`:                                                                "[a#default b#default] [] [] false",
+		"f(require('a'), () => import(/* c */ `b`), o.require('c'), require(d))":                                                "[] [a#require() b#import()] [] false",
+		`if (process.env.NODE_ENV === 'production') require('a')`:                                                               "[] [] [] false",
+		`f(this.$, $(a), process.env.OTHER)`:                                                                                    "[] [#$ #process.env] [] false",
+		`const $ = 1; f($, process => process.env.OTHER)`:                                                                       "[] [] [] false",
+		`import { a from 'b'`: "[] [] [] true",
+		`export { a as b } from 'a'; export async function c() {}`: "[a#a] [] [b c] false",
 	} {
 		if got := read(code, js.TS).signature(); got != want {
 			t.Errorf("%s\n got %s\nwant %s", code, got, want)
@@ -78,6 +80,26 @@ func FuzzLink(f *testing.F) {
 		l := linker{root: "/", global: "hot", injected: []string{"process.env"}}
 		if linked := l.link(extension.Script{Path: "/A.vue", Code: source.Text{Code: code}}, nil); !strings.Contains(code, "hot") && !strings.Contains(linked.Code, code) {
 			t.Errorf("the code has changed: %s", linked.Code)
+		}
+	})
+}
+
+func FuzzToFunction(f *testing.F) {
+	for _, code := range []string{
+		"import a, * as b from 'c'; export default new a({ b }, require('d'))", "export * from 'a'; export * as b from 'c'; export { d as 'e f' } from 'g'",
+		"import { a } from 'b'\nexport default function () {}\n(a)`x`\nexport { a }", "export let [a, { b }] = process.env; export default class C {}",
+	} {
+		f.Add(code)
+	}
+	f.Fuzz(func(t *testing.T, code string) {
+		l := linker{root: "/", injected: []string{"process.env"}}
+		text := source.Text{Code: code}
+		function, _, err := l.toFunction(text, l.summarizeText(text, 0), true)
+		isValid := func(code string) bool {
+			return len(api.Transform(code, api.TransformOptions{Format: api.FormatCommonJS}).Errors) == 0
+		}
+		if err == nil && !strings.Contains(code, "#!") && isValid(code+"\nexport {}") && parses(code) && !isValid(function.Code) {
+			t.Errorf("%q became %q", code, function.Code)
 		}
 	})
 }

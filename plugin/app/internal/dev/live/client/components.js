@@ -53,13 +53,14 @@ function track(id, built) {
 }
 
 /**
- * Runs a component that the page's build lacks, and returns its module's exports.
+ * Runs a component that the page's build lacks.
  * @param {ComponentUpdate} component
+ * @param {{ exports: Exports }} module
  */
-export function add(component) {
+export function add(component, module) {
   vue.forget(component.id)
   pending.delete(component.id)
-  return run(component)
+  run(component, module)
 }
 
 /**
@@ -87,12 +88,13 @@ export function update(next) {
 /**
  * Runs a component's modules. Without a new script, the main module builds on an empty component.
  * @param {ComponentUpdate} update
+ * @param {{ exports: Exports }} [module]
  */
-function run({ main, script, template, parts, classes }) {
+function run({ main, script, template, parts, classes }, module) {
   const given = { ...runtime }
   for (const [request, kind] of Object.entries(parts)) {
-    const module = { script, template, style: undefined }[kind]
-    given[request] = module ? evaluate(module, runtime) : { __esModule: true, default: classes[request] ?? {} }
+    const part = { script, template, style: undefined }[kind]
+    given[request] = part ? evaluate(part, runtime) : { default: classes[request] ?? {} }
   }
-  return evaluate(main, given)
+  evaluate(main, given, module)
 }

@@ -49,7 +49,7 @@ export function start(boot, vue) {
     message.sheets?.forEach(styles.replace)
     const modules = message.modules ?? []
     await Promise.all(modules.map(dispose))
-    replace(message.keys ?? {}, modules, components.add)
+    replace(modules, components.add)
     modules.forEach(accept)
     message.components?.forEach(components.update)
   }

@@ -5,10 +5,6 @@ import { reload } from './reload.js'
 
 /** @type {Record<string, () => any>} what the project's modules have imported, under the keys that the server gives */
 const table = Object.create(null)
-/** @type {Map<string, string>} the module that a key stands for, where the server has said */
-const names = new Map()
-/** @type {Map<string, Set<string>>} the keys that stand for each of those modules */
-const keysByName = new Map()
 /** @type {Map<string, () => Exports>} the modules whose code has come in an update. Each runs on its first use. */
 const replaced = new Map()
 
@@ -24,21 +20,16 @@ export function isLinked(key) {
 
 /**
  * Has later code get new versions of modules.
- * @param {Record<string, string[]>} keys by the module's name
  * @param {ModuleUpdate[]} modules
- * @param {(component: ComponentUpdate) => Exports} runComponent
+ * @param {(component: ComponentUpdate, module: { exports: Exports }) => void} runComponent
  */
-export function replace(keys, modules, runComponent) {
-  for (const [name, list] of Object.entries(keys)) {
-    keysByName.set(name, new Set([...keysByName.get(name) ?? [], ...list]))
-    for (const key of list) names.set(key, name)
-  }
+export function replace(modules, runComponent) {
   for (const { name, code, component } of modules) {
     replaced.set(name, () => {
       const module = { exports: {} }
       replaced.set(name, () => module.exports) // from now on, for a cycle
       if (code) evaluate(code, {}, module)
-      if (component) Object.defineProperties(module.exports, Object.getOwnPropertyDescriptors(runComponent(component)))
+      if (component) runComponent(component, module)
       return module.exports
     })
   }
@@ -58,11 +49,27 @@ export function exportsOf(name) {
  * @param {Exports} given the exports for some requests
  * @param {{ exports: Exports }} module
  */
-export function evaluate({ code, imports, needs }, given, module = { exports: {} }) {
-  for (const need of needs ?? []) findCall(need)
-  /** @param {string} request */
-  const require = request => given[request] ?? importAll(request, (imports ?? []).filter(one => one.request === request))
-  valueOf(code).call(module.exports, require, module, module.exports, (/** @type {string} */ need) => findCall(need)())
+export function evaluate({ code, imports }, given, module = { exports: {} }) {
+  const { exports } = module
+  const parameters = imports.map(one => getterFor(one, given[one.request]))
+
+  /**
+   * An ES module first declares its exports, and then has the modules that it imports run.
+   * @param {Record<string, () => unknown>} getters
+   * @param {(() => Exports)[]} stars
+   */
+  function start(getters, stars) {
+    const define = (/** @type {string} */ name, /** @type {() => unknown} */ get) => Reflect.defineProperty(exports, name, { get, enumerable: true })
+    for (const [name, get] of Object.entries(getters)) define(name, get)
+    Reflect.defineProperty(exports, '__esModule', { value: true })
+    for (const { request, member, module: name } of imports) {
+      if (!given[request] && !member.endsWith('()')) exportsOf(name)
+    }
+    for (const namespace of stars.map(star => star())) {
+      for (const name in namespace) if (name !== 'default') define(name, () => namespace[name]) // the module's own stay
+    }
+  }
+  valueOf(code)(fail, module, exports).call(exports, start, ...parameters)
   return module.exports
 }
 
@@ -82,52 +89,37 @@ function valueOf(code) {
 }
 
 /**
- * Returns the exports that some import statements take from one request.
- * @param {string} request
- * @param {Import[]} statements
- */
-function importAll(request, statements) {
-  if (!statements.length) throw new Error(`the page has not imported ${request}`)
-  const { key } = statements[0]
-  const newer = replaced.get(names.get(key) ?? '')
-  if (newer) return newer()
-  const exports = Object.defineProperty({}, '__esModule', { value: true, configurable: true })
-  for (const name of statements.flatMap(statement => statement.names ?? [])) {
-    const own = name === '*' ? undefined : find('', key, `#${name}`)
-    const namespace = own ? undefined : (find('', key, '#*') ?? fail(`${name} from ${request}`))()
-    for (const member of name === '*' ? Object.keys(namespace) : [name]) {
-      Object.defineProperty(exports, member, { get: own ?? (() => namespace[member]), enumerable: true, configurable: true })
-    }
-  }
-  return exports
-}
-
-/**
- * Returns what stands in for a require(), an import() or an injected global.
- * @param {string} need the kind, a colon and the key
+ * Returns the function that gives the current value of an import.
+ * @param {Import} one
+ * @param {Exports | undefined} given
  * @returns {() => unknown}
  */
-function findCall(need) {
-  const kind = need.slice(0, need.indexOf(':') + 1)
-  const key = need.slice(kind.length)
-  const name = names.get(key) ?? ''
-  if (!replaced.has(name)) return find(kind, key, '') ?? fail(key)
-  if (kind === 'require:') return () => exportsOf(name)
-  // The old chunk still brings the styles, and the modules that the new code imports.
-  return () => Promise.resolve(find(kind, key, '')?.()).then(() => exportsOf(name)).catch(error => {
-    reload(error)
-    throw error
-  })
+function getterFor({ request, member, module: name, keys }, given) {
+  if (given) return () => (member === '*' ? given : given[member])
+  const find = (/** @type {string} */ wanted) => keys?.map(key => table[`${key}#${wanted}`]).find(Boolean)
+  const own = find(member)
+  if (replaced.has(name) && member === 'import()') {
+    // The old chunk still brings the styles, and the modules that the new code imports.
+    return () => Promise.resolve(own?.()).then(() => exportsOf(name)).catch(error => {
+      reload(error)
+      throw error
+    })
+  }
+  if (replaced.has(name) || !keys) return () => memberOf(exportsOf(name) ?? {}, member)
+  if (own) return own
+  const namespace = member.endsWith('()') ? undefined : find('*')
+  return namespace ? () => namespace()[member] : fail(`${member} from ${request}`)
 }
 
 /**
- * Looks in the table under a key, and under the others for the same module.
- * @param {string} prefix
- * @param {string} key
- * @param {string} suffix
+ * The default export of CommonJS is the whole.
+ * @param {Exports} exports
+ * @param {string} member
  */
-function find(prefix, key, suffix) {
-  return [key, ...keysByName.get(names.get(key) ?? '') ?? []].map(one => table[prefix + one + suffix]).find(Boolean)
+function memberOf(exports, member) {
+  const isWhole = member === 'require()' || member === (exports?.__esModule ? '*' : 'default')
+  if (isWhole) return exports
+  return member === '*' ? { ...exports, default: exports } : exports[member]
 }
 
 /**

@@ -20,7 +20,6 @@ export interface Message {
   styles?: Styles
   reload?: boolean
   sheets?: SheetUpdate[]
-  keys?: Record<string, string[]>
   modules?: ModuleUpdate[]
   components?: ComponentUpdate[]
 }
@@ -52,14 +51,14 @@ export interface ComponentUpdate {
 
 export interface Module {
   code: string
-  imports: Import[] | null
-  needs: string[] | null
+  imports: Import[]
 }
 
 export interface Import {
   request: string
-  key: string
-  names: string[] | null
+  member: string
+  module: string
+  keys: string[] | null
 }
 
 /** The part of the client that knows one major version of Vue. */
