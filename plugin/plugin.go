@@ -84,7 +84,7 @@ func newSession(build api.PluginBuild, options Options, hooks extension.Hooks) *
 		Target: target, AssetURLs: options.TransformAssetURLs, Seed: s.project.name,
 		Production: mode == "production", ExposeFilename: options.ExposeFilename,
 		Server: server, ShadowMode: options.ShadowMode,
-		MarkAsModule: !initial.Splitting, KeepLines: initial.LogLevel != api.LogLevelSilent, AutoImport: s.hooks.AutoImport,
+		MarkAsModule: !initial.Splitting, KeepLines: initial.LogLevel != api.LogLevelSilent, AutoImport: s.hooks.AutoImport, SetAside: s.hooks.SetAside,
 		ImportsRootURL: s.hooks.ImportsRootURL, ReachesScript: s.reachesScript, HandlesBlock: func(tag string) bool { return s.blockHandler(tag) != nil },
 	}
 	s.runner = preprocess.New(preprocess.Config{

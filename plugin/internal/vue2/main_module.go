@@ -12,7 +12,7 @@ import (
 // mainModule writes the imports, in vue-loader's order, and then the component passed through its steps.
 func (b *builder) mainModule() source.Text {
 	var out source.Buffer
-	if b.template != nil {
+	if b.template != nil && b.Config.SetAside == nil {
 		out.Grow(len(b.Script.Code.Code) + len(b.template.Render) + len(b.template.html.Code)/16 + 512)
 		out.GrowSpans(len(b.template.Mappings[0]) * 7 / 4)
 	}

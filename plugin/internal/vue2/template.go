@@ -86,14 +86,18 @@ func (b *builder) writeRenderFunctions(out *source.Buffer) {
 		head = "function(_c,_vm){"
 	}
 	for i, body := range append([]string{t.Render}, t.StaticRenderFns...) {
-		switch i {
-		case 0:
-			out.Write(head)
-		case 1:
-			out.Write(",[\n", head)
-		default:
-			out.Write(",\n", head)
+		if i == 1 {
+			out.Write(",[\n")
+		} else if i > 1 {
+			out.Write(",\n")
 		}
+		if setAside := b.Config.SetAside; setAside != nil && len(b.shadowedAssets) == 0 {
+			if standIn, ok := setAside(head + body + "}"); ok {
+				out.WriteFor(t.html, 0, standIn)
+				continue
+			}
+		}
+		out.Write(head)
 		component.WriteMapped(out, b.freeShadowedAssets(body), t.Mappings[i], t.html)
 		out.Write("}")
 	}
