@@ -164,7 +164,8 @@ func (p *project) runConfigToKeep(now time.Time) (*configs.Result, error) {
 	if err := p.readEnv(); err != nil {
 		return nil, err
 	}
-	request := p.configRequest(now)
+	request := p.configRequest()
+	request.Time = now.UnixMilli()
 	request.Keeping = true
 	return configs.Read(request)
 }

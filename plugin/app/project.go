@@ -27,7 +27,8 @@ type project struct {
 	options Options
 	// given holds what Options.Esbuild sets when it is handed no defaults.
 	given api.BuildOptions
-	root  string // absolute, with links resolved as esbuild resolves them
+	dir   string // the project's folder: absolute, with links resolved as esbuild resolves them
+	root  string // the same, unless the settings name another
 	mode  string
 
 	pkg       toolchain.Manifest
@@ -71,6 +72,7 @@ func (p *project) readPackage() error {
 	if err != nil {
 		return err
 	}
+	p.dir = p.root
 	p.given = api.BuildOptions{AbsWorkingDir: p.root, Bundle: true, Alias: map[string]string{}, Define: map[string]string{}}
 	if p.options.Esbuild != nil {
 		p.options.Esbuild(&p.given)

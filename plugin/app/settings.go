@@ -3,6 +3,8 @@ package app
 import (
 	"github.com/esvue/esvue/plugin"
 	"github.com/esvue/esvue/plugin/app/internal/imports"
+	"github.com/esvue/esvue/plugin/internal/preprocess"
+	"github.com/esvue/esvue/plugin/internal/preprocess/cache"
 )
 
 // Settings are the content of esvue.json, which docs/command.md describes.
@@ -141,6 +143,11 @@ type Plugins struct {
 	Config string `json:"config"`
 	// Drop names plugins to leave out. A name "x" also covers those that start with "x:".
 	Drop []string `json:"drop"`
+}
+
+// store returns the part of the disk cache that has a name, or nil if there is no disk cache.
+func (s Settings) store(root, name string) *cache.Store {
+	return preprocess.Options{CacheDir: s.Preprocess.CacheDir, NoCache: s.Preprocess.NoCache}.Store(root, name)
 }
 
 // onDemand returns ImportOnDemand in the form that package imports takes.

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/configs"
 	"github.com/esvue/esvue/plugin/internal/jsonfile"
+	"github.com/esvue/esvue/plugin/internal/preprocess/cache"
 )
 
 // toolConfig returns the name of the config of the project's tool, or "".
@@ -31,9 +31,9 @@ func (p *project) canRunConfig() bool {
 }
 
 // configRequest describes a run of the tool's config in the project's mode. The variables must have been read.
-func (p *project) configRequest(now time.Time) configs.Request {
+func (p *project) configRequest() configs.Request {
 	request := configs.Request{
-		Dir: p.root, Tool: p.toolchain.Tool, File: p.path(p.toolConfig()), Mode: p.mode, Serving: p.options.serving, Time: now.UnixMilli(),
+		Dir: p.root, Tool: p.toolchain.Tool, File: p.path(p.toolConfig()), Mode: p.mode, Serving: p.options.serving,
 		Env:       slices.Concat(p.scriptEnv(), []string{"NODE_ENV=" + p.env["NODE_ENV"]}),
 		Variables: map[string]string{},
 		Flags:     map[string]string{"major": strconv.Itoa(p.toolchain.Major)},
@@ -49,6 +49,15 @@ func (p *project) configRequest(now time.Time) configs.Request {
 	return request
 }
 
+// configCache returns where to keep what the config gives. There are no settings yet, but for those of the command line.
+func (p *project) configCache() *cache.Store {
+	settings := p.defaultSettings()
+	if p.options.Configure != nil {
+		p.options.Configure(&settings)
+	}
+	return settings.store(p.root, "configs")
+}
+
 // settingsFromConfig runs the tool's config for a project that has no esvue.json, and returns what that file would hold.
 // It returns nil if there is nothing to run, or nothing to run it with.
 func (p *project) settingsFromConfig() (*source.File, error) {
@@ -58,14 +67,15 @@ func (p *project) settingsFromConfig() (*source.File, error) {
 	if err := p.readEnv(); err != nil {
 		return nil, err
 	}
-	request := p.configRequest(time.Now())
+	request := p.configRequest()
+	request.Cache = p.configCache()
 	p.configFiles = append(p.configFiles, request.File)
 	result, err := configs.Read(request)
 	if err != nil {
 		return nil, err
 	}
 	p.configFiles = append(p.configFiles, result.Files...)
-	const hint = `"bundle init" writes the settings to esvue.json, where you can complete them. That also spares each build the start of Node.`
+	const hint = `"bundle init" writes the settings to esvue.json, where you can complete them.`
 	if len(result.Breaking) > 0 {
 		return nil, source.Diagnostic{Message: "the config cannot be carried over. " + strings.Join(result.Breaking, " "), Hint: hint}
 	}

@@ -3,15 +3,12 @@ package app
 import (
 	"cmp"
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/plugin/app/internal/output"
 	"github.com/esvue/esvue/plugin/app/internal/vitehost"
-	"github.com/esvue/esvue/plugin/internal/preprocess/cache"
 )
 
 // newHost returns the host for the project's Vite plugins, or nil if none has to run.
@@ -20,38 +17,17 @@ func (f *importForms) newHost() *vitehost.Host {
 	if plugins.Config == "" {
 		return nil
 	}
-	return vitehost.New(vitehost.Config{
-		Root: f.root, ConfigFile: f.path(plugins.Config), Mode: f.mode, Serving: f.options.serving,
+	config := vitehost.Config{
+		Root: f.root, Project: f.dir, ConfigFile: f.path(plugins.Config), Mode: f.mode, Serving: f.options.serving,
 		Base: f.env["BASE_URL"], OutDir: cmp.Or(f.esbuild.Outdir, f.root), Drop: plugins.Drop, Env: f.addedEnv(),
 		Aliases: f.rewriter.Aliases, TSConfig: f.compilerOptions(), SourceMaps: f.esbuild.Sourcemap != api.SourceMapNone,
-		Rewrite: f.rewriter.Rewrite, Cache: f.pluginCache(),
-	})
-}
-
-// pluginCache returns where to keep what the plugins answer, or nil. The development server needs Node for its first edit in any case.
-func (f *importForms) pluginCache() *cache.Store {
-	const limit = 128 << 20
-	options := f.settings.Preprocess
-	dir, err := os.UserCacheDir()
-	switch {
-	case options.NoCache || f.options.serving:
-		return nil
-	case options.CacheDir != "":
-		return &cache.Store{Dir: filepath.Join(f.path(options.CacheDir), "plugins"), Limit: limit}
-	case err != nil:
-		return nil
+		Rewrite: f.rewriter.Rewrite,
 	}
-	return &cache.Store{Dir: filepath.Join(dir, "esvue", "plugins"), Limit: limit}
-}
-
-// rehearse scans the project while Node starts, before the first build.
-func (b *builder) rehearse() {
-	if b.forms.host == nil {
-		return
+	// The development server needs Node for its first edit in any case.
+	if !f.options.serving {
+		config.Cache = f.settings.store(f.root, "plugins")
 	}
-	warnings := b.warnings // which a build says only once
-	b.forms.host.Rehearse(func() { _, _ = b.build() })
-	b.warnings = warnings
+	return vitehost.New(config)
 }
 
 // transformPage lets the plugins edit a page: as it was written, or once it has the built files.
@@ -76,18 +52,10 @@ func (f *importForms) finish(result *Result) error {
 	return err
 }
 
-// written runs the hooks that expect the output folder to hold the build.
-func (f *importForms) written(result *Result) error {
-	if f.host == nil {
-		return nil
-	}
-	return f.host.Written(hostedBuild(result))
-}
-
 func hostedBuild(result *Result) vitehost.Build {
-	build := vitehost.Build{Files: []vitehost.File{}, Entries: append([]string{}, result.Entry.Scripts...)}
+	build := vitehost.Build{Files: []output.File{}, Entries: append([]string{}, result.Entry.Scripts...)}
 	for _, file := range result.Files {
-		build.Files = append(build.Files, vitehost.File{Path: file.Path, Contents: file.Contents})
+		build.Files = append(build.Files, output.File{Path: file.Path, Contents: file.Contents})
 	}
 	return build
 }
@@ -103,19 +71,28 @@ func (f *importForms) close() {
 	}
 }
 
-// withPlugins runs one build and the writing of its output.
+// withPlugins runs one build and the writing of its output. If a recording of the plugins falls short, it starts over with Node.
 func (b *builder) withPlugins(build func() (*Result, error)) (*Result, error) {
-	b.rehearse()
-	return build()
+	warnings := b.warnings // which a build says only once
+	result, err := build()
+	if b.forms.host != nil && b.forms.host.Settle(err == nil) {
+		b.warnings = warnings
+		return b.withPlugins(build)
+	}
+	return result, err
 }
 
 // write writes the output folder, and runs the hooks that expect it to hold the build.
 func (f *importForms) write(ctx context.Context, folder output.Folder, result *Result) error {
-	if err := folder.Write(ctx); err != nil {
-		return err
+	if f.host == nil {
+		return folder.Write(ctx)
 	}
-	return f.written(result)
+	err := f.host.Write(ctx, folder, hostedBuild(result))
+	result.Warnings = append(result.Warnings, f.host.TakeWarnings()...)
+	return err
 }
 
 // sheetWaits reports whether the stylesheet at a path is best made once all other modules have been loaded.
-func (f *importForms) sheetWaits(string) bool { return false }
+func (f *importForms) sheetWaits(path string) bool {
+	return f.host != nil && !f.options.serving && f.host.Waits(path)
+}

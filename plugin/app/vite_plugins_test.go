@@ -6,9 +6,6 @@ import (
 	"context"
 	"maps"
 	"os"
-	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -231,37 +228,6 @@ p { color: bad }
 	if _, err := app.Build(app.Options{Dir: p.Dir, Configure: func(s *app.Settings) { s.Plugins.Drop = []string{"mangler"} }}); err != nil {
 		t.Errorf("with the plugin dropped: %v", err)
 	}
-}
-
-func TestASecondBuildNeedsNoNodeAndIsNeverStale(t *testing.T) {
-	t.Parallel()
-	runs, cacheDir := filepath.Join(t.TempDir(), "runs"), t.TempDir()
-	imports := commonImports + "\nimport fs from 'node:fs'\nfs.appendFileSync(" + strconv.Quote(runs) + ", '.')"
-	p := hostedProject(t, imports, commonPlugins, commonFiles)
-	build := func(wantRuns string, texts ...string) {
-		t.Helper()
-		result, err := app.Build(app.Options{Dir: p.Dir, Configure: func(s *app.Settings) { s.Preprocess.CacheDir = cacheDir }})
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, text := range texts {
-			if !slices.ContainsFunc(result.Files, func(f app.File) bool { return strings.Contains(string(f.Contents), text) }) {
-				t.Errorf("no file holds %q", text)
-			}
-		}
-		if got, _ := os.ReadFile(runs); string(got) != wantRuns {
-			t.Errorf("the config has run %d times, want %d", len(got), len(wantRuns))
-		}
-	}
-	build(".", ".pl-4")
-	build(".", ".pl-4", "toUpperCase")
-	p.Write("notes.html", `<p class="pl-12">`) // nothing imports it, but Tailwind reads it
-	build("..", ".pl-12")
-
-	// What a project's own plugin does is not known, so it always runs.
-	p.Write("vite.config.js", strings.Replace(p.Read("vite.config.js"), "plugins: [", "plugins: [{ name: 'own', buildStart() {} }, ", 1))
-	build("...")
-	build("....")
 }
 
 func TestServiceWorkerOfThePWAPlugin(t *testing.T) {

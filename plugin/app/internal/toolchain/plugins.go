@@ -19,7 +19,7 @@ const (
 var pluginFates = map[Fate][]string{
 	Known: {"vite:vue", "vite:vue2", "vite-plugin-vue2", "vite:vue-jsx", "vite:vue2-jsx", "vite:compression", "vite-plugin-compression"},
 	Dropped: {
-		"vite:legacy*", "visualizer", "vite-bundle-*", "bundle-stats", "vite-plugin-progress", "vite-plugin-vue-devtools*", "vite:devtools", "vue-macros-devtools",
+		"vite:legacy*", "visualizer", "rollup-plugin-analyzer", "vite-bundle-*", "bundle-stats", "vite-plugin-progress", "vite-plugin-vue-devtools*", "vite:devtools", "vue-macros-devtools",
 		"vite-plugin-inspect*", "vite-plugin-vue-inspector*", "vite-plugin-vue-tracer", "vite-plugin-checker", "vite-plugin-eslint*", "vite:eslint*",
 		"eslint", "vite:stylelint", "vite-plugin-stylelint", "vite-plugin-oxlint", "vite:basic-ssl", "vite:plugin:mkcert", "vite-plugin-restart",
 		"vite-plugin-full-reload", "vite-plugin-qrcode", "vite:vendor-chunk", "vite:split-vendor-chunk", "@codecov/*",

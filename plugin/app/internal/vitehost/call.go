@@ -90,76 +90,42 @@ func withoutColours(text string) string {
 }
 
 // call calls a function of js/host.js, and returns the paths that plugins asked to have watched, even if one failed.
-// The code is what the request's Serve gives.
-func (h *Host) call(p *plugins, request node.Request, code string, value any) (watched []string, err error) {
+// The input is what the answer depends on besides the request's Params.
+func (h *Host) call(p *plugins, request node.Request, input string, value any) (watched watchList, err error) {
 	answer := struct {
 		notes
 		Value any
 	}{Value: value}
-	encoded, err := h.exchange(p, request, code)
-	if err == nil {
-		err = json.Unmarshal(encoded, &answer)
-	}
+	request.Script = script()
+	request.About = "a Vite plugin"
+	err = p.process.CallWith(input, request, &answer)
+	return h.heed(p, answer.notes, err)
+}
+
+// heed takes in the notes and the error of a call.
+func (h *Host) heed(p *plugins, n notes, err error) (watchList, error) {
 	if thrown, ok := errors.AsType[*node.Error](err); ok {
 		f := &fault{message: withoutColours(thrown.Message)}
 		_ = json.Unmarshal(thrown.Fields, f) // a field of another type says nothing, and the rest are still read
-		answer.notes = f.notes
+		n = f.notes
 		if f.Unsupported {
 			err = h.unsupported(f.HostedPlugin, f.message)
 		} else if f.HostedPlugin != "" {
 			err = f
 		}
 	}
-	for _, path := range answer.Watched {
-		h.watched.Store(path, true)
-	}
+	list := newWatchList(n.Watched)
+	p.process.DependsOn(slices.Concat(list.files, list.dirs)...)
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.warnings = append(h.warnings, answer.Warnings...)
-	return answer.Watched, err
-}
-
-var errNotRecorded = errors.New("the recording of the Vite plugins lacks an answer")
-
-// exchange gets an answer from Node or from the recording.
-func (h *Host) exchange(p *plugins, request node.Request, code string) (answer json.RawMessage, err error) {
-	var key string
-	if p.recording != nil {
-		key = callKey(request.Function, request.Params, code)
-	}
-	if p.process == nil {
-		if answer := p.recording.get(key); answer != nil {
-			return answer, nil
-		}
-		h.missed.Store(true)
-		return nil, errNotRecorded
-	}
-	request.Script, request.About = script(), "a Vite plugin"
-	err = p.process.Call(request, &answer)
-	if err == nil && p.recording != nil {
-		p.recording.add(key, answer)
-	}
-	return answer, err
-}
-
-// callOutsideRun is call for what is asked before or after Run. If the recording lacks the answer, Node is started.
-func (h *Host) callOutsideRun(p *plugins, request node.Request, value any) error {
-	_, err := h.call(p, request, "", value)
-	if !errors.Is(err, errNotRecorded) {
-		return err
-	}
-	h.undo(configEffect, nil)
-	p, err = h.ready()
-	if err == nil {
-		_, err = h.call(p, request, "", value)
-	}
-	return err
+	h.warnings = append(h.warnings, n.Warnings...)
+	return list, err
 }
 
 // notify calls each hook of a name.
-func (h *Host) notify(p *plugins, hook string, parameters ...any) (watched []string, err error) {
+func (h *Host) notify(p *plugins, hook string, parameters ...any) (watched watchList, err error) {
 	if len(p.Hooks[hook]) == 0 {
-		return nil, nil
+		return watched, nil
 	}
 	watched, err = h.call(p, node.Request{Function: "notify", Params: map[string]any{"name": hook, "parameters": parameters}}, "", nil)
 	return watched, h.inConfig(err)

@@ -10,9 +10,10 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/esvue/esvue/internal/source"
@@ -23,11 +24,14 @@ import (
 	"github.com/esvue/esvue/plugin/internal/node"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess/cache"
+	"github.com/esvue/esvue/plugin/internal/replay"
 )
 
 // Config describes a project. Its paths are absolute.
 type Config struct {
-	Root       string `json:"root"`
+	Root string `json:"root"`
+	// Project is the folder of package.json, which need not be Root.
+	Project    string `json:"-"`
 	ConfigFile string `json:"configFile"`
 	Mode       string `json:"mode"`
 	Base       string `json:"base"`
@@ -49,17 +53,12 @@ type Config struct {
 	Rewrite func(extension.Script) (extension.Rewritten, error) `json:"-"`
 }
 
-// A Host serves one project, for any number of builds. It starts Node on first use, and is safe for concurrent use.
+// A Host serves one project, for any number of builds. It is safe for concurrent use.
 type Host struct {
 	config Config
 
-	firstRecording func() (*recording, bool)
-	missed         atomic.Bool // the recording lacked an answer
-	rehearsal      sync.Once
-	rehearsing     atomic.Pointer[chan struct{}] // closed when the plugins are ready
-
 	mu       sync.Mutex
-	process  *node.Process
+	process  *replay.Process
 	closed   bool
 	loaded   func() (*plugins, error) // runs the config, once
 	begun    func() error             // runs buildStart, once
@@ -68,26 +67,24 @@ type Host struct {
 	resolved sync.Map // a question to resolveId → *resolution
 	results  sync.Map // job → *result
 	posing   sync.Map // the path that a module poses as → its id
-	layered  sync.Map // the id of one of UnoCSS's stylesheets → layeredSheet
+	layered  sync.Map // the placeholder of one of UnoCSS's stylesheets → the CSS that the build was given for it
 	known    sync.Map // the paths of the files that plugins have been shown → true
 	noticed  sync.Map // the paths of other files that have changed → true
 
-	watched        sync.Map // the paths that any hook watches → true
 	watchedAtStart sync.Map // the paths that buildStart watches → true
 }
 
-// New returns a host that has not started yet.
+// New returns a host that is starting, which takes a while if it needs Node.
 func New(config Config) *Host {
 	h := &Host{config: config}
-	h.firstRecording = sync.OnceValues(h.openRecording)
-	h.loaded = sync.OnceValues(h.loadFirst)
-	h.beginAgain()
+	h.restart()
+	go h.begun() //nolint:errcheck // the build asks again
 	return h
 }
 
 // restart makes the next use run the config again. The caller holds the lock.
 func (h *Host) restart() {
-	h.loaded = sync.OnceValues(func() (*plugins, error) { return h.load(nil) })
+	h.loaded = sync.OnceValues(h.load)
 	h.beginAgain()
 }
 
@@ -101,7 +98,7 @@ func (h *Host) beginAgain() {
 			return err
 		}
 		watched, err := h.notify(p, "buildStart")
-		for _, file := range watched {
+		for _, file := range slices.Concat(watched.files, watched.dirs) {
 			h.watchedAtStart.Store(file, true)
 		}
 		return err
@@ -118,8 +115,8 @@ func (h *Host) Close() {
 	}
 }
 
-// await returns the plugins once they have started.
-func (h *Host) await() (*plugins, error) {
+// ready returns the plugins once they have started.
+func (h *Host) ready() (*plugins, error) {
 	h.mu.Lock()
 	loaded, begun := h.loaded, h.begun
 	h.mu.Unlock()
@@ -131,50 +128,31 @@ func (h *Host) await() (*plugins, error) {
 
 // plugins is what js/host.js tells of a config's plugins.
 type plugins struct {
-	Names       []string // of those with hooks
 	Files       []string // that the config is made of
 	HasPostCSS  bool
 	Hooks       map[string][]filter
 	Unsupported []struct{ Plugin, Hook string }
 
-	process   *node.Process // nil if all answers come from the recording
-	recording *recording
+	process *replay.Process
 }
 
-// load runs the config. It adds what Node answers from then on to a recording, if it is given one.
-func (h *Host) load(r *recording) (*plugins, error) {
+// load runs the config.
+func (h *Host) load() (*plugins, error) {
 	process, err := h.startNode()
 	if err != nil {
 		return nil, err
 	}
-	var described json.RawMessage
-	err = process.Call(node.Request{Script: configs.Vite, Function: "share"}, new(any))
-	if err == nil {
-		err = process.Call(node.Request{Script: script(), Function: "start", Params: h.config, About: filepath.Base(h.config.ConfigFile), Serve: h.answerFate}, &described)
-	}
+	p := &plugins{process: process}
+	err = process.Call(node.Request{Script: script(), Function: "start", Params: h.config, About: filepath.Base(h.config.ConfigFile), Serve: h.answerFate}, p)
 	if err != nil {
 		return nil, h.configError("the config cannot be run: " + withoutColours(err.Error()))
 	}
-	if r != nil {
-		r.Plugins = described
-	}
-	p := &plugins{process: process, recording: r}
+	process.DependsOn(p.Files...)
 	var problems source.Diagnostics
-	problems.Add(json.Unmarshal(described, p))
 	for _, u := range p.Unsupported {
 		problems.Add(h.unsupported(u.Plugin, "edits Rollup's chunks in its "+u.Hook+" hook"))
 	}
 	return p, problems.Err()
-}
-
-// loadFirst is load for the host's first build, which a recording may spare Node.
-func (h *Host) loadFirst() (*plugins, error) {
-	r, holds := h.firstRecording()
-	if !holds {
-		return h.load(r)
-	}
-	p := &plugins{recording: r}
-	return p, json.Unmarshal(r.Plugins, p)
 }
 
 func (h *Host) unsupported(plugin, what string) error {
@@ -194,16 +172,22 @@ func (h *Host) configError(message string) source.Diagnostic {
 // patience is how long one hook may take. Those that work on the whole output, such as Workbox, can need minutes.
 const patience = 5 * time.Minute
 
-func (h *Host) startNode() (*node.Process, error) {
+// startNode returns the Node that is running, or a new one. Only the first may be a recording.
+func (h *Host) startNode() (*replay.Process, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.closed {
 		return nil, fs.ErrClosed
 	}
-	if h.process != nil && h.process.Alive() {
+	if h.process != nil && h.process.IsRunning() {
 		return h.process, nil
 	}
-	process, err := node.Start(node.Options{Dir: h.config.Root, Env: h.config.Env, Timeout: patience})
+	c := h.config
+	process, err := replay.Start(replay.Options{
+		Options: node.Options{Dir: c.Root, Env: c.Env, Timeout: patience},
+		Store:   c.Cache, Key: append([]string{c.ConfigFile, c.Mode, c.Base, c.OutDir, c.TSConfig, strconv.FormatBool(c.SourceMaps)}, c.Drop...),
+		Project: c.Project, Unseen: true, Fresh: h.process != nil,
+	})
 	h.process = process
 	return process, err
 }
@@ -222,22 +206,10 @@ func (h *Host) answerFate(_ string, params json.RawMessage) (any, error) {
 //go:embed js/*.js
 var scripts embed.FS
 
-// script joins the files in js/ into one, in which they can still require each other.
-var script = sync.OnceValue(func() node.Script {
-	var code strings.Builder
-	code.WriteString("const files = {}, loaded = {}\n")
-	code.WriteString("const load = name => { if (!files[name]) return require(name); if (!loaded[name]) files[name](loaded[name] = {}, load); return loaded[name].exports }\n")
-	entries, _ := scripts.ReadDir("js") // it is embedded
-	for _, entry := range entries {
-		content, _ := scripts.ReadFile("js/" + entry.Name())
-		fmt.Fprintf(&code, "files[%q] = function (module, require) {%s}\n", "./"+strings.TrimSuffix(entry.Name(), ".js"), content)
-	}
-	code.WriteString(`module.exports = load("./host")`)
-	return node.Script{Name: "vite-host", Source: code.String()}
-})
+var script = sync.OnceValue(func() node.Script { return node.Join("host", scripts, configs.Scripts) })
 
-// InlinePostCSS returns the process that holds the config's own PostCSS plugins, or nil if it has none.
-func (h *Host) InlinePostCSS() (*node.Process, error) {
+// postCSSHost returns the process that holds the config's own PostCSS plugins, or nil if it has none.
+func (h *Host) postCSSHost() (node.Caller, error) {
 	p, err := h.ready()
 	if err != nil || !p.HasPostCSS {
 		return nil, err

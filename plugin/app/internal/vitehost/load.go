@@ -24,9 +24,6 @@ func (h *Host) Plugin() api.Plugin {
 		var hasTold atomic.Bool // the first module of each build tells what the plugins depend on as a whole
 		build.OnStart(func() (api.OnStartResult, error) {
 			hasTold.Store(false)
-			if h.rehearsing.Load() != nil {
-				return api.OnStartResult{}, errRehearsal
-			}
 			return api.OnStartResult{}, nil
 		})
 		build.OnResolve(api.OnResolveOptions{Filter: callback.Everything}, callback.Guard(func(args api.OnResolveArgs) (api.OnResolveResult, error) {

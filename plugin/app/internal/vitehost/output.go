@@ -1,10 +1,12 @@
 package vitehost
 
 import (
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/output"
 	"github.com/esvue/esvue/plugin/internal/node"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
@@ -18,52 +20,47 @@ func (h *Host) TransformPage(html, path string, built bool) (string, error) {
 	}
 	params := map[string]any{"html": html, "url": "/" + paths.Relative(h.config.Root, path), "file": filepath.ToSlash(path), "built": built}
 	var transformed string
-	err = h.callOutsideRun(p, node.Request{Function: "transformPage", Params: params}, &transformed)
+	_, err = h.call(p, node.Request{Function: "transformPage", Params: params}, "", &transformed)
 	return transformed, locate(err, source.NewFile(path, html).Text(), path)
-}
-
-// A File is an output of a build.
-type File struct {
-	Path     string `json:"path"` // slash-separated, in the output folder
-	Contents []byte `json:"contents"`
 }
 
 // A Build is what the last hooks are shown.
 type Build struct {
-	Files   []File   `json:"files"`
-	Entries []string `json:"entries"` // the URLs of the scripts that pages start from
+	Files   []output.File `json:"files"`
+	Entries []string      `json:"entries"` // the URLs of the scripts that pages start from
 }
 
+func (b Build) digest() string {
+	var list []string
+	for _, file := range b.Files {
+		list = append(list, file.Path, output.Hash(file.Contents))
+	}
+	return fmt.Sprint(b.Entries, list)
+}
+
+// serve hands Node the build, which it asks for only if a hook takes it.
+func (b Build) serve(string, json.RawMessage) (any, error) { return b, nil }
+
 // Generate runs generateBundle, and returns the files that plugins have added or changed in any hook.
-func (h *Host) Generate(build Build) ([]File, error) {
+func (h *Host) Generate(build Build) ([]output.File, error) {
 	p, err := h.ready()
 	if err != nil {
 		return nil, err
 	}
-	if len(p.Hooks["generateBundle"]) == 0 || h.config.Serving {
-		build = Build{Files: []File{}, Entries: []string{}}
+	// A recording answers only if this build has shown the plugins the same modules, no fewer.
+	input := p.process.Asked()
+	if len(p.Hooks["generateBundle"]) > 0 && !h.config.Serving {
+		input += build.digest()
 	}
-	var files []File
-	if err := h.callOutsideRun(p, node.Request{Function: "generate", Params: build}, &files); err != nil {
+	var files []output.File
+	if _, err := h.call(p, node.Request{Function: "generate", Serve: build.serve}, input, &files); err != nil {
 		return nil, h.inConfig(err)
 	}
 	for _, file := range files {
 		if !filepath.IsLocal(file.Path) {
 			return nil, fmt.Errorf("a Vite plugin adds the file %s, which is outside the output folder", file.Path)
 		}
+		p.process.Produced(file.Contents)
 	}
-	h.saveRecording(p)
 	return files, nil
-}
-
-// Written runs writeBundle and closeBundle, once the output folder holds the build.
-func (h *Host) Written(build Build) error {
-	p, err := h.ready()
-	if err != nil || len(p.Hooks["writeBundle"])+len(p.Hooks["closeBundle"]) == 0 {
-		return err
-	}
-	if len(p.Hooks["writeBundle"]) == 0 {
-		build.Files = []File{}
-	}
-	return h.inConfig(h.callOutsideRun(p, node.Request{Function: "written", Params: build}, nil))
 }

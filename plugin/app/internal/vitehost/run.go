@@ -1,76 +1,29 @@
 package vitehost
 
 import (
-	"errors"
-
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/plugin/internal/messages"
 )
 
-// Rehearse starts Node, and runs a build without the plugins until they are ready. That build fails,
-// but leaves esbuild with the modules that it has parsed, and most of those are packages that no plugin changes.
-// It does nothing if the host has been used before, or needs no Node.
-func (h *Host) Rehearse(build func()) {
-	h.rehearsal.Do(func() {
-		if _, holds := h.firstRecording(); holds {
-			return
-		}
-		ready := make(chan struct{})
-		go func() {
-			defer close(ready)
-			_, _ = h.await() // the real build reports a fault
-		}()
-		h.rehearsing.Store(&ready)
-		defer h.rehearsing.Store(nil)
-		build()
-	})
-}
-
-// errRehearsal keeps a rehearsal from linking or compiling stylesheets, and ends it once the plugins are ready.
-var errRehearsal = errors.New("the Vite plugins have not started yet")
-
-// ready returns the plugins once they can be given modules. In a rehearsal there are none.
-func (h *Host) ready() (*plugins, error) {
-	ready := h.rehearsing.Load()
-	if ready == nil {
-		return h.await()
-	}
-	select {
-	case <-*ready:
-		return nil, errRehearsal
-	default:
-		return &plugins{}, nil
-	}
-}
-
-// Run runs a build. It runs it again if a stylesheet could only be made once all modules had been seen,
-// or if it asked something that the recording has no answer to.
+// Run runs a build. It runs it again if a stylesheet that depends on all modules was made before the last of them.
 func (h *Host) Run(build func() api.BuildResult) api.BuildResult {
 	result, err := h.run(build)
-	if h.missed.Load() {
-		h.undo(configEffect, nil)
-		result, err = h.run(build)
-	}
 	result.Errors = append(result.Errors, messages.From(h.config.Root, err)...)
 	result.Warnings = append(result.Warnings, h.TakeWarnings()...)
 	return result
 }
 
 func (h *Host) run(build func() api.BuildResult) (result api.BuildResult, err error) {
-	h.missed.Store(false)
 	p, err := h.ready()
 	if err != nil {
-		return result, err
-	}
-	if _, err := h.fillLayers(p); err != nil {
 		return result, err
 	}
 	result = build()
 	if len(result.Errors) > 0 {
 		return result, nil
 	}
-	isStale, err := h.fillLayers(p)
+	isStale, err := h.hasStaleLayers()
 	if err != nil {
 		return result, err
 	}
@@ -79,6 +32,25 @@ func (h *Host) run(build func() api.BuildResult) (result api.BuildResult, err er
 	}
 	_, err = h.notify(p, "buildEnd")
 	return result, err
+}
+
+// Settle ends a build, and reports whether it must be done again, because it asked something that the recording lacks.
+// If it was Node that answered and the build has succeeded, it keeps the answers for the next one.
+func (h *Host) Settle(succeeded bool) (again bool) {
+	h.mu.Lock()
+	process := h.process
+	h.mu.Unlock()
+	if process == nil {
+		return false
+	}
+	if succeeded {
+		process.Save(h.config.OutDir)
+	}
+	if !process.Missed() {
+		return false
+	}
+	h.TakeWarnings()
+	return h.undo(configEffect, nil)
 }
 
 // TakeWarnings returns what plugins have warned of since the last call.

@@ -36,7 +36,7 @@ func (h *Host) Attach(hooks *extension.Hooks) {
 	hooks.Styles.Read = h.readSource
 	hooks.Styles.Before = h.styleTransform(rawStyle)
 	hooks.Styles.After = h.styleTransform(compiledStyle)
-	hooks.Styles.Tools.InlinePostCSS = h.InlinePostCSS
+	hooks.Styles.Tools.PostCSSHost = h.postCSSHost
 }
 
 // read passes the module at a path, which need not be on disk, through its first stage.
@@ -62,8 +62,9 @@ func (h *Host) read(path, query string, s stage) (source.Text, *result, error) {
 
 func (h *Host) readSource(path string) (*source.File, error) {
 	text, _, err := h.read(path, "", firstStage(path))
-	if paths.IsStylesheet(path) {
-		return source.NewFile(path, h.withLayers(h.idOf(path), text.Code)), err
+	if err == nil && paths.IsStylesheet(path) && strings.Contains(text.Code, unoPlaceholder) {
+		css, err := h.fillLayers(text.Code)
+		return source.NewFile(path, css), err
 	}
 	return source.NewFile(path, text.Code), err
 }
@@ -123,9 +124,6 @@ func (h *Host) finishScript(id string, s stage, module extension.Script) (extens
 
 func (h *Host) styleTransform(s stage) stylesheet.Transform {
 	return func(sheet stylesheet.Source) (stylesheet.Transformed, error) {
-		if h.rehearsing.Load() != nil {
-			return stylesheet.Transformed{}, errRehearsal
-		}
 		r, err := h.transform(h.styleID(sheet), s, sheet.Text, false)
 		transformed := stylesheet.Transformed{Text: r.apply(sheet.Text)}
 		r.watched.addTo(&transformed.WatchFiles, &transformed.WatchDirs)

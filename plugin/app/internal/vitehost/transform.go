@@ -87,8 +87,7 @@ func (h *Host) transform(id string, s stage, input source.Text, isTypeScript boo
 		ID   string `json:"id"`
 		Maps bool   `json:"maps"`
 	}{s, id, h.config.SourceMaps}
-	watched, err := h.call(p, node.Request{Function: "transform", Params: params, Serve: serveCode}, input.Code, r)
-	r.watched = h.watch(watched)
+	r.watched, err = h.call(p, node.Request{Function: "transform", Params: params, Serve: serveCode}, input.Code, r)
 	switch {
 	case err != nil && err.Error() == errBadTypeScript.Error():
 		return r, nil // esbuild describes it when it reads the module

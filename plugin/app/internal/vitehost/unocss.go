@@ -1,45 +1,39 @@
 package vitehost
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/esvue/esvue/plugin/internal/node"
 )
 
-// withLayers returns the latest rules in place of UnoCSS's placeholder, and any other CSS as it is.
-func (h *Host) withLayers(id, css string) string {
-	if !strings.Contains(css, "#--unocss--") {
-		return css
-	}
-	sheet, _ := h.layered.LoadOrStore(id, layeredSheet{placeholder: css})
-	return sheet.(layeredSheet).css
+// unoPlaceholder is in each stylesheet that UnoCSS loads. The rules that go there depend on every module of the build.
+const unoPlaceholder = "#--unocss--"
+
+// Waits reports whether the stylesheet at a path is best made last. That spares an app with UnoCSS a second build.
+func (h *Host) Waits(path string) bool {
+	id, isPosing := h.posing.Load(path)
+	return isPosing && strings.Contains(id.(string), "/__uno")
 }
 
-// A layeredSheet is a stylesheet of UnoCSS's, whose rules depend on every module of the build.
-type layeredSheet struct{ placeholder, css string }
+// fillLayers returns one of those stylesheets with the rules for the modules so far.
+func (h *Host) fillLayers(sheet string) (css string, err error) {
+	p, err := h.ready()
+	if err != nil {
+		return "", err
+	}
+	_, err = h.call(p, node.Request{Function: "fillLayers", Params: sheet}, "", &css)
+	h.layered.Store(sheet, css)
+	return css, h.inConfig(err)
+}
 
-// fillLayers brings those sheets up to date, and reports whether any has changed.
-func (h *Host) fillLayers(p *plugins) (changed bool, err error) {
-	sheets := map[string]layeredSheet{}
-	for id, sheet := range h.layered.Range {
-		sheets[id.(string)] = sheet.(layeredSheet)
+// hasStaleLayers reports whether any of them lacks rules.
+func (h *Host) hasStaleLayers() (isStale bool, err error) {
+	for sheet, given := range h.layered.Range {
+		css, err := h.fillLayers(sheet.(string))
+		if err != nil {
+			return false, err
+		}
+		isStale = isStale || css != given
 	}
-	if len(sheets) == 0 {
-		return false, nil
-	}
-	ids := slices.Sorted(maps.Keys(sheets))
-	var placeholders, filled []string
-	for _, id := range ids {
-		placeholders = append(placeholders, sheets[id].placeholder)
-	}
-	if _, err := h.call(p, node.Request{Function: "fillLayers", Params: placeholders}, "", &filled); err != nil {
-		return false, h.inConfig(err)
-	}
-	for i, id := range ids {
-		changed = changed || filled[i] != sheets[id].css
-		h.layered.Store(id, layeredSheet{placeholders[i], filled[i]})
-	}
-	return changed, nil
+	return isStale, nil
 }

@@ -14,8 +14,8 @@ import (
 // A watchList holds what a result depends on besides its input.
 type watchList struct{ files, dirs []string }
 
-// watch sorts the paths that plugins gave to addWatchFile. A glob stands for its fixed folder.
-func (h *Host) watch(watched []string) watchList {
+// newWatchList sorts the paths that plugins gave to addWatchFile. A glob stands for its fixed folder.
+func newWatchList(watched []string) watchList {
 	var list watchList
 	slices.Sort(watched)
 	for _, path := range slices.Compact(watched) {
@@ -52,7 +52,7 @@ func (h *Host) inputs() watchList {
 	if p, err := h.ready(); err == nil {
 		watched = append(watched, p.Files...)
 	}
-	return h.watch(watched)
+	return newWatchList(watched)
 }
 
 // An effect is how much of the plugins' work a change to a file undoes.
@@ -74,7 +74,7 @@ const (
 func (h *Host) Changed(changed []string) bool {
 	p, err := h.ready()
 	worst := noEffect
-	if err != nil || p.process == nil || !p.process.Alive() {
+	if err != nil || !p.process.IsRunning() {
 		changed = slices.DeleteFunc(slices.Clone(changed), isGenerated)
 		if len(changed) > 0 {
 			h.undo(configEffect, nil)

@@ -11,32 +11,23 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain"
 	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/node"
+	"github.com/esvue/esvue/plugin/internal/preprocess/cache"
+	"github.com/esvue/esvue/plugin/internal/replay"
 )
 
+// Scripts holds js/load-vite.js among the others, for node.Join.
+//
 //go:embed js/*.js
-var sources embed.FS
+var Scripts embed.FS
 
-func script(name string) node.Script {
-	code, _ := sources.ReadFile("js/" + name + ".js") // it is embedded
-	return node.Script{Name: name, Source: string(code)}
-}
-
-// Vite exports resolveVite, which js/load-vite.js describes. Its function "share" leaves that in go.shared.
-var Vite = script("load-vite")
-
-// translators names the scripts for each tool's config. Each has a function "share", and js/types.d.ts lists what they share.
-var translators = map[toolchain.Tool][]string{
-	toolchain.Vite:    {"load-vite", "vite"},
-	toolchain.VueCLI:  {"webpack-plugins", "webpack"},
-	toolchain.Webpack: {"webpack-plugins", "webpack"},
-	"":                {"esbuild"},
-}
+var script = sync.OnceValue(func() node.Script { return node.Join("observe", Scripts, replay.Scripts) })
 
 // A Request says which config to run, and how.
 type Request struct {
@@ -49,6 +40,8 @@ type Request struct {
 	Flags map[string]string `json:"flags"`
 	// Env holds the variables that the tool would have besides those of this process, as NAME=value.
 	Env []string `json:"-"`
+	// Cache, if set, keeps the result for as long as the config would give the same.
+	Cache *cache.Store `json:"-"`
 
 	// Keeping is set if the settings will be kept in a file. They then refer to the variables
 	// that the config takes values from, and do not hold those values.
@@ -73,6 +66,8 @@ type Result struct {
 	Remarks []string `json:"remarks"`
 	// Files are the project's own files that the config is made of.
 	Files []string `json:"files"`
+	// OutDir is the absolute path of the output folder.
+	OutDir string `json:"outDir"`
 	// Variables holds those that the config read, with null for one that a build would not find set.
 	Variables map[string]*string `json:"variables"`
 }
@@ -94,22 +89,25 @@ func Read(r Request) (*Result, error) {
 }
 
 func run(r Request) (*Result, error) {
-	process, err := node.Start(node.Options{Dir: r.Dir, Env: r.Env, Timeout: 2 * time.Minute})
+	process, err := replay.Start(replay.Options{
+		Options: node.Options{Dir: r.Dir, Env: r.Env, Timeout: 2 * time.Minute},
+		Store:   r.Cache, Key: []string{fmt.Sprint(r.Tool, r.File, r.Mode, r.Serving, r.Flags, r.Variables)}, Project: r.Dir,
+	})
 	if err != nil {
 		return nil, err
 	}
 	defer process.Close()
-	for _, name := range append([]string{"observe", "settings"}, translators[r.Tool]...) {
-		if err := process.Call(node.Request{Script: script(name), Function: "share"}, new(any)); err != nil {
-			return nil, err
-		}
-	}
 	var result Result
-	err = process.Call(node.Request{Script: script("observe"), Function: "read", Params: r, About: filepath.Base(r.File), Serve: answerFate}, &result)
+	err = process.Call(node.Request{Script: script(), Function: "read", Params: r, About: filepath.Base(r.File), Serve: answerFate}, &result)
 	if thrown, ok := errors.AsType[*node.Error](err); ok {
 		return nil, locate(thrown, r)
 	}
-	return &result, err
+	if err != nil {
+		return nil, err
+	}
+	process.DependsOn(result.Files...)
+	process.Save(result.OutDir)
+	return &result, nil
 }
 
 func answerFate(_ string, params json.RawMessage) (any, error) {

@@ -1,5 +1,6 @@
 // The functions that package vitehost calls. Each but start answers with { value, watched, warnings }.
 'use strict'
+const { resolveVite } = require('../../toolchain/configs/js/load-vite')
 const { callHook, linkEmitted, loadByPlugins, resolveByPlugins } = require('./context')
 const { describeFilter, languageOf, sortHooks } = require('./hooks')
 const { transformPage } = require('./html')
@@ -29,7 +30,7 @@ async function start(options, go) {
   const fateOf = (/** @type {string} */ name) => go.callSync('fate', name ?? '')
   // A plugin whose work esvue does stays in the config, as others look for it there.
   const keep = (/** @type {string} */ name) => fateOf(name) !== 'dropped'
-  const { vite, config, plugins: kept, files } = await go.shared.resolveVite({ ...options, keep })
+  const { vite, config, plugins: kept, files } = await resolveVite({ ...options, keep })
   const environment = vite.BuildEnvironment && new vite.BuildEnvironment('client', config)
   const all = []
   for (const plugin of kept) {
@@ -40,14 +41,13 @@ async function start(options, go) {
   const resolver = config.createResolver()
   current = {
     vite, config, environment, plugins, serving: options.serving, hooks: sortHooks(vite, plugins, all),
-    resolve: (id, importer) => resolver(id, importer), emitted: current?.emitted ?? new Map(),
+    resolve: (id, importer) => resolver(id, importer), emitted: current?.emitted ?? new Map(), layers: current?.layers ?? new Set(),
   }
   const postcss = config.css?.postcss
   go.shared.postcss = typeof postcss === 'object' ? postcss : undefined
   const names = ['buildStart', 'resolveId', 'load', 'transform', 'transformIndexHtml', 'buildEnd', 'generateBundle', 'writeBundle', 'closeBundle', 'watchChange']
   return {
     files,
-    names: plugins.filter(plugin => names.some(name => plugin[name])).map(plugin => plugin.name ?? ''),
     hasPostCSS: Boolean(go.shared.postcss),
     hooks: Object.fromEntries(names.map(name => [name, current.hooks(name).map(describeFilter)])),
     unsupported: plugins.flatMap(plugin => chunkHooks.filter(hook => plugin[hook]).slice(0, 1).map(hook => ({ plugin: plugin.name, hook }))),
@@ -135,9 +135,9 @@ module.exports = {
   transform: noting(transform),
   transformPage: noting(transformPage),
   fillLayers: noting(fillLayers),
-  generate: noting((session, build, notes) => {
+  generate: noting((session, params, notes, go) => {
     compileCache.flushCompileCache?.() // Node would do it on exit, but it is killed
-    return generate(session, build, notes)
+    return generate(session, params, notes, go)
   }),
   written: noting(written),
 }

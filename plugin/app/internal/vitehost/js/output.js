@@ -6,15 +6,15 @@ const { callHook } = require('./context')
 /** @typedef {import('./types').Session} Session */
 /** @typedef {import('./types').Notes} Notes */
 /** @typedef {import('./types').OutputFile} OutputFile */
+/** @typedef {import('./types').Go} Go */
 
 /**
  * Describes files as Rollup does. Which modules a script holds, and what it imports, is not told.
- * @param {OutputFile[]} files
- * @param {string[]} entries
+ * @param {{files: OutputFile[], entries: string[]}} build
  * @returns {Record<string, any>}
  */
-function bundleOf(files, entries) {
-  return Object.fromEntries(files.map(({ path: fileName, contents }) => {
+function bundleOf({ files, entries }) {
+  return Object.fromEntries(files.map(({ Path: fileName, Contents: contents }) => {
     const bytes = Buffer.from(contents ?? '', 'base64')
     const name = path.basename(fileName)
     if (!fileName.endsWith('.js')) {
@@ -33,17 +33,20 @@ const outputOptions = ({ config }) => ({ dir: path.resolve(config.root, config.b
  * Runs generateBundle, and returns the files that plugins have added or changed.
  * A plugin may not change a script or remove a file, as scripts name each other and the rest by hashes of their content.
  * @param {Session} session
- * @param {{files: OutputFile[], entries: string[]}} build
+ * @param {unknown} _
  * @param {Notes} notes
+ * @param {Go} go
  * @returns {Promise<OutputFile[]>}
  */
-async function generate(session, { files, entries }, notes) {
-  const bundle = bundleOf(files, entries)
-  const built = bundleOf(files, entries)
+async function generate(session, _, notes, go) {
+  const hooks = session.serving ? [] : session.hooks('generateBundle')
+  const bundle = hooks.length ? bundleOf(await go.call('build')) : {}
+  // A hook may edit a buffer in place.
+  const built = Object.fromEntries(Object.entries(bundle).map(([name, { code, source }]) => [name, { code, source: source && Buffer.from(source) }]))
   const emitted = new Map(session.emitted)
   const addEmitted = () => session.emitted.forEach(({ fileName, source }) => { bundle[fileName] ??= { type: 'asset', fileName, source } })
   addEmitted()
-  for (const hook of session.serving ? [] : session.hooks('generateBundle')) {
+  for (const hook of hooks) {
     await callHook(session, hook, notes, [outputOptions(session), bundle, true])
     const harmed = Object.keys(built).find(name => bundle[name]?.code !== built[name].code || bundle[name]?.fileName !== name)
     if (harmed) throw Object.assign(new Error(`changes or removes ${harmed}`), { hostedPlugin: hook.plugin.name, unsupported: true })
@@ -52,19 +55,27 @@ async function generate(session, { files, entries }, notes) {
   session.emitted = emitted // the next build runs these hooks again
   const bytesOf = (/** @type {any} */ file) => Buffer.from(file.code ?? file.source)
   return Object.entries(bundle)
-    .filter(([name, file]) => !built[name] || !bytesOf(file).equals(bytesOf(built[name])))
-    .map(([name, file]) => ({ path: file.fileName ?? name, contents: bytesOf(file).toString('base64') }))
+    .filter(([name, file]) => !built[name] || file.code === undefined && !bytesOf(file).equals(bytesOf(built[name])))
+    .map(([name, file]) => ({ Path: file.fileName ?? name, Contents: bytesOf(file).toString('base64') }))
 }
 
 /**
  * Runs the hooks that expect the output folder to have been written.
  * @param {Session} session
- * @param {{files: OutputFile[], entries: string[]}} build
+ * @param {unknown} _
  * @param {Notes} notes
+ * @param {Go} go
  */
-async function written(session, { files, entries }, notes) {
-  for (const hook of session.hooks('writeBundle')) await callHook(session, hook, notes, [outputOptions(session), bundleOf(files, entries)])
-  for (const hook of session.hooks('closeBundle')) await callHook(session, hook, notes, [])
+async function written(session, _, notes, go) {
+  const bundle = session.hooks('writeBundle').length ? bundleOf(await go.call('build')) : {}
+  try {
+    for (const hook of session.hooks('writeBundle')) await callHook(session, hook, notes, [outputOptions(session), bundle])
+    for (const hook of session.hooks('closeBundle')) await callHook(session, hook, notes, [])
+  } finally {
+    // Under Vite, Node goes on until the writes and the programs that a hook has not waited for are done.
+    const isBusy = () => process.getActiveResourcesInfo().some(kind => /FSReq|CloseReq|ProcessWrap/.test(kind))
+    for (let idle = 0; idle < 3; idle = isBusy() ? 0 : idle + 1) await new Promise(resolve => setTimeout(resolve, 5))
+  }
 }
 
 module.exports = { generate, written }

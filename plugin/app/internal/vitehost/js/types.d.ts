@@ -25,6 +25,8 @@ export interface Session {
   resolve(id: string, importer?: string): Promise<string | undefined>
   /** The files that emitFile has added, by their references. */
   emitted: Map<string, { fileName: string, source: string | Uint8Array }>
+  /** The layers of UnoCSS that have a stylesheet of their own. */
+  layers: Set<string>
 }
 
 /** What the hooks of one request report besides their results. */
@@ -35,6 +37,6 @@ export interface Notes {
 
 /** A file as Go has it: the contents are in base64. */
 export interface OutputFile {
-  path: string
-  contents: string
+  Path: string
+  Contents: string
 }

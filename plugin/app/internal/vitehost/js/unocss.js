@@ -1,5 +1,5 @@
 // UnoCSS loads its stylesheet as a placeholder, and fills that in while Vite renders chunks.
-// This asks its API for the same CSS, which Go does once every module has been transformed.
+// This asks its API for the same CSS, which Go does again once every module has been transformed.
 'use strict'
 
 const placeholder = /#--unocss--\s*\{\s*layer\s*:\s*([^;}\s]+)[^}]*\}/g
@@ -14,18 +14,16 @@ function withoutRendering(plugin) {
 }
 
 /**
- * Fills in the placeholders of the stylesheets that UnoCSS has loaded.
+ * Fills in the placeholders of a stylesheet that UnoCSS has loaded.
  * @param {import('./types').Session} session
- * @param {string[]} sheets
+ * @param {string} sheet
  */
-async function fillLayers(session, sheets) {
+async function fillLayers(session, sheet) {
   const context = session.plugins.find(plugin => plugin.name === 'unocss:api').api.getContext()
   await (context.flushTasks?.() ?? Promise.all(context.tasks))
   const result = await context.uno.generate(context.tokens, { minify: true })
-  const importedApart = sheets.flatMap(sheet => [...sheet.matchAll(placeholder)].map(match => match[1]))
-  return sheets.map(sheet => sheet.replace(placeholder, (_, layer) => {
-    return layer === allLayers ? result.getLayers(undefined, importedApart) : result.getLayer(layer) ?? ''
-  }))
+  for (const [, layer] of sheet.matchAll(placeholder)) session.layers.add(layer)
+  return sheet.replace(placeholder, (_, layer) => layer === allLayers ? result.getLayers(undefined, [...session.layers]) : result.getLayer(layer) ?? '')
 }
 
 module.exports = { withoutRendering, fillLayers }

@@ -1,13 +1,14 @@
 // Translates a script that calls esbuild itself, with a plugin for Vue.
 'use strict'
 const { pathToFileURL } = require('url')
+const { spyOnPackages } = require('./packages')
 
-/** @type {import('./types').Go['shared']['translate']} */
-async function translate(request, t, go) {
+/** @type {import('./types').Translate} */
+async function translate(request, t) {
   /** @type {any} */
   const options = await new Promise((resolve, reject) => {
     // The call never returns, so the script builds nothing and goes no further.
-    go.shared.spy({ esbuild: ['build', 'context'] }, (_, __, [given]) => new Promise(() => resolve(given)))
+    spyOnPackages({ esbuild: ['build', 'context'] }, (_, __, [given]) => new Promise(() => resolve(given)))
     import(pathToFileURL(request.file).href).then(() => setTimeout(reject, 5000, new Error('it does not call build or context')), reject)
   })
   t.files.push(request.file)
@@ -30,7 +31,4 @@ async function translate(request, t, go) {
   }
 }
 
-module.exports = {
-  /** @type {(params: unknown, go: import('./types').Go) => void} */
-  share(_, go) { go.shared.translate = translate },
-}
+module.exports = { translate }

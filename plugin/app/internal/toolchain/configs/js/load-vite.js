@@ -56,8 +56,4 @@ async function resolveVite({ root, configFile, mode, command = 'build', keep, ba
   }
 }
 
-module.exports = {
-  resolveVite,
-  /** @type {(params: unknown, go: import('./types').Go) => void} */
-  share(_, go) { go.shared.resolveVite = resolveVite },
-}
+module.exports = { resolveVite }

@@ -330,8 +330,4 @@ function replacementsOf(rewrite) {
   }
 }
 
-module.exports = {
-  Translation,
-  /** @type {(params: unknown, go: import('./types').Go) => void} */
-  share(_, go) { go.shared.Translation = Translation },
-}
+module.exports = { Translation }

@@ -1,9 +1,11 @@
-import type { Go as AnyGo } from '../../../../../internal/node/types'
+import type { Go } from '../../../../../internal/node/types'
+
+export type { Go }
 
 /** Request of configs.go. */
 export interface Request {
   dir: string
-  tool: string
+  tool: 'vite' | 'vue-cli' | 'webpack' | ''
   file: string
   mode: string
   serving: boolean
@@ -21,20 +23,11 @@ export interface Result {
   omitted: string[]
   remarks: string[]
   files: string[]
+  outDir: string
   variables: Record<string, string | null>
 }
 
 export type Translation = InstanceType<typeof import('./settings').Translation>
 
-/** What the scripts leave each other. */
-export interface Go extends AnyGo {
-  shared: {
-    Translation: typeof import('./settings').Translation
-    spy: typeof import('./observe').spy
-    resolveVite: typeof import('./load-vite').resolveVite
-    translatePlugins: typeof import('./webpack-plugins').translatePlugins
-    spyOnPlugins: typeof import('./webpack-plugins').spyOnPlugins
-    /** Runs the config of the request's tool, and adds what it sets to the translation. */
-    translate(request: Request, t: Translation, go: Go): Promise<void>
-  }
-}
+/** Runs the config of the request's tool, and adds what it sets to the translation. */
+export type Translate = (request: Request, t: Translation, go: Go) => Promise<void>

@@ -2,6 +2,8 @@
 'use strict'
 const fs = require('fs')
 const path = require('path')
+const { resolveVite } = require('./load-vite')
+const { spyOnPackages } = require('./packages')
 
 /** @typedef {import('./types').Translation} Translation */
 
@@ -177,11 +179,11 @@ function translateModules(t, config, written, taken) {
   for (const name of written.esbuild?.pure ?? []) t.remarks.add(`Calls of ${name} stay. To remove them, run: bundle --pure:${name}`)
 }
 
-/** @type {import('./types').Go['shared']['translate']} */
+/** @type {import('./types').Translate} */
 async function translate(request, t, go) {
-  const calls = go.shared.spy({ ...Object.fromEntries(Object.keys(knownPlugins).map(name => [name, []])), ...factories })
+  const calls = spyOnPackages({ ...Object.fromEntries(Object.keys(knownPlugins).map(name => [name, []])), ...factories })
   const fateOf = (/** @type {string} */ name) => go.callSync('fate', name)
-  const { config, written, plugins, files } = await go.shared.resolveVite({
+  const { config, written, plugins, files } = await resolveVite({
     root: request.dir, configFile: request.file, mode: request.mode, command: request.serving ? 'serve' : 'build',
     keep(name) {
       if (name.startsWith('vite:legacy')) t.remarks.add('@vitejs/plugin-legacy is dropped: there is no second build for browsers that lack ES2017.')
@@ -211,7 +213,4 @@ async function translate(request, t, go) {
   if (request.serving) t.devServer({ ...written.server, proxy: config.server.proxy })
 }
 
-module.exports = {
-  /** @type {(params: unknown, go: import('./types').Go) => void} */
-  share(_, go) { go.shared.translate = translate },
-}
+module.exports = { translate }

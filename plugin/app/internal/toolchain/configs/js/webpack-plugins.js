@@ -2,6 +2,7 @@
 'use strict'
 const fs = require('fs')
 const path = require('path')
+const { spyOnPackages } = require('./packages')
 
 /** @typedef {import('./types').Translation} Translation */
 
@@ -13,8 +14,7 @@ const needless = new RegExp([
   'ContextReplacement', 'MomentLocales', 'GitRevision', 'SpriteLoader', 'SVGSprite', 'Dashboard',
 ].join('|'), 'i')
 
-/** @param {import('./types').Go} go */
-const spyOnPlugins = go => go.shared.spy({ 'copy-webpack-plugin': [], 'compression-webpack-plugin': [], 'dotenv-webpack': [] })
+const spyOnPlugins = () => spyOnPackages({ 'copy-webpack-plugin': [], 'compression-webpack-plugin': [], 'dotenv-webpack': [] })
 
 /** @type {(t: Translation, name: string, value: any) => void} */
 function define(t, name, value) {
@@ -197,9 +197,4 @@ async function translatePlugins(t, config, { cli, calls, scripts, load }) {
   await translateBabel(t, load)
 }
 
-module.exports = {
-  spyOnPlugins,
-  translatePlugins,
-  /** @type {(params: unknown, go: import('./types').Go) => void} */
-  share(_, go) { Object.assign(go.shared, { spyOnPlugins, translatePlugins }) },
-}
+module.exports = { spyOnPlugins, translatePlugins }

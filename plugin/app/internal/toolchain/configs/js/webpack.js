@@ -4,6 +4,7 @@ const fs = require('fs')
 const path = require('path')
 const { createRequire } = require('module')
 const { pathToFileURL } = require('url')
+const { spyOnPlugins, translatePlugins } = require('./webpack-plugins')
 
 /** @typedef {import('./types').Translation} Translation */
 /** @typedef {import('./types').Request} Request */
@@ -194,19 +195,16 @@ function translateOutput(t, { output = {}, devtool, name }, cli) {
   }
 }
 
-/** @type {import('./types').Go['shared']['translate']} */
-async function translate(request, t, go) {
-  const calls = go.shared.spyOnPlugins(go)
+/** @type {import('./types').Translate} */
+async function translate(request, t) {
+  const calls = spyOnPlugins()
   const { config, cli } = await (request.tool === 'vue-cli' ? loadVueCLI(request) : loadWebpack(request))
   if (!config) throw new Error('it exports nothing')
-  await go.shared.translatePlugins(t, config, { cli, calls, scripts: await scriptsOf(t, config), load })
+  await translatePlugins(t, config, { cli, calls, scripts: await scriptsOf(t, config), load })
   translateOutput(t, config, cli)
   translateResolution(t, config, Boolean(cli))
   translateLoaders(t, config.module?.rules ?? config.module?.loaders, Boolean(cli))
   if (request.serving) t.devServer({ ...config.devServer, ...cli?.devServer })
 }
 
-module.exports = {
-  /** @type {(params: unknown, go: import('./types').Go) => void} */
-  share(_, go) { go.shared.translate = translate },
-}
+module.exports = { translate }
