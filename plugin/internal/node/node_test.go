@@ -5,6 +5,8 @@ package node_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -20,6 +22,7 @@ var script = node.Script{Name: "test", Source: `module.exports = {
   imports: async () => (await import('node:path')).posix.join('a', 'b' + (globalThis.__dirname ?? '')),
   throws() { throw Object.assign(new Error('no'), { line: 3 }) },
   crash() { console.error('last words'); process.exit(3) },
+  pause: ms => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms),
   hang: () => new Promise(() => {}),
 }`}
 
@@ -87,4 +90,20 @@ func TestAHungCallIsStopped(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "the plugin did not finish") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAHangIsBlamedOnItsOwnCallInALongQueue(t *testing.T) {
+	p := start(t, 3*time.Second)
+	var all sync.WaitGroup
+	// The first pause lets the others queue up, so that the quick ones' results are held back for a batch.
+	for _, ms := range slices.Concat([]int{1000, 0, 0, 0, 1e6}, make([]int, 20)) {
+		all.Go(func() {
+			err := p.Call(node.Request{Script: script, Function: "pause", Params: ms, About: fmt.Sprint("a pause of ", ms)}, nil)
+			if ms == 1e6 && (err == nil || !strings.Contains(err.Error(), "a pause of 1000000 did not finish")) {
+				t.Errorf("got %v", err)
+			}
+		})
+		time.Sleep(20 * time.Millisecond)
+	}
+	all.Wait()
 }

@@ -13,7 +13,7 @@ const (
 	// this long to load a tool and warm up, so a short queue is better off without it.
 	growAfter = time.Second
 	// callsPerProcess keeps Node supplied with work while Go is too busy to hand it the next call at once.
-	callsPerProcess = 32
+	callsPerProcess = 64
 )
 
 // A Pool serves calls that need no particular process. It starts one for the first call, and a
@@ -38,7 +38,8 @@ type member struct {
 
 // NewPool returns a pool that has started no process yet.
 func NewPool(options Options) *Pool {
-	size := min(runtime.GOMAXPROCS(0), 4)
+	// One core is left for Go, and for the threads on which V8 optimizes and collects.
+	size := min(max(runtime.GOMAXPROCS(0)-1, 1), 4)
 	p := &Pool{
 		options: options, turns: make(chan *seat, size*callsPerProcess), unused: make(chan *seat, size),
 		members: map[*member]bool{}, pins: map[string]string{},

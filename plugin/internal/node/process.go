@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -51,8 +52,7 @@ type call struct {
 func Start(options Options) (*Process, error) {
 	// The program comes through the environment, which keeps it out of process listings, and out of
 	// the hands of the .cmd shims that version managers use on Windows.
-	// The tools make much short-lived garbage, and a large young generation saves a tenth of their time.
-	cmd := exec.Command("node", "--min-semi-space-size=32", "--max-semi-space-size=32", "-e", "(function(require){eval(process.env.ESVUE_WORKER)})(require)")
+	cmd := exec.Command("node", "-e", "(function(require){eval(process.env.ESVUE_WORKER)})(require)")
 	cmd.Dir = options.Dir
 	cmd.Env = slices.Concat(cmd.Environ(), options.Env, []string{"ESVUE_WORKER=" + workerProgram})
 	cmd.WaitDelay = time.Second // a tool's child may hold stderr open
@@ -216,19 +216,20 @@ func (c *call) serve(question response) (value any, err error) {
 	return c.Serve(question.Name, question.Value)
 }
 
-// oldestWork names the call that has been under way for longest, or is "" if there is none.
-func (p *Process) oldestWork() string {
+// currentWork names the call that Node is running, or is "" if there is none.
+// Unless Node has said otherwise, that is the one that has been under way for longest.
+func (p *Process) currentWork() string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.pending) == 0 {
 		return ""
 	}
-	c := p.pending[slices.Min(slices.Collect(maps.Keys(p.pending)))]
+	c := cmp.Or(p.pending[int(p.stderr.slowCall.Load())], p.pending[slices.Min(slices.Collect(maps.Keys(p.pending)))])
 	return cmp.Or(c.About, c.Script.Name)
 }
 
 func (p *Process) giveUp() {
-	if work := p.oldestWork(); work != "" {
+	if work := p.currentWork(); work != "" {
 		p.kill(fmt.Errorf("%s did not finish within %v and was stopped; look for an endless loop", work, p.timeout))
 	}
 }
@@ -243,7 +244,7 @@ func (p *Process) kill(cause error) {
 
 func (p *Process) wait() {
 	_ = p.cmd.Wait() // the outcome is in cmd.ProcessState
-	stopped := fmt.Errorf("node stopped while running %s (%s)", cmp.Or(p.oldestWork(), "the project's tools"), p.cmd.ProcessState)
+	stopped := fmt.Errorf("node stopped while running %s (%s)", cmp.Or(p.currentWork(), "the project's tools"), p.cmd.ProcessState)
 	p.kill(errors.Join(stopped, p.stderr.asError()))
 	p.watchdog.Stop()
 	_ = p.stdout.Close()
@@ -251,9 +252,17 @@ func (p *Process) wait() {
 }
 
 // A tail keeps the last bytes written to it. It is read once the process has exited.
-type tail struct{ data []byte }
+type tail struct {
+	data     []byte
+	slowCall atomic.Int64 // the ID in worker.js's last notice of a request that takes long
+}
 
 func (t *tail) Write(p []byte) (int, error) {
+	var id int64
+	if _, err := fmt.Sscanf(string(p), marker+"%d", &id); err == nil {
+		t.slowCall.Store(id)
+		return len(p), nil
+	}
 	const limit = 2000
 	t.data = append(t.data, p...)
 	t.data = t.data[max(len(t.data)-limit, 0):]

@@ -18,7 +18,7 @@ Object.defineProperty(process, 'stdout', { get: () => process.stderr })
  * It also ends a process whose parent is gone, even if a tool is caught in a loop.
  */
 function readLines() {
-  const { port, arrivals, start } = require('worker_threads').workerData
+  const { port, arrivals, running, start } = require('worker_threads').workerData
   /** @type {Buffer[]} */
   let partial = []
   /** @param {Buffer} chunk */
@@ -35,6 +35,13 @@ function readLines() {
   const stop = () => process.kill(process.pid, 'SIGKILL')
   take(Buffer.from(start))
   new (require('net').Socket)({ fd: 0, writable: false }).on('data', take).on('end', stop).on('error', stop)
+
+  // While results are held back, Go cannot tell which request is running, and would blame a hang on another.
+  let last = 0
+  setInterval(() => {
+    if (running[0] && running[0] === last) require('fs').writeSync(2, `\x1eesvue${last}\n`)
+    last = running[0]
+  }, 200)
 }
 
 /** Reads the first line here, so that its tool can load while the thread starts. */
@@ -50,9 +57,25 @@ function readFirstLine() {
   }
 }
 
-/** @param {object} message */
-function send(message) {
-  const data = Buffer.from(`\x1eesvue${JSON.stringify(message)}\n`)
+/** How many requests have arrived and not yet started. */
+let backlog = 0
+/** With more than this, results are sent in batches. Waking Go for each would cost a tenth of a build. */
+const longBacklog = 8
+const batchMilliseconds = 10
+let unsent = ''
+let lastSent = 0
+
+/** @type {(message: object, mayWait?: boolean) => void} */
+function send(message, mayWait) {
+  unsent += `\x1eesvue${JSON.stringify(message)}\n`
+  if (!mayWait || backlog <= longBacklog || performance.now() - lastSent > batchMilliseconds) flush()
+}
+
+function flush() {
+  const data = Buffer.from(unsent)
+  unsent = ''
+  lastSent = performance.now()
+  running[0] = 0
   for (let at = 0; at < data.length;) {
     try {
       at += fs.writeSync(1, data, at)
@@ -67,7 +90,9 @@ function send(message) {
 const first = readFirstLine()
 const { port1: port, port2 } = new MessageChannel()
 const arrivals = new Int32Array(new SharedArrayBuffer(4))
-const workerData = { port: port2, arrivals, start: first.rest }
+/** The ID of the request that is running, while the results of earlier ones are held back. */
+const running = new Int32Array(new SharedArrayBuffer(4))
+const workerData = { port: port2, arrivals, running, start: first.rest }
 new Worker(`(${readLines})()`, { eval: true, execArgv: [], stdout: true, stderr: true, workerData, transferList: [port2] }).unref()
 
 /** @type {Record<string, any>} */
@@ -89,6 +114,7 @@ function receive(lines) {
       questions.get(message.question)?.(message)
       questions.delete(message.question)
     } else {
+      backlog++
       setImmediate(run, message)
     }
   }
@@ -138,8 +164,17 @@ function describe(error) {
   }
 }
 
+/**
+ * Optimizing a tool takes V8 as much CPU as running it does, and less inlining saves a quarter of the whole.
+ * The other flags suit garbage that lives for one call. V8 ignores a flag that it has dropped.
+ */
+const v8Flags = '--max-inlined-bytecode-size=100 --max-inlined-bytecode-size-cumulative=200 --no-allocation-site-pretenuring --semi-space-growth-factor=16'
+
 /** @param {Message} request */
 async function run({ id, script, source, function: name, params }) {
+  backlog--
+  if (backlog <= longBacklog) flush()
+  if (unsent) running[0] = id
   try {
     if (source) {
       const module = { exports: {} }
@@ -148,11 +183,14 @@ async function run({ id, script, source, function: name, params }) {
       eval(`(function (module, exports, require) {${source}\n})\n//# sourceURL=esvue:${script}`)(module, module.exports, require)
       scripts[script] = module.exports
     }
-    send({ id, value: await scripts[script][name](params, goFor(id)) })
+    send({ id, value: await scripts[script][name](params, goFor(id)) }, true)
   } catch (error) {
     send({ id, error: describe(error) })
   }
+  // Once a flag has changed, Node compiles its own modules afresh. So the first call loads its tool before that.
+  if (id === 1) require('v8').setFlagsFromString(v8Flags)
 }
 
+process.on('exit', flush)
 port.on('message', receive)
 receive(first.line)

@@ -7,22 +7,49 @@ const path = require('path')
 // watched instead, since Ant Design's theme names it and never calls it.
 const impure = /\b(Date|process|require|global|globalThis)\b/
 
+/** Whether the task that is running has done something that may go differently on another run. */
+let volatile = false
+
+/** @type {Set<any>} */
+const adapted = new Set()
+
+/**
+ * Watches inline JavaScript, and makes it cheaper. For each piece, Less puts every variable in `this`,
+ * which is a third of its time for Ant Design's styles. A piece that cannot reach `this` is shown no variables.
+ * @param {any} less
+ */
+function adaptJavaScript(less) {
+  adapted.add(less)
+  const { JavaScript, Variable } = less.tree
+  const { evaluateJavaScript } = JavaScript.prototype
+  const noFrames = { frames: { value: [{ variables: () => ({}) }] } }
+  /** @type {(this: any, written: string, context: any) => unknown} */
+  JavaScript.prototype.evaluateJavaScript = function (written, context) {
+    const place = this.getIndex ? [this.getIndex(), this.fileInfo()] : [this.index, this.currentFileInfo]
+    const code = written.replace(/@\{([\w-]+)\}/g, (_, name) => this.jsify(new Variable(`@${name}`, ...place).eval(context)))
+    volatile ||= impure.test(code)
+    if (code.includes('@{')) return evaluateJavaScript.call(this, written, context)
+    return evaluateJavaScript.call(this, code, /\b(this|eval)\b/.test(code) ? context : Object.create(context, noFrames))
+  }
+}
+
+const { random } = Math
+function watchedRandom() {
+  volatile = true
+  return random()
+}
+
 /** @type {import('./types').Script} */
 module.exports = async (task, find) => {
   const less = require(task.package)
-  /** @type {import('./types').Result} */
-  const result = {}
-  /** @param {string} code */
-  const inspect = code => {
-    if ((task.options.javascriptEnabled || less.version[0] < 3) && code.match(/`[^`]*`/g)?.some(script => impure.test(script))) result.volatile = true
-  }
-  inspect(task.code)
+  if (!adapted.has(less)) adaptJavaScript(less)
+  volatile = false
 
   const manager = Object.assign(new less.FileManager(), {
     /** @param {string} name */
     supports(name) {
       const remote = /^(https?:)?\/\//.test(name)
-      if (remote) result.volatile = true
+      volatile ||= remote
       return !remote
     },
     supportsSync: () => true,
@@ -46,17 +73,12 @@ module.exports = async (task, find) => {
       return { error: { type: 'File', message: error.message } }
     }
     if (!file) return isPlugin ? less.FileManager.prototype.loadFileSync.call(manager, name, dir, options) : { error: { type: 'File', message: `cannot find "${name}"` } }
-    if (!options.rawBuffer) inspect(file.code)
     return { filename: file.path, contents: options.rawBuffer ? fs.readFileSync(file.path) : file.code }
   }
 
   /** @param {string} [file] */
   const name = file => !file || path.resolve(file) === task.path ? '' : path.resolve(file)
-  const { random } = Math
-  Math.random = () => {
-    result.volatile = true
-    return random()
-  }
+  Math.random = watchedRandom
   try {
     let plugins = /** @type {any} */ (null)
     const { css, map } = await less.render(task.code, {
@@ -65,9 +87,9 @@ module.exports = async (task, find) => {
       plugins: [{ install: (/** @type {any} */ _, /** @type {any} */ all) => (plugins = all).addFileManager(manager) }],
       ...task.sourceMap && { sourceMap: { disableSourcemapAnnotation: true, sourceMapBasepath: '' } },
     })
-    if (plugins.installedPlugins.length > 1) result.volatile = true
+    volatile ||= plugins.installedPlugins.length > 1
     const { mappings, sources = [] } = JSON.parse(map || '{}')
-    return { ...result, code: css, mappings, sources: sources.map(name) }
+    return { code: css, mappings, sources: sources.map(name), volatile }
   } catch (/** @type {any} */ error) {
     return { error: { text: error.message, path: name(error.filename), line: error.line || 0, column: Math.max(error.column || 0, 0) } }
   } finally {

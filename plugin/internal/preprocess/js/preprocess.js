@@ -1,10 +1,11 @@
 // Runs the tools one task at a time, as their scripts replace globals for the length of a task.
 'use strict'
+const path = require('path')
 
 /** @typedef {import('./types').Task} Task */
 /** @typedef {import('../../node/types').Go} Go */
 
-/** The files that Go has served in one build. Waiting for it again would cost more than most tasks do. */
+/** The files/** The files that Go has served in one build. Waiting for it again would cost more than most tasks do. */
 let served = { build: 0, answers: new Map() }
 
 /** @type {(task: Task, go: Go) => Promise<import('./types').Result>} */
@@ -17,9 +18,17 @@ async function run(task, go) {
     const query = { rule, name, from }
     if (rule === 'sass') return go.callSync('find', query) ?? [] // its URLs hold for one task
     const key = task.tool + JSON.stringify(query)
-    if (served.answers.has(key)) reused.push(query)
-    else served.answers.set(key, go.callSync('find', query) ?? [])
-    return served.answers.get(key)
+    // A relative import that names a file outright is the same from whichever folder it leads there.
+    const target = /^[./]/.test(name) && path.resolve(from[0], name)
+    const targetKey = `${task.tool} ${rule} ${target}`
+    const known = served.answers.get(key) ?? served.answers.get(targetKey)
+    if (known) {
+      reused.push(query)
+      return known
+    }
+    const found = go.callSync('find', query) ?? []
+    served.answers.set(target && [target, `${target}.less`].includes(found[0]?.path) ? targetKey : key, found)
+    return found
   }
   const runTool = async () => require(`./${task.tool}`)(task, find, go)
   const result = await (task.recordsReads ? require('./reads')(task, go, runTool) : runTool())

@@ -3,10 +3,78 @@
 const fs = require('fs')
 const path = require('path')
 
+/**
+ * Spares Stylus from copying what it has parsed. It would copy each imported file twice for each sheet, its own
+ * library of functions among them, and that is a third of its time.
+ * @param {any} stylus
+ */
+function avoidCopies({ nodes, Parser }) {
+  /** @typedef {{file: string, code: string, prefix?: string}} Key */
+  /** @type {Map<string, Key & {tree: any}>} */
+  const parsed = new Map()
+  // An import makes a copy of its own, so this cache need not. A sheet itself is changed in place, and is not kept.
+  Parser.cache = {
+    /** @type {(code: string, options: any) => Key | false} */
+    key: (code, { root, prefix }) => Boolean(root) && { file: nodes.filename, code, prefix },
+    /** @param {Key | false} key */
+    has: key => key && parsed.get(key.file)?.code === key.code && parsed.get(key.file)?.prefix === key.prefix,
+    /** @param {Key} key */
+    get: key => parsed.get(key.file)?.tree,
+    /** @type {(key: Key | false, tree: any) => unknown} */
+    set: (key, tree) => key && parsed.set(key.file, { ...key, tree }),
+  }
+
+  // Most functions are never called, so the copy of one gets its body only when that is first read.
+  const { clone } = nodes.Function.prototype
+  Object.defineProperties(nodes.Function.prototype, {
+    clone: {
+      /** @type {(this: any, parent: any) => any} */
+      value(parent) {
+        if (this.fn) return clone.call(this, parent)
+        const copy = new nodes.Function(this.name)
+        copy.lineno = this.lineno
+        copy.column = this.column
+        copy.filename = this.filename
+        copy.params = this.params.clone(parent, copy)
+        copy.makeBody = () => this.block.clone(parent, copy)
+        return copy
+      },
+    },
+    block: {
+      get() { return this.body ??= this.makeBody?.() },
+      set(body) { this.body = body },
+    },
+  })
+}
+
+/**
+ * Has Stylus define each of CSS's named colours when a sheet first uses it. Defining all for each sheet is a tenth of its time.
+ * @type {(stylus: any, colors: Record<string, number[]>) => void}
+ */
+function deferColors({ nodes, Evaluator }, colors) {
+  const named = new Map(Object.entries(colors))
+  for (const name of named.keys()) delete colors[name]
+  const { populateGlobalScope } = Evaluator.prototype
+  Evaluator.prototype.populateGlobalScope = function () {
+    populateGlobalScope.call(this)
+    const { scope } = this.global
+    const lookup = scope.lookup.bind(scope)
+    scope.lookup = (/** @type {string} */ name) => {
+      const color = named.get(name)
+      if (color && !lookup(name)) scope.add(new nodes.Ident(name, Object.assign(new nodes.RGBA(...color), { name })))
+      return lookup(name)
+    }
+  }
+}
+
 /** @type {import('./types').Script} */
 module.exports = (task, find, go) => {
   const stylus = require(task.package)
   const { utils, nodes, Parser } = stylus
+  if (!Parser.cache) {
+    avoidCopies(stylus)
+    deferColors(stylus, require(path.join(task.package, 'lib/colors')))
+  }
   /** @type {string[]} */
   const files = []
   let volatile = task.options.use.some((/** @type {string} */ dir) => !dir.includes('node_modules')) // a linked plugin changes unversioned
@@ -34,13 +102,6 @@ module.exports = (task, find, go) => {
     },
   })
   Object.assign(fs, { readFileSync: (/** @type {any} */ file, /** @type {any} */ options) => served.get(file) ?? readFileSync(file, options) })
-
-  // Parsed files are kept by content alone, so two equal files would share one name.
-  if (!Parser.cache) {
-    const cache = Parser.cache = Parser.getCache({ 'cache limit': 2048 })
-    const { key } = cache
-    cache.key = (/** @type {string} */ code, /** @type {object} */ options) => key.call(cache, `${nodes.filename}\0${code}`, options)
-  }
 
   /** @param {string} file */
   const name = file => path.resolve(file) === task.path ? '' : path.resolve(file)
