@@ -23,6 +23,4 @@ type Hooks struct {
 	// PostCSSHost returns the process that holds a PostCSS config in go.shared.postcss, if the
 	// project has one as a part of another config. That replaces any config file. Otherwise it returns nil.
 	PostCSSHost func() (node.Caller, error)
-	// InlinePostCSS is the former type of PostCSSHost.
-	InlinePostCSS func() (*node.Process, error)
 }

@@ -12,12 +12,13 @@ import (
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess/files"
 	"github.com/esvue/esvue/plugin/internal/preprocess/tool"
+	"github.com/esvue/esvue/plugin/internal/replay"
 )
 
 //go:embed js/*.js
 var scriptFiles embed.FS
 
-var toolScript = sync.OnceValue(func() node.Script { return node.Join("preprocess", scriptFiles) })
+var toolScript = sync.OnceValue(func() node.Script { return node.Join("preprocess", scriptFiles, replay.Scripts) })
 
 // A task is one run of a tool in Node.
 type task struct {
@@ -104,7 +105,9 @@ func (j *job) request(t task, p *paths.Package) node.Request {
 	t.Code = j.entry.Code
 	t.Path = j.in.Path
 	t.SourceMap = j.sourceMaps
-	t.Build = j.number
+	if !t.inHost { // whose answers are recorded by their tasks
+		t.Build = j.number
+	}
 	return node.Request{
 		Script: toolScript(), Function: "run", Params: t, About: t.Tool + " on " + j.relative(t.Path),
 		Serve: func(name string, params json.RawMessage) (any, error) {

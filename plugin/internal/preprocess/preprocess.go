@@ -98,15 +98,6 @@ type build struct {
 
 // New returns a Runner. It starts no tool and reads no file.
 func New(config Config) *Runner {
-	if former := config.Hooks.InlinePostCSS; former != nil {
-		config.Hooks.PostCSSHost = func() (node.Caller, error) {
-			process, err := former()
-			if process == nil {
-				return nil, err
-			}
-			return process, err
-		}
-	}
 	var env []string
 	if config.Mode != "" {
 		env = []string{"NODE_ENV=" + config.Mode}
