@@ -10,6 +10,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/plugin/app/internal/chunks"
+	"github.com/esvue/esvue/plugin/app/internal/chunks/barrels"
 	"github.com/esvue/esvue/plugin/app/internal/chunks/sourcemaps"
 	"github.com/esvue/esvue/plugin/app/internal/pwa"
 	"github.com/esvue/esvue/plugin/internal/callback"
@@ -24,6 +25,7 @@ type builder struct {
 	esbuild  api.BuildOptions
 	context  api.BuildContext
 	forms    *importForms
+	barrels  barrels.Expander
 	splitter *chunks.Splitter // nil when the host names the entry points
 
 	// These describe the latest build of an application.
@@ -56,7 +58,7 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *vueConfig)) (*b
 	vue := p.vueConfig()
 	b.forms.attach(&vue)
 	if p.isApp() {
-		expandBarrels(&vue.hooks)
+		expandBarrels(&vue.hooks, &b.barrels)
 	}
 	if extend != nil {
 		extend(&esbuild, &vue)

@@ -75,8 +75,8 @@ func (p *project) checkOutputOptions(options api.BuildOptions) error {
 }
 
 // expandBarrels adds the step that lets esbuild drop a library's unused modules from chunks.
-func expandBarrels(hooks *extension.Hooks) {
-	rewrite, expander := hooks.RewriteScript, new(barrels.Expander)
+func expandBarrels(hooks *extension.Hooks, expander *barrels.Expander) {
+	rewrite := hooks.RewriteScript
 	hooks.RewriteScript = func(script extension.Script) (extension.Rewritten, error) {
 		script.Code = expander.Expand(script.Path, script.Code)
 		return rewrite(script)
@@ -102,7 +102,7 @@ func (b *builder) chunkGlobals() chunks.Globals {
 func (b *builder) newSplitter(vue vueConfig) *chunks.Splitter {
 	return &chunks.Splitter{
 		Root: b.root, ChunkRules: b.toolchain.Chunks(), Globals: b.chunkGlobals(),
-		StylesInScripts: vue.InjectStyles || vue.ShadowMode, Waits: b.forms.sheetWaits,
+		StylesInScripts: vue.InjectStyles || vue.ShadowMode, Waits: b.forms.sheetWaits, IsPure: b.barrels.IsPure,
 		// Servers that read Vite's manifest load its files with type="module".
 		LoaderAlone: b.settings.ViteManifest != "", ListModules: b.settings.SSRManifest != "",
 		Inputs: func() (inputs []chunks.Input) {

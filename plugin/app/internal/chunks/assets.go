@@ -71,7 +71,7 @@ func (a *assets) rewrite(m *module, in input) bool {
 		return false
 	}
 	url := source.EscapeNonASCII(source.Quote(URL(name) + suffix))
-	m.edits = append(m.edits, edit{t.List[last].Start, t.List[last].End, runtimeMark + ".publicPath+" + url})
+	m.replace(t.List[last].Start, t.List[last].End, runtimeMark+".publicPath+"+url)
 	a.rewritten.Add(1)
 	return true
 }

@@ -22,22 +22,23 @@ func (p *program) rewriteAwaits(m *module) variables.Span {
 	split := p.endOfImports(m, b)
 	for i := b.From; i < split; i++ {
 		if b.Type(i) == syntax.AwaitToken {
-			m.edits = append(m.edits, edit{b.List[i].Start, b.List[i].End, ""})
+			m.replace(b.List[i].Start, b.List[i].End, "")
 		}
 	}
-	middle := edit{b.List[split-1].End, b.List[split-1].End, "},()=>{"}
+	importsStart, importsEnd := b.List[b.open].End, b.List[split-1].End
+	ownStart, ownEnd := importsEnd, b.List[b.To].Start
 	if b.Text(split-1) == "," {
-		middle.start--
+		importsEnd--
 	}
-	end := edit{b.List[b.To].Start, b.List[len(b.List)-1].End, "});"}
-	own, _ := script.Scan(source.Text{Code: m.code[middle.end:end.start]}, 0) // it has been read once
+	middle, end := "},()=>{", "});"
+	own, _ := script.Scan(source.Text{Code: m.code[ownStart:ownEnd]}, 0) // it has been read once
 	if own.Scopes().FirstAwait >= 0 {
-		middle.text = "},async()=>{"
-		end.text = "},1);"
+		middle, end = "},async()=>{", "},1);"
 	}
-	start := edit{int(m.Uses[m.wrapper+1].Start), b.List[b.open].End, runtimeMark + ".async(()=>{"}
-	m.edits = append(m.edits, start, middle, end)
-	return variables.Span{Start: start.end, End: middle.start}
+	m.replace(int(m.Uses[m.wrapper+1].Start), importsStart, runtimeMark+".async(()=>{")
+	m.replace(importsEnd, ownStart, middle)
+	m.replace(ownEnd, b.List[len(b.List)-1].End, end)
+	return variables.Span{Start: importsStart, End: importsEnd}
 }
 
 // endOfImports returns the token after the calls that stand for a module's import statements.

@@ -6,7 +6,7 @@
 // that runs on demand, and this package deals those functions out:
 //
 //  1. cut.go cuts the script into modules, by the sizes in the metafile.
-//  2. references.go, lazy.go, await.go and assets.go find what each module takes from the others,
+//  2. references.go, reexports.go, lazy.go, await.go and assets.go find what each module takes from the others,
 //     and the few places in it that must change.
 //  3. plan.go puts modules that are needed by the same entries and lazy imports in one chunk.
 //  4. scope.go and print.go print each chunk with names of its own, so that it depends on nothing else's text.
@@ -44,6 +44,8 @@ type Splitter struct {
 	StylesInScripts bool
 	// Waits reports whether a file is a stylesheet that is best made once all modules are loaded.
 	Waits func(path string) bool
+	// IsPure reports whether a file's package says that it has no side effects.
+	IsPure func(path string) bool
 	toolchain.ChunkRules
 	// Globals may be the zero value.
 	Globals Globals

@@ -36,6 +36,8 @@ type module struct {
 	async   bool // it, or something that it imports, awaits at its top level
 	inert   bool // running it does nothing; until findInert, it does nothing but make calls
 
+	skips map[*module]bool // the imports that it need not run
+
 	// Set by resolve.
 	owners []*binding      // for each variable, the top-level one that it is, or nil
 	edits  []edit          // in the order of the code

@@ -64,5 +64,5 @@ func (p *program) rewriteGlobal(m *module, use variables.Use) {
 	case use.Form == variables.Constructor:
 		text = "(" + text + ")"
 	}
-	m.edits = append(m.edits, edit{int(use.Start), m.End(use), text})
+	m.replace(int(use.Start), m.End(use), text)
 }

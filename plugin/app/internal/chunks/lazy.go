@@ -64,7 +64,7 @@ func (p *program) rewriteLazyImports(m *module, statements variables.Span) error
 			found.magic = cmp.Or(found.magic, comments[request])
 		}
 		m.lazy = append(m.lazy, found)
-		m.edits = append(m.edits, edit{found.start, found.end, runtimeMark + `.load("` + target.key + `"` + arguments + ")"})
+		m.replace(found.start, found.end, runtimeMark+`.load("`+target.key+`"`+arguments+")")
 	}
 	return nil
 }

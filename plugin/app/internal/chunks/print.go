@@ -78,6 +78,9 @@ func (p *printer) printModule(m *module, symbols []*symbol, loader string) {
 		for ; len(edits) > 0 && edits[0].start <= before; edits = edits[1:] {
 			p.replace(edits[0].start, edits[0].end)
 			p.write(strings.ReplaceAll(edits[0].text, runtimeMark, loader))
+			if callee := edits[0].callee; callee != 0 {
+				p.write(symbols[callee].name, "();")
+			}
 		}
 	}
 	for _, use := range m.kept {

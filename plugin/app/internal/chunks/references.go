@@ -31,6 +31,11 @@ type program struct {
 type edit struct {
 	start, end int
 	text       string // in which runtimeMark stands for the name of the loader's object
+	callee     int    // unless it is 0, the variable to call in a statement after the text
+}
+
+func (m *module) replace(start, end int, text string) {
+	m.edits = append(m.edits, edit{start: start, end: end, text: text})
 }
 
 const runtimeMark = "\x00"
@@ -59,6 +64,14 @@ func (p *program) readModules(script string, output outputFile, format api.Forma
 			}
 		}
 	}
+	for _, m := range p.modules {
+		for i, v := range m.Variables {
+			if v.Kind == variables.Free {
+				m.owners[i] = p.bindings[v.Name]
+			}
+		}
+	}
+	p.followReexports()
 	p.findInert()
 	if err := p.checkExternals(output); err != nil {
 		return err
@@ -79,9 +92,8 @@ func (p *program) findInert() {
 		}
 		seen[m] = true
 		m.inert = false // for a cycle
-		for _, use := range m.Uses[m.wrapper+2:] {
-			name := m.Variables[use.Variable].Name
-			if b := p.bindings[name]; b == nil || b.module == p.helpers || b.module.wrapperName() != name || !isInert(b.module) {
+		for use := m.wrapper + 2; use < len(m.Uses); use++ {
+			if called := m.calledAt(use); called == nil || !m.skips[called] && !isInert(called) {
 				return false
 			}
 		}
@@ -111,11 +123,6 @@ func (p *program) checkExternals(output outputFile) error {
 
 // resolve finds the variables that a module takes from others, and the edits that it needs.
 func (p *program) resolve(m *module, format api.Format) error {
-	for i, v := range m.Variables {
-		if v.Kind == variables.Free {
-			m.owners[i] = p.bindings[v.Name]
-		}
-	}
 	if m.ownerAt(m.wrapper+1) != p.helpers {
 		return unexpected("%s is not wrapped by a helper", m.name)
 	}
@@ -138,7 +145,7 @@ func (p *program) resolve(m *module, format api.Format) error {
 	}
 	if p.options.LegalComments != api.LegalCommentsInline {
 		for _, notice := range m.Notices {
-			m.edits = append(m.edits, edit{notice.Start, notice.End, ""})
+			m.replace(notice.Start, notice.End, "")
 		}
 	}
 	slices.SortStableFunc(m.edits, func(a, b edit) int { return cmp.Or(a.start-b.start, a.end-b.end) })
@@ -187,27 +194,19 @@ func (p *program) rewriteCall(m *module, use int) {
 	}
 	start, after := int(m.Uses[use].Start), m.after(use)
 	// Running a stylesheet's stand-in does nothing, and it would cost a file if two chunks shared it.
-	if called.inert && !m.async && strings.ContainsAny(lastByte(m.code[:start]), "{;") {
-		if rest, ok := skip(after, "()", ";"); ok {
-			m.edits = append(m.edits, edit{start, len(m.code) - len(rest), ""})
-		} else if _, ok := skip(after, "()", "}"); ok {
-			m.edits = append(m.edits, edit{start, len(m.code) - len(after) + len("()"), ""})
-		}
+	if end, ok := m.callStatementEnd(use); ok && !m.async && (called.inert || m.skips[called]) {
+		m.replace(start, end, "")
 	}
 	// require() of an ES module is (init_a(), __toCommonJS(a_exports)).
 	if p.CallableNamespaces && m.ownerAt(use+1) == p.helpers && m.ownerAt(use+2) == called && m.between(use, use+1) == "()," && m.between(use+1, use+2) == "(" {
 		from, to := int(m.Uses[use+1].Start), m.End(m.Uses[use+2])
-		m.edits = append(m.edits, edit{from, from, runtimeMark + ".callable("}, edit{to, to, ")"})
+		m.replace(from, from, runtimeMark+".callable(")
+		m.replace(to, to, ")")
 	}
 	// In __toESM(require_a(), 1), the 1 asks for Node's rule.
 	if rest, ok := skip(after, "()", ",", "1", ")"); ok && p.BabelInterop && m.ownerAt(use-1) == p.helpers && m.between(use-1, use) == "(" && !m.isInLazyImport(start) {
-		m.edits = append(m.edits, edit{len(m.code) - len(after), len(m.code) - len(rest), "())"})
+		m.replace(len(m.code)-len(after), len(m.code)-len(rest), "())")
 	}
-}
-
-func lastByte(code string) string {
-	code = strings.TrimRight(code, " \n")
-	return code[max(len(code)-1, 0):]
 }
 
 func (m *module) isInLazyImport(offset int) bool {
@@ -229,6 +228,11 @@ func (m *module) findNeeds(helpers *module) {
 	m.counts = make([]int32, len(m.Variables))
 	for _, use := range m.kept {
 		m.counts[use.Variable]++
+	}
+	for _, e := range m.edits {
+		if e.callee != 0 {
+			m.counts[e.callee]++
+		}
 	}
 	for i, owner := range m.owners {
 		if owner != nil && m.counts[i] > 0 && owner.module != m && owner.module != helpers {

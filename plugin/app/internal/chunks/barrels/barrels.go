@@ -6,12 +6,14 @@
 package barrels
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/bmatcuk/doublestar/v4"
 	syntax "github.com/tdewolff/parse/v2/js"
 
 	"github.com/esvue/esvue/internal/js"
@@ -22,8 +24,8 @@ import (
 
 // An Expander serves any number of builds, and is safe for concurrent use. The zero value is ready.
 type Expander struct {
-	packages memo.Map[string, bool] // folder → whether its modules may be dropped
-	files    sync.Map               // path → *file
+	packages memo.Map[string, *paths.Package] // by folder
+	files    sync.Map                         // path → *file
 }
 
 // exports is what a module's own code says that it exports.
@@ -100,35 +102,45 @@ func isTypeScript(path string) bool { return strings.HasSuffix(path, ".ts") }
 // mayDrop reports whether a file's package says which of its files have side effects.
 // One that swaps files for browsers is left alone, as locate does not follow that.
 func (e *Expander) mayDrop(path string) bool {
-	dir := packageOf(path)
-	return e.packages.Get(dir, func() (may bool) {
-		if pkg := paths.ReadPackage(dir); pkg != nil {
-			swaps, _ := pkg.Manifest["browser"].(map[string]any)
-			_, isList := pkg.Manifest["sideEffects"].([]any)
-			may = isList || pkg.Manifest["sideEffects"] == false
-			for from := range swaps {
-				may = may && !strings.Contains(from, "/")
-			}
+	manifest := e.packageAt(filepath.Dir(path)).Manifest
+	swaps, _ := manifest["browser"].(map[string]any)
+	for from := range swaps {
+		if strings.Contains(from, "/") {
+			return false
 		}
-		return may
-	})
+	}
+	_, isList := manifest["sideEffects"].([]any)
+	return isList || manifest["sideEffects"] == false
 }
 
-// packageOf returns the folder of the installed package that holds a file, or else of the nearest package.json.
-func packageOf(path string) string {
-	const modules = "node_modules/"
-	slashed := filepath.ToSlash(path)
-	if at := strings.LastIndex(slashed, "/"+modules); at >= 0 {
-		start := at + 1 + len(modules)
-		name, _ := paths.SplitPackage(slashed[start:])
-		return path[:start+len(name)]
-	}
-	for dir := range paths.Ancestors(filepath.Dir(path)) {
-		if paths.IsFile(filepath.Join(dir, "package.json")) {
-			return dir
+// IsPure reports whether a file's package says that the file has no side effects.
+func (e *Expander) IsPure(path string) bool {
+	pkg := e.packageAt(filepath.Dir(path))
+	patterns, isList := pkg.Manifest["sideEffects"].([]any)
+	for _, item := range patterns {
+		pattern, _ := item.(string)
+		if !strings.Contains(pattern, "/") {
+			pattern = "**/" + pattern
+		}
+		if doublestar.MatchUnvalidated(strings.TrimLeft(strings.TrimPrefix(pattern, "./"), "/"), paths.Relative(pkg.Dir, path)) {
+			return false
 		}
 	}
-	return filepath.Dir(path)
+	return isList || pkg.Manifest["sideEffects"] == false
+}
+
+// packageAt returns the package of the nearest package.json, as that is the one which esbuild goes by.
+func (e *Expander) packageAt(dir string) *paths.Package {
+	return e.packages.Get(dir, func() *paths.Package {
+		switch parent := filepath.Dir(dir); {
+		case paths.IsFile(filepath.Join(dir, "package.json")):
+			return &paths.Package{Dir: dir, Manifest: cmp.Or(paths.ReadPackage(dir), new(paths.Package)).Manifest}
+		case parent == dir || filepath.Base(parent) == "node_modules":
+			return new(paths.Package)
+		default:
+			return e.packageAt(parent)
+		}
+	})
 }
 
 // locate returns the one script that a relative request can mean, or "".
