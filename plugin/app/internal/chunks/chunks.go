@@ -65,6 +65,8 @@ type Splitter struct {
 	// The other plugins' callbacks, to register on further builds.
 	scriptCallbacks, callbacks []func(api.PluginBuild)
 
+	keptStyles map[uint64]content // what the last build made of the groups that it can pass on, by their digests
+
 	inputs    []Input  // of the build in progress
 	reserved  []string // names that esbuild must not give to variables
 	sheets    sync.Map // a module's name in the metafile → *sheet

@@ -17,7 +17,6 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/plugin/app/internal/chunks/sourcemaps"
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
@@ -112,34 +111,42 @@ func (f *folder) newFile(template, name, kind string) *file {
 	return created
 }
 
+// urlWith returns the url that the file would have with some hash.
+func (f *file) urlWith(hash string) string {
+	if isHashed(f.path) {
+		return URL(strings.ReplaceAll(f.path, "[hash]", hash))
+	}
+	return URL(f.path) + "?" + hash
+}
+
+// noHash holds the place of a hash that is not yet known.
+const noHash = "00000000"
+
 // content is what goes into a file.
 type content struct {
-	// head returns whole lines to put first, given the file's url.
+	code []byte
+	// head, if set, returns the start of code given the file's url. So far it has been given one with noHash.
 	head      func(url string) string
-	code      []byte
-	sourceMap []byte // of code, or nil
+	sourceMap []byte // or nil
 	notices   string
 }
 
 // complete names a file after its content, and adds it with its map and its legal notices.
 func (f *folder) complete(to *file, c content) {
 	digest := xxhash.New()
-	for _, part := range [][]byte{[]byte(c.head("") + c.notices), c.code, c.sourceMap} {
+	for _, part := range [][]byte{[]byte(c.notices), c.code, c.sourceMap} {
 		_, _ = digest.Write(part) // never fails
 	}
-	hash := base32.StdEncoding.EncodeToString(binary.BigEndian.AppendUint64(nil, digest.Sum64()))[:8]
+	hash := base32.StdEncoding.EncodeToString(binary.BigEndian.AppendUint64(nil, digest.Sum64()))[:len(noHash)]
 	hashed := isHashed(to.path)
+	to.url = to.urlWith(hash)
 	to.path = strings.ReplaceAll(to.path, "[hash]", hash)
-	to.url = URL(to.path)
-	if !hashed {
-		to.url += "?" + hash
+	if c.head != nil {
+		copy(c.code, c.head(to.url))
 	}
-
-	start := c.head(to.url)
-	code := append(append(make([]byte, 0, len(start)+len(c.code)+len(c.notices)+256), start...), c.code...)
-	code = f.addNotices(code, to, c.notices)
+	code := f.addNotices(c.code, to, c.notices)
 	if c.sourceMap != nil {
-		code = f.addSourceMap(code, to, sourcemaps.Lower(c.sourceMap, strings.Count(start, "\n")))
+		code = f.addSourceMap(code, to, c.sourceMap)
 	}
 	f.put(to.path, code, hashed)
 }

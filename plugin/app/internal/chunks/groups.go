@@ -11,8 +11,9 @@ type group struct {
 	owner  *root // the first that takes it
 	shared bool
 
-	built string // its path in the second build, without the extension
-	file  *file  // nil if it holds no CSS
+	dir    string // where it is built, which is at its final depth for the sake of relative URLs
+	digest uint64
+	file   *file // nil if it holds no CSS
 }
 
 func (g *group) name() string {

@@ -89,7 +89,7 @@ func (p *program) read(files []api.OutputFile, format api.Format) error {
 		case !ok:
 			p.assets.add(file, output)
 		case suffix == ".js":
-			script = string(file.Contents)
+			script = asString(file.Contents)
 			described = output
 		case suffix == ".js.map":
 			sourceMap = file.Contents

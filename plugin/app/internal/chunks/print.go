@@ -3,6 +3,7 @@ package chunks
 import (
 	"path"
 	"strings"
+	"unsafe"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -140,7 +141,9 @@ func (p *printer) replace(start, end int) {
 
 // print returns the content of a file with some scopes in it. head must open the list that they are in.
 func (p *program) print(to *file, scopes []*scope, head func(url string) string, tail string) content {
-	size, mappings := 0, 0
+	c := content{head: func(url string) string { return asLine(p.options.Banner["js"]) + head(url) + "\n" }}
+	start := c.head(to.urlWith(noHash))
+	size, mappings := len(start), 0
 	for _, s := range scopes {
 		for _, m := range s.modules {
 			size += len(m.code) + len(m.name)
@@ -148,6 +151,7 @@ func (p *program) print(to *file, scopes []*scope, head func(url string) string,
 		}
 	}
 	pr := &printer{program: p, out: make([]byte, 0, size+size/8), mappings: make([]source.Mapping, 0, mappings)}
+	pr.write(start)
 	for i, s := range scopes {
 		if i > 0 {
 			pr.write(",\n")
@@ -156,7 +160,7 @@ func (p *program) print(to *file, scopes []*scope, head func(url string) string,
 	}
 	pr.write(tail, "\n", asLine(p.options.Footer["js"]))
 
-	c := content{code: pr.out, head: func(url string) string { return asLine(p.options.Banner["js"]) + head(url) + "\n" }}
+	c.code = pr.out
 	seen := map[string]bool{}
 	for _, notice := range pr.notices {
 		if !seen[notice] {
@@ -165,10 +169,13 @@ func (p *program) print(to *file, scopes []*scope, head func(url string) string,
 		seen[notice] = true
 	}
 	if p.maps != nil {
-		c.sourceMap = p.maps.Part(string(pr.out), pr.mappings, relativeTo(path.Dir(to.path), folderOf(p.options.ChunkNames)))
+		c.sourceMap = p.maps.Part(asString(pr.out), pr.mappings, relativeTo(path.Dir(to.path), folderOf(p.options.ChunkNames)))
 	}
 	return c
 }
+
+// asString spares the copy of a script, for as long as nothing changes it.
+func asString(code []byte) string { return unsafe.String(unsafe.SliceData(code), len(code)) }
 
 func asLine(text string) string {
 	if text == "" {

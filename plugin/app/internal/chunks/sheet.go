@@ -125,7 +125,11 @@ func (p *program) keepOutsideImports() {
 	}
 }
 
-func (s *Splitter) isSheet(input string) bool {
-	_, ok := s.sheets.Load(input)
-	return ok
+// sheet returns the stylesheet that has been set aside under a name in the metafile, or nil.
+func (s *Splitter) sheet(input string) *sheet {
+	found, _ := s.sheets.Load(input)
+	kept, _ := found.(*sheet)
+	return kept
 }
+
+func (s *Splitter) isSheet(input string) bool { return s.sheet(input) != nil }

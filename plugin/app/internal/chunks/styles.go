@@ -4,13 +4,17 @@ import (
 	"bytes"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/callback"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 const (
@@ -26,22 +30,74 @@ func (p *program) bundleStyles(pl *plan) (api.BuildResult, error) {
 	if len(pl.groups) == 0 {
 		return api.BuildResult{}, nil
 	}
-	options := p.styleOptions()
-	for i, g := range pl.groups {
+	for _, g := range pl.groups {
 		template := p.options.ChunkNames
 		if g.owner.isEntry && !g.shared {
 			template = p.options.EntryNames
 		}
 		g.file = p.assets.newFile(template, g.name(), "css")
-		// It is made at its final depth, for the sake of relative URLs.
-		dir := strings.ReplaceAll(path.Dir(g.file.path), "[hash]", "hash")
-		g.built = path.Join(dir, wholeName+strconv.Itoa(i))
-		options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, api.EntryPoint{InputPath: groupPrefix + strconv.Itoa(i), OutputPath: g.built})
+		g.dir = strings.ReplaceAll(path.Dir(g.file.path), "[hash]", "hash")
+		g.digest = p.digestOf(g)
 	}
-	options.Plugins = append([]api.Plugin{{Name: "esvue", Setup: func(build api.PluginBuild) { p.setupStyles(build, pl.groups) }}}, replay(p.callbacks)...)
-	styles := api.Build(options)
+	options := p.styleOptions()
+	styles, contents, err := p.buildStyles(options, pl.groups)
+	if err != nil || len(styles.Errors) > 0 {
+		return styles, err
+	}
+	for i, g := range pl.groups {
+		c := contents[i]
+		if len(bytes.TrimSpace(c.code)) == 0 {
+			g.file = nil
+			continue
+		}
+		c.code = slices.Clip(p.assets.rewriteCSS(c.code, g.dir, options.PublicPath))
+		p.assets.complete(g.file, c)
+	}
+	return styles, nil
+}
+
+// digestOf sums up all that a group's CSS depends on, provided that its sheets are loaded and refer to no file.
+func (p *program) digestOf(g *group) uint64 {
+	digest := xxhash.New()
+	parts := []string{g.dir, g.key()}
+	for _, name := range g.sheets {
+		parts = append(parts, name)
+		if code := p.sheet(name).rules().Contents; code != nil {
+			parts = append(parts, *code)
+		}
+	}
+	for _, part := range parts {
+		_, _ = digest.WriteString(part) // never fails
+		_, _ = digest.WriteString("\x00")
+	}
+	return digest.Sum64()
+}
+
+// buildStyles returns the content of each group. It builds those that the last build has not left as they must be.
+func (p *program) buildStyles(options api.BuildOptions, groups []*group) (styles api.BuildResult, contents []content, err error) {
+	pathOf := func(i int) string { return path.Join(groups[i].dir, wholeName+strconv.Itoa(i)) }
+	for i, g := range groups {
+		if _, ok := p.keptStyles[g.digest]; !ok {
+			options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, api.EntryPoint{InputPath: groupPrefix + strconv.Itoa(i), OutputPath: pathOf(i)})
+		}
+	}
+	var unfit sync.Map // the files with sheets that must be built each time, by their paths from the root
+	if len(options.EntryPointsAdvanced) > 0 {
+		own := api.Plugin{Name: "esvue", Setup: func(build api.PluginBuild) { p.setupStyles(build, groups, &unfit) }}
+		options.Plugins = append([]api.Plugin{own}, replay(p.callbacks)...)
+		styles = api.Build(options)
+	}
 	if len(styles.Errors) > 0 {
-		return styles, nil
+		return styles, nil, nil
+	}
+	for _, warning := range styles.Warnings {
+		if warning.Location != nil {
+			unfit.Store(FileOf(paths.Relative(p.Root, paths.Absolute(p.Root, warning.Location.File))), true)
+		}
+	}
+	isUnfit := func(sheet string) bool {
+		_, found := unfit.Load(FileOf(sheet))
+		return found || p.sheet(sheet).loaded.Contents == nil || p.sheet(sheet).args.Namespace != "file"
 	}
 	built := map[string][]byte{}
 	for _, file := range styles.OutputFiles {
@@ -51,22 +107,23 @@ func (p *program) bundleStyles(pl *plan) (api.BuildResult, error) {
 			p.assets.add(file, outputFile{})
 		}
 	}
-	for _, g := range pl.groups {
-		css, ok := built[g.built+".css"]
+	kept := map[uint64]content{}
+	for i, g := range groups {
+		c, ok := p.keptStyles[g.digest]
+		if name := pathOf(i) + ".css"; !ok {
+			c = content{code: built[name], sourceMap: built[name+".map"], notices: string(built[name+".LEGAL.txt"])}
+			_, ok = built[name]
+		}
 		if !ok {
-			return styles, unexpected("there is no stylesheet for %s", g.sheets[0])
+			return styles, nil, unexpected("there is no stylesheet for %s", g.sheets[0])
 		}
-		if len(bytes.TrimSpace(css)) == 0 {
-			g.file = nil
-			continue
+		if !slices.ContainsFunc(g.sheets, isUnfit) {
+			kept[g.digest] = c
 		}
-		css = p.assets.rewriteCSS(css, path.Dir(g.built), options.PublicPath)
-		p.assets.complete(g.file, content{
-			head: func(string) string { return "" }, code: css,
-			sourceMap: built[g.built+".css.map"], notices: string(built[g.built+".css.LEGAL.txt"]),
-		})
+		contents = append(contents, c)
 	}
-	return styles, nil
+	p.keptStyles = kept
+	return styles, contents, nil
 }
 
 func (s *Splitter) styleOptions() api.BuildOptions {
@@ -75,6 +132,7 @@ func (s *Splitter) styleOptions() api.BuildOptions {
 	options.EntryNames = "[dir]/[name]"
 	options.OutExtension = nil
 	options.Metafile = false
+	options.MinifyIdentifiers = false // there are no local names, but esbuild would count the letters of every sheet and font
 	options.Sourcemap = s.whole.Sourcemap
 	// CSS is never split, but without this esbuild copies the whole graph for each entry point.
 	options.Splitting, options.Format = true, api.FormatESModule
@@ -87,17 +145,20 @@ func (s *Splitter) styleOptions() api.BuildOptions {
 	return options
 }
 
-func (s *Splitter) setupStyles(build api.PluginBuild, groups []*group) {
+func (s *Splitter) setupStyles(build api.PluginBuild, groups []*group, unfit *sync.Map) {
 	// Data of these types marks the modules that we serve.
 	type groupData struct{ *group }
 	type sheetData struct{ *sheet }
-	build.OnResolve(api.OnResolveOptions{Filter: `^esvue-(group|sheet):`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+	build.OnResolve(api.OnResolveOptions{Filter: callback.Everything}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+		if !strings.HasPrefix(args.Path, groupPrefix) && !strings.HasPrefix(args.Path, sheetPrefix) {
+			unfit.Store(FileOf(paths.Relative(s.Root, args.Importer)), true)
+			return api.OnResolveResult{}, nil
+		}
 		index, _ := strconv.Atoi(args.Path[len(groupPrefix):])
 		if strings.HasPrefix(args.Path, groupPrefix) {
 			return api.OnResolveResult{Path: filepath.Join(s.Root, groupFile), Suffix: "?" + groups[index].key(), PluginData: groupData{groups[index]}}, nil
 		}
-		found, _ := s.sheets.Load(args.PluginData.(groupData).sheets[index])
-		sheet := found.(*sheet)
+		sheet := s.sheet(args.PluginData.(groupData).sheets[index])
 		result := api.OnResolveResult{Path: sheet.args.Path, Namespace: sheet.args.Namespace, Suffix: sheet.args.Suffix, PluginData: sheet.args.PluginData}
 		if sheet.loaded.Contents != nil {
 			result.PluginData = sheetData{sheet}

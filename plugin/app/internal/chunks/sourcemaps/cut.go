@@ -54,15 +54,17 @@ func (w *Whole) Part(code string, mappings []source.Mapping, up string) []byte {
 			paths[i] = source.AppendQuote(nil, path.Join(up, name))
 		}
 	}
-	var out []byte
+	contents, usedNames := sources.pick(w.file.contents), names.pick(w.file.names)
+	const bytesPerMapping = 8 // more than most take
+	out := make([]byte, 0, sizeOf(paths)+sizeOf(contents)+sizeOf(usedNames)+bytesPerMapping*len(mappings)+256)
 	for _, line := range w.file.lines {
 		switch {
 		case bytes.HasPrefix(line, []byte(sourcesLine)):
 			out = appendList(out, sourcesLine, paths, listEnd)
 		case bytes.HasPrefix(line, []byte(contentsLine)):
-			out = appendList(out, contentsLine, sources.pick(w.file.contents), listEnd)
+			out = appendList(out, contentsLine, contents, listEnd)
 		case bytes.HasPrefix(line, []byte(namesLine)):
-			out = appendList(out, namesLine, names.pick(w.file.names), lastListEnd)
+			out = appendList(out, namesLine, usedNames, lastListEnd)
 		case bytes.HasPrefix(line, []byte(mappingsLine)):
 			out = source.AppendMappings(append(out, mappingsLine...), code, mappings)
 			out = append(out, stringEnd...)
@@ -101,6 +103,9 @@ func (r *renumbering) of(index int32) int32 {
 }
 
 func (r *renumbering) pick(list [][]byte) [][]byte {
+	if list == nil { // a map may hold no contents
+		return nil
+	}
 	picked := make([][]byte, len(r.used))
 	for i, index := range r.used {
 		picked[i] = list[index]
@@ -108,12 +113,15 @@ func (r *renumbering) pick(list [][]byte) [][]byte {
 	return picked
 }
 
-func appendList(out []byte, start string, items [][]byte, end string) []byte {
-	size := 0
+func sizeOf(items [][]byte) (size int) {
 	for _, item := range items {
 		size += len(item) + len(separator)
 	}
-	out = append(slices.Grow(out, size+size/2), start...)
+	return size
+}
+
+func appendList(out []byte, start string, items [][]byte, end string) []byte {
+	out = append(out, start...)
 	for i, item := range items {
 		if i > 0 {
 			out = append(out, separator...)
@@ -121,13 +129,4 @@ func appendList(out []byte, start string, items [][]byte, end string) []byte {
 		out = append(out, item...)
 	}
 	return append(out, end...)
-}
-
-// Lower returns a map for the same code with some more lines before it.
-func Lower(content []byte, lines int) []byte {
-	if lines == 0 {
-		return content
-	}
-	const field = "\n" + mappingsLine // a line break cannot be inside a JSON string
-	return bytes.Replace(content, []byte(field), []byte(field+strings.Repeat(";", lines)), 1)
 }
