@@ -323,7 +323,12 @@ func (s *scanner) template() error {
 
 // add appends the token that reaches from the current offset to end.
 func (s *scanner) add(kind syntax.TokenType, end int) {
-	s.List = append(s.List, Token{Type: kind, NewlineBefore: s.newline, Start: s.at, End: end, Match: len(s.List)})
+	// It is filled in where it lies. A literal would be built on the stack, and the copy from there stalls.
+	s.List = append(s.List, Token{})
+	token := &s.List[len(s.List)-1]
+	token.Type, token.NewlineBefore = kind, s.newline
+	token.Start, token.End = s.at, end
+	token.Match = len(s.List) - 1
 	s.at = end
 	s.newline = false
 	if s.pairAngles {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/esvue/esvue/plugin/app/internal/chunks"
 	"github.com/esvue/esvue/plugin/app/internal/chunks/barrels"
+	"github.com/esvue/esvue/plugin/app/internal/chunks/closed"
 	"github.com/esvue/esvue/plugin/app/internal/chunks/sourcemaps"
 	"github.com/esvue/esvue/plugin/app/internal/pwa"
 	"github.com/esvue/esvue/plugin/internal/callback"
@@ -26,6 +27,7 @@ type builder struct {
 	context  api.BuildContext
 	forms    *importForms
 	barrels  barrels.Expander
+	closed   closed.Functions
 	splitter *chunks.Splitter // nil when the host names the entry points
 
 	// These describe the latest build of an application.
@@ -62,6 +64,9 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *vueConfig)) (*b
 	}
 	if extend != nil {
 		extend(&esbuild, &vue)
+	}
+	if p.isApp() && b.maySetAside(esbuild) {
+		vue.hooks.SetAside = b.closed.SetAside
 	}
 
 	first := []api.Plugin{{Name: "esvue-app", Setup: b.setup}, b.forms.globals.objects.Plugin()}
