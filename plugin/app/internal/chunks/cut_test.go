@@ -15,7 +15,7 @@ func TestUnknownOutputIsAnError(t *testing.T) {
 		"var m=h(()=>{Promise.resolve().then(i).then(()=>n)});": "import() of b.js in a.js has an unknown form",
 		"run();":                "a.js is not wrapped in a function",
 		"var m=other(()=>{0});": "a.js is not wrapped by a helper",
-		"var m=h(()=>{":         "in a.js: unexpected code",
+		"var m=h(()=>{":         "in a.js: this bracket is never closed",
 	} {
 		p := &program{Splitter: new(Splitter), assets: new(assets), meta: &metafile{inputs: map[string]input{
 			"a.js": {imports: []edge{{path: "b.js", kind: dynamicImport}}, format: "esm"}, "b.js": {format: "esm"},
