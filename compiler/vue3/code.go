@@ -17,14 +17,10 @@ const (
 	codeObject                     // {list}
 	codeProperty                   // text: value, or [list[0]]: value
 	codeVNode                      // vnode
-	codeCache                      // value, kept at index number of the render cache
-	codeOnce                       // the same, out of sight of the block around it
-	codeHoisted                    // the constant with this number
 	codeNothing                    // it is left out of an array
 
 	// The server form is statements. Any other kind is one too.
 	codeGroup  // list, one after the other
-	codeBody   // the same, in braces
 	codeMarkup // text, which is pushed together with the markup and the embeds beside it
 	codeEmbed  // value, which is pushed likewise
 )
@@ -134,6 +130,10 @@ func (s *session) attrValue(a *attribute) *code {
 // format fills each "%" of a pattern, which must not hold any of the user's text.
 func (s *session) format(pattern string, args ...*code) *code {
 	return s.newCode(codeFormat, pattern, args)
+}
+
+func (s *session) joined(separator string, items ...*code) *code {
+	return s.newCode(codeJoin, separator, items)
 }
 
 func (s *session) call(h helper, args ...*code) *code {

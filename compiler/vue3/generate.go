@@ -20,28 +20,16 @@ type printer struct {
 }
 
 func (s *session) generate(body *code) Result {
-	p, t := &s.printer, &s.transformer
+	p := &s.printer
 	result := Result{Assets: s.assets, Warnings: published(s.warnings)}
 
 	p.isPure = true
-	for i, c := range t.hoists {
-		p.write("const _hoisted_")
-		p.number(int32(i + 1))
-		p.write(" = ")
-		p.code(c)
-		p.write(";\n")
-	}
+	p.code(s.transformer.hoists)
 	p.isPure = false
 	result.Hoists = p.cut()
 
 	p.signature()
-	p.lookUps(t.components.entries, resolveComponent)
-	p.lookUps(t.directives.entries, resolveDirective)
-	if len(t.temporaries) > 0 {
-		p.write("let " + strings.Join(t.temporaries, ", ") + ";\n")
-	}
-	p.statement(body)
-	p.endPush()
+	p.code(body)
 	p.write("}")
 	result.Render = p.cut()
 	result.Helpers, result.ServerHelpers = p.used.list()
@@ -74,20 +62,6 @@ func (p *printer) signature() {
 	p.write(") {\n")
 }
 
-func (p *printer) lookUps(entries []registered, resolver helper) {
-	for _, entry := range entries {
-		p.write("const ")
-		p.write(entry.variable)
-		p.write(" = ")
-		p.open(resolver)
-		p.quote(entry.name)
-		if entry.maybeSelf {
-			p.write(", true")
-		}
-		p.write(");\n")
-	}
-}
-
 func (p *printer) write(text string) { p.out = append(p.out, text...) }
 
 func (p *printer) quote(text string) { p.out = source.AppendQuote(p.out, text) }
@@ -110,8 +84,8 @@ func (p *printer) open(h helper) {
 }
 
 // mark says that what follows was generated for a place in the template or, with a length, copied from there.
-func (p *printer) mark(origin int32, length int) {
-	p.mappings = append(p.mappings, Mapping{len(p.out), int(origin), length})
+func (p *printer) mark(origin, length int) {
+	p.mappings = append(p.mappings, Mapping{len(p.out), origin, length})
 }
 
 func (p *printer) code(c *code) {
@@ -144,13 +118,9 @@ func (p *printer) code(c *code) {
 		p.property(c)
 	case codeVNode:
 		p.vnode(c.vnode)
-	case codeCache, codeOnce:
-		p.cache(c)
-	case codeHoisted:
-		p.write("_hoisted_")
-		p.number(c.number)
-	case codeBody:
-		p.body(c.list)
+	case codeGroup:
+		p.statement(c)
+		p.endPush()
 	}
 }
 
@@ -209,7 +179,7 @@ func (p *printer) property(c *code) {
 }
 
 func (p *printer) vnode(v *vnode) {
-	p.mark(v.origin, 0)
+	p.mark(int(v.origin), 0)
 	if v.directives != nil {
 		p.open(withDirectives)
 	}
@@ -259,29 +229,4 @@ func (p *printer) vnode(v *vnode) {
 		p.code(v.directives)
 		p.write(")")
 	}
-}
-
-func (p *printer) cache(c *code) {
-	entry := func(after string) {
-		p.write("_cache[")
-		p.number(c.number)
-		p.write(after)
-	}
-	entry("] || (")
-	if c.kind == codeCache {
-		entry("] = ")
-		p.code(c.value)
-		p.write(")")
-		return
-	}
-	p.open(setBlockTracking)
-	p.write("-1, true), (")
-	entry("] = ")
-	p.code(c.value)
-	p.write(").cacheIndex = ")
-	p.number(c.number)
-	p.write(", ")
-	p.open(setBlockTracking)
-	p.write("1), ")
-	entry("])")
 }

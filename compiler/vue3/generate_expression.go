@@ -9,33 +9,26 @@ import (
 type expressionPrinter struct {
 	*printer
 	*expression
-	origins []int32 // of each byte, or nil if the code stands in the template as it is
+	trace markup.Trace
 }
 
 func (p *printer) expression(e *expression) {
-	w := expressionPrinter{printer: p, expression: e}
+	w := expressionPrinter{p, e, markup.Trace{Start: int(e.start), End: int(e.end)}}
 	if len(e.Code) != int(e.end-e.start) { // blanked types keep their length
-		w.origins = markup.Origins(e.Code, p.file.Content, int(e.start), int(e.end))
+		w.trace.Origins = markup.Origins(e.Code, p.file.Content, int(e.start), int(e.end))
 	}
 	w.rewrite(0, int32(len(e.Code)), 0)
 }
 
-func (w *expressionPrinter) origin(offset int32) int32 {
-	if w.origins != nil {
-		return w.origins[offset]
-	}
-	return w.start + offset
-}
-
 func (w *expressionPrinter) copy(start, end int32) {
-	switch {
-	case start == end:
+	if start == end {
 		return
-	case w.origins == nil && w.written(span{w.start + start, w.start + end}) == w.Code[start:end]:
-		w.mark(w.origin(start), int(end-start))
-	default:
-		w.mark(w.origin(start), 0)
 	}
+	length := 0
+	if w.trace.Origins == nil && w.written(span{w.start + start, w.start + end}) == w.Code[start:end] {
+		length = int(end - start)
+	}
+	w.mark(w.trace.At(int(start)), length)
 	w.write(w.Code[start:end])
 }
 
@@ -52,7 +45,7 @@ func (w *expressionPrinter) rewrite(start, end int32, first int) {
 		}
 		w.copy(start, from)
 		start = to
-		w.mark(w.origin(use.Start), 0)
+		w.mark(w.trace.At(int(use.Start)), 0)
 		name := w.Code[use.Start:use.End]
 		if use.Shorthand {
 			w.write(name)

@@ -1,14 +1,5 @@
 package vue3
 
-func (p *printer) body(list []*code) {
-	p.write("{\n")
-	for _, c := range list {
-		p.statement(c)
-	}
-	p.endPush()
-	p.write("}")
-}
-
 // statement writes a statement. Markup and embeds that follow each other go into one template literal.
 func (p *printer) statement(c *code) {
 	switch c.kind {

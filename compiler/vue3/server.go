@@ -19,7 +19,7 @@ func (t *transformer) embed(value *code) *code {
 
 func (t *transformer) group(list ...*code) *code { return t.newCode(codeGroup, "", list) }
 
-func (t *transformer) body(list ...*code) *code { return t.newCode(codeBody, "", list) }
+func (t *transformer) body(content *code) *code { return t.format("{\n%}", t.group(content)) }
 
 // A placement says what the parent of some nodes does with them in the browser, which hydration must match.
 type placement struct {
@@ -102,11 +102,7 @@ func (t *transformer) passVariables(parent *node) {
 
 // serverNodes transforms nodes among which a <template v-slot> has no place.
 func (t *transformer) serverNodes(list []*node, at placement) *code {
-	for _, n := range list {
-		if n.isSlotContent() {
-			t.failMisplacedSlot(n.find(vSlot))
-		}
-	}
+	t.refuseSlots(list)
 	t.serverVisit(list, at)
 	return t.groupOf(list)
 }
@@ -159,20 +155,20 @@ func isOnlyTag(list []*node, index int) bool {
 }
 
 func (t *transformer) serverText(parts ...textPart) *code {
-	mark := len(t.stack)
+	c := t.group()
 	for _, part := range parts {
 		if part.expr == nil {
-			t.push(t.markup(escapeHTML(part.text)))
+			t.add(c, t.markup(escapeHTML(part.text)))
 		} else {
-			t.push(t.embed(t.call(ssrInterpolate, t.valueOf(part.expr))))
+			t.add(c, t.embed(t.call(ssrInterpolate, t.valueOf(part.expr))))
 		}
 	}
-	return t.cut(mark, codeGroup, "")
+	return c
 }
 
 func (t *transformer) serverChain(n *node, at placement) *code {
 	t.checkKeys(n)
-	chain := t.newCode(codeJoin, " else ", nil)
+	chain := t.joined(" else ")
 	for _, branch := range n.children {
 		list := branch.children
 		content := t.serverNodes(list, placement{inTransition: at.inTransition && len(list) > 0 && list[0].kind == nodeOutlet})

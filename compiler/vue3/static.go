@@ -2,24 +2,22 @@ package vue3
 
 import "slices"
 
-func (t *transformer) reserveCache() int32 {
+// reserveCache returns a new index in the render cache.
+func (t *transformer) reserveCache() *code {
 	t.cacheSize++
-	return t.cacheSize - 1
+	return t.number(t.cacheSize - 1)
 }
 
 // cached returns code that runs c once, and keeps its value in the render cache.
 func (t *transformer) cached(c *code) *code {
-	wrapper := t.newCode(codeCache, "", nil)
-	wrapper.value = c
-	wrapper.number = t.reserveCache()
-	return wrapper
+	index := t.reserveCache()
+	return t.format("_cache[%] || (_cache[%] = %)", index, index, c)
 }
 
 // hoisted moves code to the top of the module, and returns its name.
 func (t *transformer) hoisted(c *code) *code {
-	t.hoists = append(t.hoists, c)
-	name := t.newCode(codeHoisted, "", nil)
-	name.number = int32(len(t.hoists))
+	name := t.format("_hoisted_%", t.number(int32(len(t.hoists.list)+1)))
+	t.add(t.hoists, t.format("const % = %;\n", name, c))
 	return name
 }
 

@@ -1,12 +1,15 @@
 package vue3
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A transformer turns nodes into code. Each node keeps its own in node.code.
 type transformer struct {
 	*session
 	components, directives registry
-	hoists                 []*code
+	hoists                 *code // the declarations for the top of the module
 	cacheSize              int32
 	temporaries            []string
 	steps                  int
@@ -20,31 +23,23 @@ type transformer struct {
 	selectModel *expression
 
 	props propsBuilder
-	stack []*code // lists that are being built
 }
 
 // transform returns the body of the render function.
 func (s *session) transform(root *node) *code {
 	t := &s.transformer
-	t.components.reset()
-	t.directives.reset()
-	*t = transformer{
-		session: s, components: t.components, directives: t.directives, hoists: t.hoists[:0], props: t.props, stack: t.stack[:0],
+	*t = transformer{session: s, components: t.components, directives: t.directives, hoists: s.joined(""), props: t.props}
+	t.components.reset(s, "_component_", resolveComponent)
+	t.directives.reset(s, "_directive_", resolveDirective)
+	if !s.options.Server {
+		return t.group(t.format("%%return %", t.components.declarations, t.directives.declarations, t.root(root)))
 	}
-	if s.options.Server {
-		return t.serverRoot(root)
+	content := t.serverRoot(root)
+	if len(t.temporaries) > 0 {
+		content = t.group(t.raw("let "+strings.Join(t.temporaries, ", ")+";"), content)
 	}
-	return t.format("return %", t.root(root))
+	return t.joined("", t.components.declarations, t.directives.declarations, content)
 }
-
-// cut takes the codes from mark on off the stack, as the list of a new one.
-func (t *transformer) cut(mark int, kind codeKind, text string) *code {
-	c := t.newCode(kind, text, t.stack[mark:])
-	t.stack = t.stack[:mark]
-	return c
-}
-
-func (t *transformer) push(list ...*code) { t.stack = append(t.stack, list...) }
 
 func (t *transformer) root(root *node) *code {
 	switch children := root.children; {
@@ -99,10 +94,8 @@ func (t *transformer) arrayOf(list []*node) *code {
 
 // visitAll transforms nodes among which a <template v-slot> has no place.
 func (t *transformer) visitAll(list []*node) {
+	t.refuseSlots(list)
 	for _, n := range list {
-		if n.isSlotContent() {
-			t.failMisplacedSlot(n.find(vSlot))
-		}
 		t.visit(n)
 	}
 }
@@ -147,15 +140,15 @@ func (t *transformer) visit(n *node) {
 
 // text returns the string that a run of text makes.
 func (t *transformer) text(n *node) *code {
-	mark := len(t.stack)
+	sum := t.joined(" + ")
 	for _, part := range n.parts {
 		if part.expr == nil {
-			t.push(t.quoted(part.text))
+			t.add(sum, t.quoted(part.text))
 		} else {
-			t.push(t.call(toDisplayString, t.valueOf(part.expr)))
+			t.add(sum, t.call(toDisplayString, t.valueOf(part.expr)))
 		}
 	}
-	return t.cut(mark, codeJoin, " + ")
+	return sum
 }
 
 func textConstancy(n *node) constancy {

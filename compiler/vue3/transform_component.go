@@ -13,32 +13,30 @@ import (
 
 // A registry lists the components or the directives that the render function looks up by name.
 type registry struct {
-	entries   []registered
-	variables map[string]string // by name
-	taken     map[string]bool
+	*session
+	prefix       string // of its variables
+	resolver     helper
+	declarations *code
+	variables    map[string]string // by name
+	taken        map[string]bool
 }
 
-type registered struct {
-	name, variable string
-	maybeSelf      bool
-}
-
-func (r *registry) reset() {
-	r.entries = r.entries[:0]
+func (r *registry) reset(s *session, prefix string, resolver helper) {
 	clear(r.variables)
 	clear(r.taken)
+	*r = registry{s, prefix, resolver, s.joined(""), r.variables, r.taken}
 }
 
 // variable returns the variable that holds what a name stands for.
-func (r *registry) variable(prefix, name string, maybeSelf bool) string {
+func (r *registry) variable(name string, maybeSelf bool) *code {
 	if variable, ok := r.variables[name]; ok {
-		return variable
+		return r.raw(variable)
 	}
 	if r.variables == nil {
 		r.variables = map[string]string{}
 		r.taken = map[string]bool{}
 	}
-	spelled := append(make([]byte, 0, 64), prefix...)
+	spelled := append(make([]byte, 0, 64), r.prefix...)
 	for _, c := range name {
 		switch {
 		case c == '-':
@@ -51,12 +49,16 @@ func (r *registry) variable(prefix, name string, maybeSelf bool) string {
 	}
 	variable := string(spelled)
 	if r.taken[variable] { // as by both a-b and a_b
-		variable += "$" + strconv.Itoa(len(r.entries))
+		variable += "$" + strconv.Itoa(len(r.variables))
 	}
 	r.taken[variable] = true
 	r.variables[name] = variable
-	r.entries = append(r.entries, registered{name, variable, maybeSelf})
-	return variable
+	lookUp := r.call(r.resolver, r.quoted(name))
+	if maybeSelf {
+		r.add(lookUp, r.raw("true"))
+	}
+	r.add(r.declarations, r.format("const % = %;\n", r.raw(variable), lookUp))
+	return r.raw(variable)
 }
 
 // builtIn returns the component of Vue's that a component's type is, or noHelper.
@@ -84,20 +86,19 @@ func (t *transformer) componentType(n *node) *code {
 			return t.members(c, members)
 		}
 	}
-	return t.raw(t.components.variable("_component_", name, t.isOwnName(name)))
+	return t.components.variable(name, t.isOwnName(name))
 }
 
 func (t *transformer) members(owner *code, path string) *code {
-	mark := len(t.stack)
-	t.push(owner)
+	c := t.joined("", owner)
 	for member := range strings.SplitSeq(path, ".") {
 		if js.IsWord(member) {
-			t.push(t.format(".%", t.raw(member)))
+			t.add(c, t.format(".%", t.raw(member)))
 		} else {
-			t.push(t.format("[%]", t.quoted(member)))
+			t.add(c, t.format("[%]", t.quoted(member)))
 		}
 	}
-	return t.cut(mark, codeJoin, "")
+	return c
 }
 
 // isOwnName reports whether a tag is named like the component's file.

@@ -104,11 +104,10 @@ func (b *propsBuilder) plainAttribute(a *attribute) {
 }
 
 func (t *transformer) styleObject(style string) *code {
-	mark := len(t.stack)
+	object := t.object()
 	for _, d := range markup.Declarations(style) {
-		t.push(t.property(d.Property, t.quoted(d.Value)))
+		t.add(object, t.property(d.Property, t.quoted(d.Value)))
 	}
-	object := t.cut(mark, codeObject, "")
 	object.constant = literal
 	return object
 }
@@ -276,7 +275,7 @@ func (t *transformer) directiveArguments(d runtimeDirective) *code {
 		parts[0] = t.fromSetup("v-" + d.name)
 	}
 	if parts[0] == nil {
-		parts[0] = t.raw(t.directives.variable("_directive_", d.name, false))
+		parts[0] = t.directives.variable(d.name, false)
 	}
 	if d.hasExpression() {
 		parts[1] = t.valueOf(d.expr)

@@ -78,15 +78,15 @@ func (t *transformer) loopParameters(head *attribute, count int) *code {
 			count = max(count, i+1)
 		}
 	}
-	mark := len(t.stack)
+	parameters := t.joined(", ")
 	for i := range count {
 		if i < len(head.aliases) && head.aliases[i] != nil {
-			t.push(t.valueOf(head.aliases[i]))
+			t.add(parameters, t.valueOf(head.aliases[i]))
 		} else {
-			t.push(t.raw("___"[:i+1]))
+			t.add(parameters, t.raw("___"[:i+1]))
 		}
 	}
-	return t.cut(mark, codeJoin, ", ")
+	return parameters
 }
 
 // rememberingLoop returns a call of renderList that hands each item the vnode that stood in its place before.
@@ -97,26 +97,25 @@ func (t *transformer) rememberingLoop(n *node, item, key *code, needsCache bool)
 	if key != nil {
 		isSameItem = t.format("% && _cached.key === (%)", isSameItem, key)
 	}
-	mark := len(t.stack)
+	body := t.joined(";\n")
 	if memo != nil {
-		t.push(t.format("const _memo = (%)", t.valueOf(memo.expr)))
-		t.push(t.format("if (% && %(_cached, _memo)) return _cached", isSameItem, t.use(isMemoSame)))
+		t.add(body, t.format("const _memo = (%)", t.valueOf(memo.expr)))
+		t.add(body, t.format("if (% && %(_cached, _memo)) return _cached", isSameItem, t.use(isMemoSame)))
 	}
 	cache := t.raw("_cache")
 	if needsCache {
 		cache = t.itemCache(len(t.loops))
-		t.push(t.format("const % = % && _cached.once || []", t.itemCache(len(t.loops)+1), isSameItem))
+		t.add(body, t.format("const % = % && _cached.once || []", t.itemCache(len(t.loops)+1), isSameItem))
 	}
-	t.push(t.format("const _item = %", item))
+	t.add(body, t.format("const _item = %", item))
 	if memo != nil {
-		t.push(t.raw("_item.memo = _memo"))
+		t.add(body, t.raw("_item.memo = _memo"))
 	}
 	if needsCache {
-		t.push(t.format("_item.once = %", t.itemCache(len(t.loops)+1)))
+		t.add(body, t.format("_item.once = %", t.itemCache(len(t.loops)+1)))
 	}
-	body := t.cut(mark, codeJoin, ";\n")
 	function := t.format("(%, _cached) => {\n%;\nreturn _item\n}", t.loopParameters(n.head, 3), body)
-	list := t.call(renderList, t.valueOf(n.head.expr), function, cache, t.number(t.reserveCache()))
+	list := t.call(renderList, t.valueOf(n.head.expr), function, cache, t.reserveCache())
 
 	// Vue also treats the element as it would without the loop, and then drops the result.
 	// That still makes it a block, takes an index, and keeps its children from being cached as one.

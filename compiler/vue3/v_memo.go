@@ -30,7 +30,7 @@ func (t *transformer) memo(el *node, c *code) *code {
 }
 
 func (t *transformer) memoized(values, c, cache *code) *code {
-	call := t.call(withMemo, values, t.format("() => %", c), cache, t.number(t.reserveCache()))
+	call := t.call(withMemo, values, t.format("() => %", c), cache, t.reserveCache())
 	call.value = c
 	return call
 }

@@ -24,9 +24,9 @@ func (t *transformer) leaveOnce(c *code) *code {
 		return t.leaveOnceInBlock(c)
 	}
 	t.inOnce = false
-	once := t.cached(c)
-	once.kind = codeOnce
-	return once
+	// With tracking off, the block around it does not see what it creates.
+	index, track := t.reserveCache(), t.use(setBlockTracking)
+	return t.format("_cache[%] || (%(-1, true), (_cache[%] = %).cacheIndex = %, %(1), _cache[%])", index, track, index, c, index, track, index)
 }
 
 // leaveOnceInBlock is leaveOnce for a vnode that another can replace: one in a v-else, or in an item of a loop.

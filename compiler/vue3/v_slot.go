@@ -26,6 +26,14 @@ func (s *session) failMisplacedSlot(a *attribute) {
 	s.fail(a.span, "v-slot can only be used on a component, or on a <template> directly inside one")
 }
 
+func (s *session) refuseSlots(list []*node) {
+	for _, n := range list {
+		if n.isSlotContent() {
+			s.failMisplacedSlot(n.find(vSlot))
+		}
+	}
+}
+
 // inScopeOf runs visit inside the v-slot and the slot's v-for that a tag may have.
 func (t *transformer) inScopeOf(n *node, visit func()) {
 	outer := t.slotDepth

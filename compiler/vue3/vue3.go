@@ -153,9 +153,6 @@ func (t *Template) Names() map[string]bool {
 func (t *Template) Models() []string {
 	var models []string
 	for _, el := range t.session.allElements {
-		if !el.has(vModel) {
-			continue
-		}
 		for i := range el.attrs {
 			if a := &el.attrs[i]; a.directive == vModel && a.expr != nil && a.expr.variable() != "" {
 				models = append(models, a.expr.variable())
