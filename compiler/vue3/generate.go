@@ -66,8 +66,6 @@ func (p *printer) write(text string) { p.out = append(p.out, text...) }
 
 func (p *printer) quote(text string) { p.out = source.AppendQuote(p.out, text) }
 
-func (p *printer) number(n int32) { p.out = strconv.AppendInt(p.out, int64(n), 10) }
-
 func (p *printer) helper(h helper) {
 	p.used.add(h)
 	p.write("_")
@@ -95,7 +93,7 @@ func (p *printer) code(c *code) {
 	case codeString:
 		p.quote(c.text)
 	case codeNumber:
-		p.number(c.number)
+		p.out = strconv.AppendInt(p.out, int64(c.number), 10)
 	case codeHelper:
 		p.helper(c.helper)
 	case codeExpression:
@@ -202,24 +200,11 @@ func (p *printer) vnode(v *vnode) {
 	default:
 		p.open(createElementVNode)
 	}
-	p.code(v.tag)
-	flag := code{kind: codeNumber, number: int32(v.flag)}
-	arguments := [...]*code{v.props, v.children, nil, v.dynamicProps}
+	var flag *code
 	if v.flag != 0 {
-		arguments[2] = &flag
+		flag = p.number(int32(v.flag))
 	}
-	nulls := 0
-	for _, argument := range arguments {
-		if argument == nil {
-			nulls++
-			continue
-		}
-		for ; nulls > 0; nulls-- {
-			p.write(", null")
-		}
-		p.write(", ")
-		p.code(argument)
-	}
+	p.list(p.arguments("null", v.tag, v.props, v.children, flag, v.dynamicProps), ", ")
 	p.write(")")
 	if v.isBlock {
 		p.write(")")

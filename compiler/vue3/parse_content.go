@@ -74,10 +74,10 @@ func (p *parser) settleSpace(text string, parent *node, before, after []piece) (
 		}
 		return text, true
 	}
-	switch {
-	case !isBlank(text) && p.options.KeepWhitespace:
+	switch hasWords := !isBlank(text); {
+	case hasWords && p.options.KeepWhitespace:
 		return text, true
-	case !isBlank(text):
+	case hasWords:
 		return markup.Condense(text, markup.IsSpace), true
 	case len(before) == 0 || len(after) == 0:
 		return "", false

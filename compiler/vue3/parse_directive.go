@@ -14,7 +14,7 @@ import (
 // readDirectives takes apart the attributes of a tag that are directives, and reads their expressions.
 func (p *parser) readDirectives(el *node) {
 	for i := range el.attrs {
-		if name := el.attrs[i].name; p.verbatim == nil && name[0] == 'v' && name == "v-pre" {
+		if p.verbatim == nil && el.attrs[i].name == "v-pre" {
 			p.verbatim = el
 			el.attrs = slices.Delete(el.attrs, i, i+1)
 			break

@@ -41,19 +41,21 @@ func isBlank(text string) bool {
 
 // until returns the offset of the next byte from start on that is in the set, or the end of the template.
 func (p *parser) until(start int, set *byteSet) int {
-	for at := start; at < len(p.source); at++ {
-		if set[p.source[at]] {
-			return at
+	for i, c := range []byte(p.source[start:]) {
+		if set[c] {
+			return start + i
 		}
 	}
 	return len(p.source)
 }
 
 func (p *parser) afterSpace(at int) int {
-	for at < len(p.source) && isSpace[p.source[at]] {
-		at++
+	for i, c := range []byte(p.source[at:]) {
+		if !isSpace[c] {
+			return at + i
+		}
 	}
-	return at
+	return len(p.source)
 }
 
 func (p *parser) startTag() {

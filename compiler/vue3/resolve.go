@@ -26,9 +26,6 @@ const nowhere = math.MaxInt
 
 func (s *scope) declare(variables []string) {
 	for _, name := range variables {
-		if s.places == nil {
-			s.places = map[string]int{}
-		}
 		if _, ok := s.places[name]; !ok {
 			s.places[name] = len(s.variables)
 		}
@@ -47,10 +44,8 @@ func (s *scope) leave(size int) {
 }
 
 func (s *scope) place(name string) int {
-	if len(s.variables) > 0 {
-		if i, ok := s.places[name]; ok {
-			return i
-		}
+	if i, ok := s.places[name]; ok {
+		return i
 	}
 	return nowhere
 }

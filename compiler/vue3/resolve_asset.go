@@ -68,9 +68,6 @@ func (s *session) importURL(address string, at span) string {
 	}
 	number, ok := s.assetNumbers[file]
 	if !ok {
-		if s.assetNumbers == nil {
-			s.assetNumbers = map[string]int{}
-		}
 		number = len(s.assets)
 		s.assetNumbers[file] = number
 		s.assets = append(s.assets, Asset{file, int(at.start), int(at.end)})

@@ -41,7 +41,9 @@ type session struct {
 	vnodes      slab.Slab[vnode]
 }
 
-var sessions = sync.Pool{New: func() any { return new(session) }}
+var sessions = sync.Pool{New: func() any {
+	return &session{assetNumbers: map[string]int{}, scope: scope{places: map[string]int{}}}
+}}
 
 func newSession(template string, options Options) *session {
 	s := sessions.Get().(*session)
@@ -62,7 +64,7 @@ func (s *session) release() {
 	s.faults = nil
 	s.warnings = nil
 	s.assets = nil
-	s.assetNumbers = nil
+	clear(s.assetNumbers)
 	s.allElements = s.allElements[:0]
 	s.allExpressions = s.allExpressions[:0]
 	s.nodes.Reset()

@@ -28,7 +28,7 @@ func (r *registry) reset(s *session, prefix string, resolver helper) {
 }
 
 // variable returns the variable that holds what a name stands for.
-func (r *registry) variable(name string, maybeSelf bool) *code {
+func (r *registry) variable(name string) *code {
 	if variable, ok := r.variables[name]; ok {
 		return r.raw(variable)
 	}
@@ -54,7 +54,7 @@ func (r *registry) variable(name string, maybeSelf bool) *code {
 	r.taken[variable] = true
 	r.variables[name] = variable
 	lookUp := r.call(r.resolver, r.quoted(name))
-	if maybeSelf {
+	if r.resolver == resolveComponent && r.isOwnName(name) {
 		r.add(lookUp, r.raw("true"))
 	}
 	r.add(r.declarations, r.format("const % = %;\n", r.raw(variable), lookUp))
@@ -86,7 +86,7 @@ func (t *transformer) componentType(n *node) *code {
 			return t.members(c, members)
 		}
 	}
-	return t.components.variable(name, t.isOwnName(name))
+	return t.components.variable(name)
 }
 
 func (t *transformer) members(owner *code, path string) *code {
@@ -102,8 +102,8 @@ func (t *transformer) members(owner *code, path string) *code {
 }
 
 // isOwnName reports whether a tag is named like the component's file.
-func (t *transformer) isOwnName(tag string) bool {
-	file := t.options.Filename
+func (s *session) isOwnName(tag string) bool {
+	file := s.options.Filename
 	file = file[strings.LastIndexAny(file, `/\`)+1:]
 	file, _, _ = strings.Cut(file, "?")
 	dot := strings.LastIndexByte(file, '.')

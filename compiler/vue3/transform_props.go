@@ -275,7 +275,7 @@ func (t *transformer) directiveArguments(d runtimeDirective) *code {
 		parts[0] = t.fromSetup("v-" + d.name)
 	}
 	if parts[0] == nil {
-		parts[0] = t.directives.variable(d.name, false)
+		parts[0] = t.directives.variable(d.name)
 	}
 	if d.hasExpression() {
 		parts[1] = t.valueOf(d.expr)
@@ -286,16 +286,7 @@ func (t *transformer) directiveArguments(d runtimeDirective) *code {
 	if d.modifiers != "" {
 		parts[3] = t.flags(d.modifierList())
 	}
-	list := parts[:]
-	for list[len(list)-1] == nil {
-		list = list[:len(list)-1]
-	}
-	for i, c := range list {
-		if c == nil {
-			list[i] = t.raw("void 0")
-		}
-	}
-	return t.array(list...)
+	return t.array(t.arguments("void 0", parts[:]...)...)
 }
 
 // argument returns a directive's argument as a value.

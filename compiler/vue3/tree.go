@@ -156,7 +156,9 @@ func (a *attribute) modifierList() []string {
 	return strings.Split(a.modifiers[1:], ".")
 }
 
-func (a *attribute) hasModifier(name string) bool { return slices.Contains(a.modifierList(), name) }
+func (a *attribute) hasModifier(name string) bool {
+	return a.modifiers != "" && slices.Contains(a.modifierList(), name)
+}
 
 // sets reports whether the attribute is name, plain or bound.
 func (a *attribute) sets(name string) bool {

@@ -10,18 +10,25 @@ type Slab[T any] struct {
 
 const largestBlock = 4096
 
-// Take returns n values.
-func (s *Slab[T]) Take(n int) []T {
+func (s *Slab[T]) reserve(n int) {
 	if s.used+n > len(s.block) {
 		s.block = make([]T, max(n, min(2*len(s.block)+8, largestBlock)))
 		s.used = 0
 	}
 	s.used += n
+}
+
+// Take returns n values.
+func (s *Slab[T]) Take(n int) []T {
+	s.reserve(n)
 	return s.block[s.used-n : s.used : s.used]
 }
 
 // One returns one value.
-func (s *Slab[T]) One() *T { return &s.Take(1)[0] }
+func (s *Slab[T]) One() *T {
+	s.reserve(1)
+	return &s.block[s.used-1]
+}
 
 // Clone returns a copy of a list.
 func (s *Slab[T]) Clone(list []T) []T {

@@ -2,6 +2,7 @@
 package constant
 
 import (
+	"math"
 	"strconv"
 
 	"github.com/tdewolff/parse/v2"
@@ -10,7 +11,7 @@ import (
 	"github.com/esvue/esvue/internal/js"
 )
 
-// A Value is nil for null, a bool, a float64, a string, an array, an object or undefined.
+// A Value is nil for null, a bool, a finite float64, a string, an array, an object or undefined.
 type Value any
 
 type (
@@ -168,16 +169,10 @@ func (e *evaluator) binary(operator syntax.TokenType, left, right Value) Value {
 	}
 	a, leftIsNumber := left.(float64)
 	b, rightIsNumber := right.(float64)
-	switch {
-	case !leftIsNumber || !rightIsNumber:
-	case operator == syntax.AddToken:
-		return a + b
-	case operator == syntax.SubToken:
-		return a - b
-	case operator == syntax.MulToken:
-		return a * b
-	case operator == syntax.DivToken && b != 0:
-		return a / b
+	results := map[syntax.TokenType]float64{syntax.AddToken: a + b, syntax.SubToken: a - b, syntax.MulToken: a * b, syntax.DivToken: a / b}
+	result, ok := results[operator]
+	if !ok || !leftIsNumber || !rightIsNumber || math.IsNaN(result) || math.IsInf(result, 0) {
+		return e.decline()
 	}
-	return e.decline()
+	return result
 }

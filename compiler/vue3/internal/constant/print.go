@@ -1,9 +1,8 @@
 package constant
 
 import (
+	"encoding/json"
 	"fmt"
-	"math"
-	"strconv"
 	"strings"
 
 	"github.com/esvue/esvue/compiler/internal/markup"
@@ -16,10 +15,7 @@ func IsNullish(value Value) bool { return value == nil || value == undefined{} }
 
 // IsTruthy reports whether a value counts as true.
 func IsTruthy(value Value) bool {
-	if number, ok := value.(float64); ok {
-		return number != 0 && !math.IsNaN(number)
-	}
-	return !IsNullish(value) && value != false && value != ""
+	return !IsNullish(value) && value != false && value != "" && value != 0.0
 }
 
 // String returns what JavaScript's String(value) does.
@@ -30,7 +26,8 @@ func String(value Value) string {
 	case undefined:
 		return "undefined"
 	case float64:
-		return formatNumber(v)
+		text, _ := json.Marshal(v + 0) // it writes numbers as JavaScript does, and the sum turns -0 into 0
+		return string(text)
 	case *object:
 		return "[object Object]"
 	case *array:
@@ -43,18 +40,6 @@ func String(value Value) string {
 		return strings.Join(texts, ",")
 	}
 	return fmt.Sprint(value)
-}
-
-func formatNumber(number float64) string {
-	switch size := math.Abs(number); {
-	case number == 0:
-		return "0"
-	case math.IsInf(number, 0):
-		return strings.TrimPrefix(fmt.Sprint(number), "+") + "inity"
-	case size >= 1e21 || size < 1e-6:
-		return strings.Replace(strconv.FormatFloat(number, 'e', -1, 64), "e-0", "e-", 1)
-	}
-	return strconv.FormatFloat(number, 'f', -1, 64)
 }
 
 // Display returns the text that an interpolation shows.
