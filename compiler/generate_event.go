@@ -60,24 +60,13 @@ func (l *Listener) key() eventKey {
 // eventsOf groups an element's handlers by event, in order of first use.
 func eventsOf(el *Element) []event {
 	events := make([]event, 0, len(el.Listeners)+2)
-	var positions map[eventKey]int // a search is quicker for the usual few
-	if len(el.Listeners) > 8 {
-		positions = make(map[eventKey]int, len(el.Listeners))
-	}
+	positions := map[eventKey]int{}
 	group := func(key eventKey) *event {
-		i, ok := positions[key]
-		if positions == nil {
-			i = slices.IndexFunc(events, func(e event) bool { return e.eventKey == key })
-			ok = i >= 0
-		}
-		if !ok {
-			i = len(events)
+		if _, ok := positions[key]; !ok {
+			positions[key] = len(events)
 			events = append(events, event{eventKey: key})
-			if positions != nil {
-				positions[key] = i
-			}
 		}
-		return &events[i]
+		return &events[positions[key]]
 	}
 	for i := range el.Listeners {
 		e := group(el.Listeners[i].key())

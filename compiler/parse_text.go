@@ -50,9 +50,6 @@ func (p *parser) hasInterpolation(text string) bool {
 
 // findInterpolation returns the bounds of the code in the first interpolation of text, or -1.
 func (p *parser) findInterpolation(text string) (start, end int) {
-	if strings.IndexByte(text, p.tokenizer.Open[0]) < 0 { // the usual answer, and quicker to find
-		return -1, -1
-	}
 	start = strings.Index(text, p.tokenizer.Open)
 	if start < 0 {
 		return -1, -1

@@ -18,25 +18,13 @@ type piece struct {
 	mappings []Mapping
 }
 
-// write appends code. A plain append would also store the buffer's pointer, which is slow while the collector runs.
-func (g *generator) write(code string) {
-	if n := len(g.out); n+len(code) <= cap(g.out) {
-		g.out = g.out[:n+len(code)]
-		copy(g.out[n:], code)
-	} else {
-		g.out = append(g.out, code...)
-	}
-}
+func (g *generator) write(code string) { g.out = append(g.out, code...) }
 
 func (g *generator) number(n int) { g.out = strconv.AppendInt(g.out, int64(n), 10) }
 
 // quote writes a string. Vue escapes U+2028 and U+2029 in some places only; see generator.escapeSeparators.
 func (g *generator) quote(text string) {
-	if source.IsPlain(text) {
-		g.write(`"`)
-		g.write(text)
-		g.write(`"`)
-	} else if g.escapeSeparators {
+	if g.escapeSeparators {
 		g.out = source.AppendQuote(g.out, text)
 	} else {
 		g.out = source.AppendStringified(g.out, text)

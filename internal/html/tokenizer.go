@@ -55,9 +55,8 @@ type Tokenizer struct {
 	Open, Close  string
 	IsExpression func(code string) bool
 
-	attrs    []Attr
-	markupAt int // where the last text ended
-	tagsEnd  int // one past the last ">", or -1 if there is none; 0 until it is needed
+	attrs   []Attr
+	tagsEnd int // one past the last ">", or -1 if there is none; 0 until it is needed
 	// Each search remembers its last answer. Without that, many unclosed comments would take quadratic time.
 	tagEnd, commentEnd, conditionEnd, argumentEnd, equals, closeDelimiter finder
 }
@@ -88,7 +87,7 @@ func (t *Tokenizer) Next(token *Token) {
 	*token = Token{Start: t.Pos}
 	switch {
 	case t.Pos >= len(t.Source):
-	case (t.Pos != t.markupAt || t.Pos == 0) && (t.Source[t.Pos] != '<' || !t.startsMarkup(t.Pos)):
+	case t.Source[t.Pos] != '<' || !t.startsMarkup(t.Pos):
 		t.text(token)
 	case t.Source[t.Pos+1] == '/':
 		end := nameEnd(t.Source, t.Pos+2)
@@ -131,7 +130,6 @@ func (t *Tokenizer) text(token *Token) {
 	token.Blank = at == len(t.Source) || t.startsMarkup(at)
 	if token.Blank {
 		t.Pos = at
-		t.markupAt = at
 	} else {
 		t.Pos = t.textEnd()
 	}
@@ -151,7 +149,6 @@ func (t *Tokenizer) textEnd() int {
 		}
 		unread = t.interpolationAround(unread, at)
 		if unread < 0 {
-			t.markupAt = at
 			return at
 		}
 		at = unread
