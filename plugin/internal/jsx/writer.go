@@ -182,3 +182,19 @@ func Flags(names []string) string {
 	}
 	return "{ " + out.String() + "}"
 }
+
+// Group collects the items that have the same key, in order of their first. An item whose key is "" stays alone.
+func Group[T any](items []T, keyOf func(T) string) [][]T {
+	groups := make([][]T, 0, len(items))
+	places := map[string]int{}
+	for i, item := range items {
+		key := keyOf(item)
+		if place, ok := places[key]; ok && key != "" {
+			groups[place] = append(groups[place], item)
+		} else {
+			places[key] = len(groups)
+			groups = append(groups, items[i:i+1:i+1])
+		}
+	}
+	return groups
+}

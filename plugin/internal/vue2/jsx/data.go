@@ -1,6 +1,7 @@
 package jsx
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -198,22 +199,11 @@ func (x *compiler) writeLayers(layers []layer) {
 
 // writeEntries writes one data object, with its groups in the order of their first attributes.
 func (x *compiler) writeEntries(entries []entry) {
-	var written []string
+	nameOf := func(e entry) string { return cmp.Or(e.group, e.key) }
 	x.Out.Write("{")
-	for i, e := range entries {
-		name := e.key
-		if e.group != "" {
-			name = e.group
-		}
-		if slices.Contains(written, name) {
-			continue
-		}
-		written = append(written, name)
-		members := slices.DeleteFunc(slices.Clone(entries[i:]), func(other entry) bool {
-			return other.group != e.group || e.group == "" && other.key != e.key
-		})
-		x.Out.Write(" ", name, ": ")
-		switch e.group {
+	for _, members := range jsx.Group(entries, nameOf) {
+		x.Out.Write(" ", nameOf(members[0]), ": ")
+		switch members[0].group {
 		case "":
 			x.writeValue(members[len(members)-1])
 		case "directives":
@@ -227,24 +217,19 @@ func (x *compiler) writeEntries(entries []entry) {
 }
 
 func (x *compiler) writeGroup(members []entry) {
-	handlers := map[string][]entry{}
-	if group := members[0].group; group == "on" || group == "nativeOn" {
-		for _, e := range members {
-			handlers[e.key] = append(handlers[e.key], e)
+	eventOf := func(e entry) string {
+		if e.group == "on" || e.group == "nativeOn" {
+			return e.key
 		}
+		return ""
 	}
 	x.Out.Write("{")
-	for _, e := range members {
-		same := handlers[e.key]
-		if e.key != "" && len(same) > 0 && same[0].token != e.token {
-			continue
-		}
-		x.Out.Write(" ")
+	for _, same := range jsx.Group(members, eventOf) {
+		e := same[0]
 		if e.key == "" {
-			x.Out.Write("...")
-			same = nil
+			x.Out.Write(" ...")
 		} else {
-			x.WriteFor(e.token, source.Quote(e.key)+": ")
+			x.WriteFor(e.token, " "+source.Quote(e.key)+": ")
 		}
 		if len(same) > 1 {
 			x.Out.Write("[].concat(")

@@ -4,8 +4,8 @@ package jsx
 import (
 	_ "embed" // for Runtime
 	"strings"
-	"unicode"
 
+	"github.com/esvue/esvue/internal/html"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/jsx"
@@ -58,21 +58,15 @@ func (x *compiler) writeElement(e jsx.Element) {
 	x.Out.Write(")")
 }
 
-// isNativeTag reports whether HTML or SVG has the tag. A variable of that name is then no component.
+// isNativeTag reports whether the preset knows a tag of HTML or SVG. A variable of that name is then no component.
 func isNativeTag(tag string) bool {
-	return tag != "" && !unicode.IsUpper(rune(tag[0])) && strings.Contains(nativeTags, " "+tag+" ")
+	switch tag {
+	case "altGlyph", "altGlyphDef", "altGlyphItem", "animateColor", "cursor", "font", "font-face", "font-face-format",
+		"font-face-name", "font-face-src", "font-face-uri", "glyph", "glyphRef", "hkern", "keygen", "math", "menuitem",
+		"missing-glyph", "rb", "rtc", "slot", "tref", "vkern":
+		return true
+	case "discard", "feDropShadow", "hatch", "hatchpath", "mesh", "meshgradient", "meshpatch", "meshrow", "solidcolor", "unknown":
+		return false
+	}
+	return html.IsTag(tag) || html.IsSVGTag(tag)
 }
-
-const nativeTags = " a abbr address area article aside audio b base bdi bdo blockquote body br button canvas caption cite code" +
-	" col colgroup data datalist dd del details dfn dialog div dl dt em embed fieldset figcaption figure footer form" +
-	" h1 h2 h3 h4 h5 h6 head header hgroup hr html i iframe img input ins kbd keygen label legend li link main map mark" +
-	" math menu menuitem meta meter nav noscript object ol optgroup option output p param picture pre progress q rb rp rt" +
-	" rtc ruby s samp script section select slot small source span strong style sub summary sup table tbody td template" +
-	" textarea tfoot th thead time title tr track u ul var video wbr" +
-	" altGlyph altGlyphDef altGlyphItem animate animateColor animateMotion animateTransform circle clipPath color-profile" +
-	" cursor defs desc ellipse feBlend feColorMatrix feComponentTransfer feComposite feConvolveMatrix feDiffuseLighting" +
-	" feDisplacementMap feDistantLight feFlood feFuncA feFuncB feFuncG feFuncR feGaussianBlur feImage feMerge feMergeNode" +
-	" feMorphology feOffset fePointLight feSpecularLighting feSpotLight feTile feTurbulence filter font font-face" +
-	" font-face-format font-face-name font-face-src font-face-uri foreignObject g glyph glyphRef hkern image line" +
-	" linearGradient marker mask metadata missing-glyph mpath path pattern polygon polyline radialGradient rect set stop" +
-	" svg switch symbol text textPath tref tspan use view vkern "

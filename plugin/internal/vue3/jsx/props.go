@@ -88,28 +88,20 @@ func (x *compiler) writeProps(props []prop) {
 }
 
 func (x *compiler) writeObject(props []prop) {
-	var byName map[string][]value
-	if !x.NoMergeProps && len(props) > 1 {
-		byName = make(map[string][]value, len(props))
-		for _, p := range props {
-			byName[p.name] = append(byName[p.name], p.value)
+	mergedName := func(p prop) string {
+		if x.NoMergeProps {
+			return ""
 		}
+		return p.name
 	}
 	x.Out.Write("{")
-	for _, p := range props {
-		values := []value{p.value}
-		if byName != nil && p.name != "" {
-			values = byName[p.name]
-			delete(byName, p.name) // they are all written at the first
-		}
-		if len(values) == 0 {
-			continue
-		}
+	for _, same := range jsx.Group(props, mergedName) {
+		p := same[0]
 		x.CatchUp(x.List[p.token].Start)
 		x.writeKey(p)
 		// Of other repeats, the Babel plugin keeps the first.
-		if len(values) > 1 && (p.name == "class" || p.name == "style" || strings.HasPrefix(p.name, "on")) {
-			x.writeList(values)
+		if len(same) > 1 && (p.name == "class" || p.name == "style" || strings.HasPrefix(p.name, "on")) {
+			x.writeList(same)
 		} else {
 			x.writeValue(p.value)
 		}
@@ -132,13 +124,13 @@ func (x *compiler) writeKey(p prop) {
 }
 
 // writeList joins values in one flat array, as Vue does not call listeners in a nested one.
-func (x *compiler) writeList(values []value) {
+func (x *compiler) writeList(props []prop) {
 	x.Out.Write("[")
-	for _, v := range values {
-		if v.before == "" && x.Is(v.expression, syntax.OpenBracketToken) {
+	for _, p := range props {
+		if p.value.before == "" && x.Is(p.value.expression, syntax.OpenBracketToken) {
 			x.Out.Write("...")
 		}
-		x.writeValue(v)
+		x.writeValue(p.value)
 		x.Out.Write(", ")
 	}
 	x.Out.Write("]")
