@@ -39,6 +39,8 @@ func (f *importForms) bundleWorker(path string, outer []string, inline bool) api
 	options.EntryPoints = []string{path}
 	if inline {
 		inlineAssets(&options)
+	} else if options.Outdir != "" {
+		options.Sourcemap = f.esbuild.Sourcemap
 	}
 	result := f.nestedBuild(options, workers, &f.outputs)
 	if len(result.Errors) == 0 {
@@ -49,11 +51,9 @@ func (f *importForms) bundleWorker(path string, outer []string, inline bool) api
 	options.Stdin = &api.StdinOptions{Contents: "import(" + source.Quote(path) + ")", ResolveDir: f.root}
 	options.Format = api.FormatESModule
 	options.Supported = merged(options.Supported, map[string]bool{"top-level-await": true})
-	result = f.nestedBuild(options, workers, &f.outputs)
-	if result.Contents != nil {
-		result.Contents = new(`(()=>{"use strict";` + *result.Contents + "})()\n")
-	}
-	return result
+	options.Banner = map[string]string{"js": options.Banner["js"] + "\n" + `(()=>{"use strict";`}
+	options.Footer = map[string]string{"js": "})();\n" + options.Footer["js"]}
+	return f.nestedBuild(options, workers, &f.outputs)
 }
 
 // inlineAssets makes each asset a data URL.
@@ -73,7 +73,7 @@ func (f *importForms) bundleStylesheet(path string, outputs *sync.Map) api.OnLoa
 	return f.nestedBuild(options, nil, outputs)
 }
 
-const nestedEntry = "esvue-nested-entry"
+const nestedEntry = "esvue-nested"
 
 // nestedOptions returns the options for a build of one file, which has the application's aliases, variables and targets.
 // The application's build names that file, so its own assets go beside the application's.
@@ -88,7 +88,7 @@ func (f *importForms) nestedOptions() api.BuildOptions {
 		options.Outdir, options.Outfile = filepath.Dir(f.path(options.Outfile)), ""
 	}
 	folder := path.Dir(options.AssetNames)
-	options.EntryNames, options.AssetNames = nestedEntry, path.Join(folder, "asset-[hash]")
+	options.EntryNames, options.AssetNames = path.Join(folder, nestedEntry+"-[hash]"), path.Join(folder, "asset-[hash]")
 	if options.PublicPath == "" || options.PublicPath == "./" {
 		options.PublicPath = "./" + strings.Repeat("../", strings.Count(options.AssetNames, "/"))
 	}
@@ -111,7 +111,7 @@ func (f *importForms) nestedBuild(options api.BuildOptions, workers []string, ou
 	built := api.Build(options)
 	result := api.OnLoadResult{Errors: built.Errors, Warnings: built.Warnings, WatchFiles: slices.Compact(inputs.files), WatchDirs: inputs.dirs}
 	for _, file := range built.OutputFiles {
-		isEntry := options.Outdir == "" || strings.HasPrefix(filepath.Base(file.Path), nestedEntry)
+		isEntry := options.Outdir == "" || strings.HasPrefix(filepath.Base(file.Path), nestedEntry) && filepath.Ext(file.Path) != ".map"
 		if !isEntry {
 			outputs.Store(paths.Relative(options.Outdir, file.Path), file.Contents)
 		} else if result.Contents == nil || workers == nil { // a worker has no use for CSS, which comes after its script
