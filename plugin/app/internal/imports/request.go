@@ -138,18 +138,29 @@ func (r *rewriter) requestsFor(request pattern, at js.Range, how loading) ([]ent
 		request = append(pattern{"./"}, request[1:]...)
 	}
 	listed, ok := r.listFor(request, at, r.Rules.DeepRequests)
-	// A pattern that names no type of file would otherwise take in notes and Sass partials.
 	namesType := strings.Contains(request.ending(), ".") || query != nil
+	isStray := r.strays(listed.names, how)
 	suffix := strings.Join(query, "")
 	var entries []entry
 	for key, name := range r.spellings(listed.names) {
 		file := filepath.Join(listed.dir, name)
-		isStray := !namesType && (!r.Loadable(path.Ext(name)) || paths.IsStylesheet(name))
-		if listed.fits(key) && !isStray && how.admits(file) {
+		if listed.fits(key) && (namesType || !isStray(name)) && how.admits(file) {
 			entries = append(entries, entry{listed.prefix + key + suffix, r.relative(file) + suffix})
 		}
 	}
 	return entries, ok
+}
+
+// strays returns the test for the files that a pattern leaves out if it names no type of file. Those are notes, Sass partials,
+// and the stylesheets beside what the request more likely means. Many such sheets compile only as a part of another.
+func (r *rewriter) strays(names []string, how loading) func(name string) bool {
+	meansOthers := slices.ContainsFunc(names, func(name string) bool {
+		isScript := slices.Contains(r.Extensions, path.Ext(name))
+		return isScript || how.mode == "sync" && r.Loadable(path.Ext(name)) && !paths.IsStylesheet(name)
+	})
+	return func(name string) bool {
+		return !r.Loadable(path.Ext(name)) || paths.IsStylesheet(name) && (meansOthers || strings.HasPrefix(path.Base(name), "_"))
+	}
 }
 
 // A listing holds the files below the fixed folder that a pattern starts with.
