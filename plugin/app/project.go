@@ -19,6 +19,7 @@ import (
 	"github.com/esvue/esvue/plugin/internal/jsonfile"
 	"github.com/esvue/esvue/plugin/internal/messages"
 	"github.com/esvue/esvue/plugin/internal/paths"
+	"github.com/esvue/esvue/plugin/internal/replay"
 )
 
 // A project is what the configuration files in a folder say. It does not change once loaded:
@@ -47,7 +48,8 @@ type project struct {
 	browsers []string         // browserslist queries
 	loaders  api.BuildOptions // holds Loader and Drop
 
-	configFiles []string // every path that was looked for, found or not
+	configFiles []string        // every path that was looked for, found or not
+	configNode  *replay.Process // has run the tool's config, and may go on to run its plugins
 	warnings    []api.Message
 }
 

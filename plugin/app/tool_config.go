@@ -75,6 +75,7 @@ func (p *project) settingsFromConfig() (*source.File, error) {
 		return nil, err
 	}
 	p.configFiles = append(p.configFiles, result.Files...)
+	p.configNode = result.Process
 	const hint = `"bundle init" writes the settings to esvue.json, where you can complete them.`
 	if len(result.Breaking) > 0 {
 		return nil, source.Diagnostic{Message: "the config cannot be carried over. " + strings.Join(result.Breaking, " "), Hint: hint}

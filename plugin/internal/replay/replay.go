@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/esvue/esvue/plugin/internal/node"
 	"github.com/esvue/esvue/plugin/internal/preprocess/cache"
@@ -39,6 +40,8 @@ type Options struct {
 	Unseen bool
 	// Fresh starts Node, even if there is a recording.
 	Fresh bool
+	// After is a process on offer, whose Node is taken over in the place of a new one. It may be nil.
+	After *Process
 }
 
 // A Process is a running Node, or the recording of one. It is safe for concurrent use.
@@ -47,6 +50,7 @@ type Process struct {
 	live    *node.Process   // nil if the answers come from a recording
 	started *files.Snapshot // in which a file that has changed since then has no true fact
 	before  tree            // the project when Node started
+	offer   *time.Timer     // runs while Node waits to be taken over
 
 	mu        sync.Mutex
 	answers   map[cache.Key][]byte // nil unless they are being recorded or replayed
@@ -68,20 +72,33 @@ func Start(options Options) (*Process, error) {
 	if p.answers != nil {
 		return p, nil
 	}
-	var err error
-	p.live, err = node.Start(options.Options)
-	if err != nil {
+	if err := p.startNode(); err != nil {
 		return nil, err
 	}
-	if options.Store == nil {
-		return p, nil
-	}
-	p.before = stampTree(options.Project, p.cacheDir())
-	if p.before == nil {
+	if options.Store == nil || p.before == nil {
 		return p, nil
 	}
 	p.answers = map[cache.Key][]byte{}
 	return p, p.live.Call(node.Request{Script: traceScript(), Function: "start"}, nil)
+}
+
+func (p *Process) startNode() (err error) {
+	if former := p.options.After; former != nil && former.IsRunning() && former.offer.Stop() {
+		p.live = former.live
+		p.started = former.started
+		p.before = former.before
+		return nil
+	}
+	p.live, err = node.Start(p.options.Options)
+	if err == nil && p.options.Store != nil {
+		p.before = stampTree(p.options.Project, p.cacheDir())
+	}
+	return err
+}
+
+// Offer is Close, unless Start is soon given the process as Options.After. That spares loading the same packages again.
+func (p *Process) Offer() {
+	p.offer = time.AfterFunc(10*time.Second, p.Close)
 }
 
 // key names the recording. Vite copies the whole environment, and addons read it unseen, so all of it counts.
@@ -96,15 +113,17 @@ func (p *Process) key() cache.Key {
 }
 
 // Call is [node.Process.Call], for a request whose Serve gives the same answers in every build.
-func (p *Process) Call(r node.Request, result any) error { return p.CallWith("", r, result) }
-
-// CallWith is Call for a request whose answer depends on some input besides its Params, such as what its Serve gives.
-func (p *Process) CallWith(input string, r node.Request, result any) error {
+func (p *Process) Call(r node.Request, result any) error {
 	params, err := json.Marshal(r.Params)
 	if err != nil {
 		return err
 	}
-	answer, err := p.Answer(cache.NewKey(r.Function, string(params), input), func(live *node.Process) ([]byte, error) {
+	return p.CallWith(string(params), r, result)
+}
+
+// CallWith is Call for a request that is known by some input, which stands for its Params and for what its Serve gives.
+func (p *Process) CallWith(input string, r node.Request, result any) error {
+	answer, err := p.Answer(cache.NewKey(r.Function, input), func(live *node.Process) ([]byte, error) {
 		var answer json.RawMessage
 		err := live.Call(r, &answer)
 		return answer, err

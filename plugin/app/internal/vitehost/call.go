@@ -90,7 +90,7 @@ func withoutColours(text string) string {
 }
 
 // call calls a function of js/host.js, and returns the paths that plugins asked to have watched, even if one failed.
-// The input is what the answer depends on besides the request's Params.
+// A recording knows the request by the input, or if that is empty by its Params.
 func (h *Host) call(p *plugins, request node.Request, input string, value any) (watched watchList, err error) {
 	answer := struct {
 		notes
@@ -98,7 +98,11 @@ func (h *Host) call(p *plugins, request node.Request, input string, value any) (
 	}{Value: value}
 	request.Script = script()
 	request.About = "a Vite plugin"
-	err = p.process.CallWith(input, request, &answer)
+	if input == "" {
+		err = p.process.Call(request, &answer)
+	} else {
+		err = p.process.CallWith(input, request, &answer)
+	}
 	return h.heed(p, answer.notes, err)
 }
 
@@ -113,6 +117,9 @@ func (h *Host) heed(p *plugins, n notes, err error) (watchList, error) {
 		} else if f.HostedPlugin != "" {
 			err = f
 		}
+	}
+	if len(n.Watched)+len(n.Warnings) == 0 {
+		return watchList{}, err
 	}
 	list := newWatchList(n.Watched)
 	p.process.DependsOn(slices.Concat(list.files, list.dirs)...)

@@ -14,7 +14,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain"
@@ -49,6 +48,8 @@ type Config struct {
 	SourceMaps bool   `json:"-"`
 	// Cache, if set, keeps a recording of what the plugins answer.
 	Cache *cache.Store `json:"-"`
+	// ConfigNode, if set, has just run the config.
+	ConfigNode *replay.Process `json:"-"`
 	// Rewrite gets each script after the plugins.
 	Rewrite func(extension.Script) (extension.Rewritten, error) `json:"-"`
 }
@@ -169,9 +170,6 @@ func (h *Host) configError(message string) source.Diagnostic {
 	return file.Errorf(0, 0, "%s", message)
 }
 
-// patience is how long one hook may take. Those that work on the whole output, such as Workbox, can need minutes.
-const patience = 5 * time.Minute
-
 // startNode returns the Node that is running, or a new one. Only the first may be a recording.
 func (h *Host) startNode() (*replay.Process, error) {
 	h.mu.Lock()
@@ -184,9 +182,9 @@ func (h *Host) startNode() (*replay.Process, error) {
 	}
 	c := h.config
 	process, err := replay.Start(replay.Options{
-		Options: node.Options{Dir: c.Root, Env: c.Env, Timeout: patience},
+		Options: node.Options{Dir: c.Root, Env: c.Env, Timeout: configs.Patience},
 		Store:   c.Cache, Key: append([]string{c.ConfigFile, c.Mode, c.Base, c.OutDir, c.TSConfig, strconv.FormatBool(c.SourceMaps)}, c.Drop...),
-		Project: c.Project, Unseen: true, Fresh: h.process != nil,
+		Project: c.Project, Unseen: true, Fresh: h.process != nil, After: c.ConfigNode,
 	})
 	h.process = process
 	return process, err

@@ -74,7 +74,7 @@ func (h *Host) ask(q question) (*resolution, error) {
 	if cached, ok := h.resolved.Load(q); ok {
 		return cached.(*resolution), nil
 	}
-	if _, err := h.call(p, node.Request{Function: "resolve", Params: q}, "", found); err != nil {
+	if _, err := h.call(p, node.Request{Function: "resolve", Params: q}, q.Request+"\n"+q.Importer, found); err != nil {
 		return nil, err
 	}
 	h.resolved.Store(q, found)

@@ -19,14 +19,15 @@ var allGroups = []group{pre, early, late, post}
 
 // The stages of each kind of module. Vite compiles TypeScript and stylesheets before the early group, and components after it.
 var (
-	rawScript         = stage{LoadGroups: allGroups, Groups: []group{pre}}
-	compiledScript    = stage{Groups: []group{early, late, post}}
-	rawComponent      = stage{LoadGroups: allGroups, Groups: []group{pre, early}}
-	compiledComponent = stage{Groups: []group{late, post}}
-	unreadStyle       = stage{LoadGroups: allGroups, Groups: []group{}}
-	rawStyle          = stage{Groups: []group{pre}, isStyle: true}
-	compiledStyle     = stage{Groups: []group{early, late}, isStyle: true}
-	asset             = stage{LoadGroups: []group{pre}, Groups: []group{pre, early}, OnlyIfLoaded: true}
+	rawScript         = stage{name: "rawScript", LoadGroups: allGroups, Groups: []group{pre}}
+	compiledScript    = stage{name: "compiledScript", Groups: []group{early, late, post}}
+	inlineScript      = stage{name: "inlineScript", Groups: allGroups}
+	rawComponent      = stage{name: "rawComponent", LoadGroups: allGroups, Groups: []group{pre, early}}
+	compiledComponent = stage{name: "compiledComponent", Groups: []group{late, post}}
+	unreadStyle       = stage{name: "unreadStyle", LoadGroups: allGroups, Groups: []group{}}
+	rawStyle          = stage{name: "rawStyle", Groups: []group{pre}, isStyle: true}
+	compiledStyle     = stage{name: "compiledStyle", Groups: []group{early, late}, isStyle: true}
+	asset             = stage{name: "asset", LoadGroups: []group{pre}, Groups: []group{pre, early}, OnlyIfLoaded: true}
 )
 
 // Attach sets the hooks through which plugins see components, scripts and stylesheets.
@@ -81,7 +82,7 @@ func firstStage(path string) stage {
 
 // watchedInReading returns what the first stage of a file depends on. The hooks that read files cannot say it, so later ones do.
 func (h *Host) watchedInReading(path string) watchList {
-	if first, ok := h.results.Load(job{h.idOf(path), fmt.Sprint(firstStage(path))}); ok {
+	if first, ok := h.results.Load(job{h.idOf(path), firstStage(path).name}); ok {
 		return first.(*result).watched
 	}
 	return watchList{}
@@ -103,7 +104,7 @@ func (h *Host) rewriteScript(module extension.Script) (extension.Rewritten, erro
 // RewriteInline passes a page's inline module script through every plugin, under the id that Vite gives it.
 func (h *Host) RewriteInline(module extension.Script, index int) (extension.Rewritten, error) {
 	id := fmt.Sprintf("%s?html-proxy&index=%d.js", h.idOf(module.Path), index)
-	return h.finishScript(id, stage{Groups: allGroups}, module)
+	return h.finishScript(id, inlineScript, module)
 }
 
 // finishScript passes a script through its last stage, and then through Config.Rewrite.

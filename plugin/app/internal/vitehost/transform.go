@@ -2,8 +2,6 @@ package vitehost
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -15,10 +13,11 @@ import (
 
 // A stage is a stretch of a module's way through Vite's plugins.
 type stage struct {
+	name       string
 	Groups     []group `json:"groups"`
 	LoadGroups []group `json:"loadGroups,omitempty"` // those whose load hook is asked first
 	// OnlyIfLoaded is set for a file that Vite would load itself, as a URL.
-	OnlyIfLoaded bool `json:"onlyIfLoaded"`
+	OnlyIfLoaded bool `json:"-"`
 
 	isStyle bool
 }
@@ -54,8 +53,6 @@ func applySteps(text source.Text, steps []step) source.Text {
 	return text
 }
 
-var errBadTypeScript = errors.New("the module is not valid TypeScript")
-
 // transform passes a module through a stage. If isTypeScript is set, the types are stripped before a plugin sees it.
 // The result is never nil, and lists what to watch even if there is an error.
 func (h *Host) transform(id string, s stage, input source.Text, isTypeScript bool) (*result, error) {
@@ -65,54 +62,49 @@ func (h *Host) transform(id string, s stage, input source.Text, isTypeScript boo
 		return r, err
 	}
 	h.known.Store(pathOf(id), true)
-	if !p.wants("load", s.LoadGroups, id, "") && (s.OnlyIfLoaded || !p.wants("transform", s.Groups, id, input.Code)) {
+	wantsCode := !s.OnlyIfLoaded && p.wants("transform", s.Groups, id, input.Code)
+	if !wantsCode && !p.wants("load", s.LoadGroups, id, "") {
 		return r, nil
 	}
-	key := job{id, fmt.Sprint(s)}
+	key := job{id, s.name}
 	if cached, ok := h.results.Load(key); ok && cached.(*result).input == input.Code {
 		return cached.(*result), nil
 	}
 
-	var stripped []step
-	serveCode := func(string, json.RawMessage) (any, error) {
-		if !isTypeScript {
-			return input.Code, nil
-		}
-		plain, err := h.stripTypes(input.Code)
-		stripped = []step{plain}
-		return plain.Code, err
-	}
 	params := struct {
 		stage
-		ID   string `json:"id"`
-		Maps bool   `json:"maps"`
-	}{s, id, h.config.SourceMaps}
-	r.watched, err = h.call(p, node.Request{Function: "transform", Params: params, Serve: serveCode}, input.Code, r)
-	switch {
-	case err != nil && err.Error() == errBadTypeScript.Error():
-		return r, nil // esbuild describes it when it reads the module
-	case err != nil:
-		return r, locate(err, applySteps(input, stripped), pathOf(id))
-	case len(r.Steps) > 0:
-		if isTypeScript && stripped == nil { // the answer was recorded
-			_, _ = serveCode("", nil)
+		ID    string  `json:"id"`
+		Maps  bool    `json:"maps"`
+		Code  *string `json:"code,omitempty"`
+		Steps []step  `json:"steps,omitempty"` // that have led to the code
+	}{stage: s, ID: id, Maps: h.config.SourceMaps}
+	if wantsCode {
+		params.Code = &input.Code
+	}
+	if isTypeScript && p.process.IsRunning() {
+		plain, ok := h.stripTypes(input.Code)
+		if !ok {
+			return r, nil // esbuild describes the fault when it reads the module
 		}
-		r.Steps = slices.Concat(stripped, r.Steps)
+		params.Code = &plain.Code
+		params.Steps = []step{plain}
+	}
+	r.watched, err = h.call(p, node.Request{Function: "transform", Params: params}, key.id+key.stage+input.Code, r)
+	if err != nil {
+		return r, locate(err, applySteps(input, params.Steps), pathOf(id))
 	}
 	h.results.Store(key, r)
 	return r, nil
 }
 
-func (h *Host) stripTypes(code string) (step, error) {
+func (h *Host) stripTypes(code string) (plain step, ok bool) {
 	stripped := api.Transform(code, api.TransformOptions{
 		Loader: api.LoaderTS, TsconfigRaw: h.config.TSConfig, Charset: api.CharsetUTF8, LegalComments: api.LegalCommentsInline,
 		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
 	})
-	plain := step{Code: string(stripped.Code)}
-	if len(stripped.Errors) > 0 || json.Unmarshal(stripped.Map, &plain) != nil {
-		return plain, errBadTypeScript
-	}
-	return plain, nil
+	plain.Code = string(stripped.Code)
+	ok = len(stripped.Errors) == 0 && json.Unmarshal(stripped.Map, &plain) == nil
+	return plain, ok
 }
 
 // aligned returns code with the origins of the text that it was made from, for a plugin that gives no source map.

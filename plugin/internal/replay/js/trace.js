@@ -13,6 +13,7 @@ const written = new Set()
 /** @type {Map<string, string>} what each file held that was read and then written */
 const overwritten = new Map()
 let ignored = ''
+let isInstalled = false
 
 /** @param {string} file */
 function stateOf(file) {
@@ -40,7 +41,8 @@ function note(use, file) {
 
 module.exports = {
   start() {
-    install(note)
+    if (!isInstalled) install(note)
+    isInstalled = true
     findings.watching = true
   },
 

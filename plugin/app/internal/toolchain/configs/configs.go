@@ -29,6 +29,9 @@ var Scripts embed.FS
 
 var script = sync.OnceValue(func() node.Script { return node.Join("observe", Scripts, replay.Scripts) })
 
+// Patience is how long one call of a config or a plugin may take. Those that work on the whole output, such as Workbox, can need minutes.
+const Patience = 5 * time.Minute
+
 // A Request says which config to run, and how.
 type Request struct {
 	Dir     string         `json:"dir"`
@@ -68,6 +71,9 @@ type Result struct {
 	Files []string `json:"files"`
 	// OutDir is the absolute path of the output folder.
 	OutDir string `json:"outDir"`
+	// IsHosted says that the config has plugins to run. Process is then on offer for that.
+	IsHosted bool            `json:"isHosted"`
+	Process  *replay.Process `json:"-"`
 	// Variables holds those that the config read, with null for one that a build would not find set.
 	Variables map[string]*string `json:"variables"`
 }
@@ -90,14 +96,18 @@ func Read(r Request) (*Result, error) {
 
 func run(r Request) (*Result, error) {
 	process, err := replay.Start(replay.Options{
-		Options: node.Options{Dir: r.Dir, Env: r.Env, Timeout: 2 * time.Minute},
+		Options: node.Options{Dir: r.Dir, Env: r.Env, Timeout: Patience},
 		Store:   r.Cache, Key: []string{fmt.Sprint(r.Tool, r.File, r.Mode, r.Serving, r.Flags, r.Variables)}, Project: r.Dir,
 	})
 	if err != nil {
 		return nil, err
 	}
-	defer process.Close()
 	var result Result
+	defer func() {
+		if result.Process == nil {
+			process.Close()
+		}
+	}()
 	err = process.Call(node.Request{Script: script(), Function: "read", Params: r, About: filepath.Base(r.File), Serve: answerFate}, &result)
 	if thrown, ok := errors.AsType[*node.Error](err); ok {
 		return nil, locate(thrown, r)
@@ -107,6 +117,10 @@ func run(r Request) (*Result, error) {
 	}
 	process.DependsOn(result.Files...)
 	process.Save(result.OutDir)
+	if result.IsHosted && !r.Keeping {
+		process.Offer()
+		result.Process = process
+	}
 	return &result, nil
 }
 

@@ -1,4 +1,4 @@
-// The functions that package vitehost calls. Each but start answers with { value, watched, warnings }.
+// The functions that package vitehost calls. Each but start answers with { value, watched, warnings }, or with nothing if those are empty.
 'use strict'
 const { resolveVite } = require('../../toolchain/configs/js/load-vite')
 const { callHook, linkEmitted, loadByPlugins, resolveByPlugins } = require('./context')
@@ -68,13 +68,12 @@ async function notify(session, { name, parameters }, notes) {
 
 /**
  * Loads a module if loadGroups is given, and passes it through the transform hooks of some groups.
- * Go is asked for the code only once a filter wants the id.
+ * It comes with no code if no such hook can want it.
  * @param {Session} session
- * @param {{id: string, loadGroups?: string[], groups: string[], code?: string, onlyIfLoaded: boolean, maps: boolean}} module
+ * @param {{id: string, loadGroups?: string[], groups: string[], code?: string, steps?: object[], maps: boolean}} module
  * @param {Notes} notes
- * @param {Go} go
  */
-async function transform(session, { id, loadGroups, groups, code, onlyIfLoaded, maps }, notes, go) {
+async function transform(session, { id, loadGroups, groups, code, steps: earlier = [], maps }, notes) {
   /** @type {{code: string, mappings?: string}[]} */
   const steps = []
   const loaded = loadGroups ? await loadByPlugins(session, id, loadGroups, notes) : null
@@ -82,10 +81,8 @@ async function transform(session, { id, loadGroups, groups, code, onlyIfLoaded, 
     code = loaded
     steps.push({ code })
   }
-  for (const hook of onlyIfLoaded && loaded === null ? [] : session.hooks('transform')) {
-    if (!groups.includes(hook.group) || !hook.wants(id)) continue
-    code ??= /** @type {string} */ (await go.call('code'))
-    if (!hook.wants(id, code)) continue
+  for (const hook of session.hooks('transform')) {
+    if (code === undefined || !groups.includes(hook.group) || !hook.wants(id, code)) continue
     const result = await callHook(session, hook, notes, [code, id, { ssr: false, moduleType: languageOf(id) }]).catch(error => {
       throw Object.assign(error, { code })
     })
@@ -97,8 +94,9 @@ async function transform(session, { id, loadGroups, groups, code, onlyIfLoaded, 
     steps.splice(maps ? steps.length : 0, maps ? 0 : 1, step)
   }
   const last = steps.at(-1)
-  if (last) last.code = linkEmitted(session, last.code)
-  return { steps, isLoaded: loaded !== null, isComponent: last !== undefined && isComponent(session, id, last.code) }
+  if (!last) return undefined
+  last.code = linkEmitted(session, last.code)
+  return { steps: [...earlier, ...steps], isLoaded: loaded !== null, isComponent: isComponent(session, id, last.code) }
 }
 
 /**
@@ -121,7 +119,8 @@ function noting(work) {
     /** @type {Notes} */
     const notes = { watched: [], warnings: [] }
     try {
-      return { value: await work(current, params, notes, go), ...notes }
+      const value = await work(current, params, notes, go)
+      return value != null || notes.watched.length || notes.warnings.length ? { value, ...notes } : undefined
     } catch (/** @type {any} */ error) {
       throw Object.assign(error, notes)
     }

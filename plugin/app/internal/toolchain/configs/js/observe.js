@@ -127,7 +127,7 @@ module.exports = {
     const required = Object.keys(require.cache).filter(file => path.isAbsolute(file) && isProjectFile(file))
     return {
       settings: t.settings, breaking: [...t.breaking], omitted: [...t.omitted], remarks: [...t.remarks],
-      files: [...t.files, ...required], outDir: path.resolve(t.root, t.settings.outDir ?? 'dist'), variables,
+      files: [...t.files, ...required], outDir: path.resolve(t.root, t.settings.outDir ?? 'dist'), isHosted: Boolean(t.settings.plugins?.config), variables,
     }
   },
 }

@@ -24,6 +24,7 @@ export interface Result {
   remarks: string[]
   files: string[]
   outDir: string
+  isHosted: boolean
   variables: Record<string, string | null>
 }
 
