@@ -3,10 +3,9 @@
 // A plugin may remember what it read for an earlier task. So whatever a task reads counts for all
 // later ones as well, unless the task reports it as a dependency of its own.
 'use strict'
-const fs = require('fs')
 const os = require('os')
 const path = require('path')
-const { fileURLToPath } = require('url')
+const { decline, findings, holdsDrawn, inPackage, install, isRepeatable, loadedScripts, spy } = require('../../replay/js/spy')
 
 /** @typedef {import('./types').Query} Query */
 
@@ -14,67 +13,27 @@ const { fileURLToPath } = require('url')
 let reads = null
 /** The reads that Go has been told count for all tasks. */
 const told = new Set()
-/** Set once a plugin has done something that no read stands for. */
-let unknowable = false
 
 /** @type {(r: Query['r'], n: string) => void} */
 const record = (r, n) => void reads?.set(`${r} ${n}`, { r, n })
-
-/** @param {string} file */
-const inPackage = file => file.includes(`${path.sep}node_modules${path.sep}`)
 
 /** @param {string} dir */
 function* ancestors(dir) {
   for (let last; dir !== last; last = dir, dir = path.dirname(dir)) yield dir
 }
 
-/**
- * Calls see with the arguments of some methods, and of their Sync forms, while a task runs.
- * @param {any[]} objects
- * @param {string} names
- * @param {(first: any) => void} see
- */
-function spy(objects, names, see) {
-  const handler = {
-    /** @type {(target: Function, self: any, args: any[]) => any} */
-    apply(target, self, args) {
-      if (reads) see(args[0])
-      return Reflect.apply(target, self, args)
-    },
-    /** @type {(target: Function, args: any[], subclass: Function) => object} */
-    construct(target, args, subclass) {
-      if (reads) see(args[0])
-      return Reflect.construct(target, args, subclass)
-    },
-  }
-  for (const object of objects) {
-    for (const name of names.split(' ').flatMap(name => [name, `${name}Sync`])) {
-      if (object[name]) object[name] = new Proxy(object[name], handler)
-    }
-  }
+/** @type {(use: import('../../replay/js/spy').Use, file: string) => void} */
+function note(use, file) {
+  // Tools keep their own caches in these two places.
+  const isToolCache = inPackage(file) || file.startsWith(os.tmpdir()) && !file.startsWith(process.cwd())
+  if (use === 'digest' || use === 'listing') record(use, file)
+  else if (use === 'kind' || use === 'stat') record('kind', file)
+  else if (use === 'tree' || !isToolCache) decline() // a result from the cache would not write the file
 }
 
-/** @type {(see: (file: string) => void) => (file: any) => void} */
-const onPath = see => file => {
-  const name = file instanceof URL ? fileURLToPath(file) : Buffer.isBuffer(file) ? String(file) : file
-  if (typeof name === 'string' && !/^\/(proc|sys|dev)\//.test(name)) see(path.resolve(name))
-}
-
-function install() {
-  const files = [fs, fs.promises]
-  spy(files, 'readFile open createReadStream', onPath(file => record('digest', file)))
-  spy(files, 'stat lstat exists access', onPath(file => record('kind', file)))
-  spy(files, 'readdir opendir', onPath(dir => record('listing', dir)))
-  // A result from the cache would not write the file. Tools keep their own caches in these two places.
-  spy(files, 'writeFile appendFile copyFile createWriteStream', onPath(file => {
-    const isToolCache = inPackage(file) || file.startsWith(os.tmpdir()) && !file.startsWith(process.cwd())
-    unknowable ||= !isToolCache
-  }))
-  const giveUp = () => { unknowable = true }
-  spy([require('child_process')], 'spawn exec execFile fork', giveUp)
-  spy([require('net').Socket.prototype], 'connect', giveUp)
-  spy([require('worker_threads')], 'Worker', giveUp)
-  spy([globalThis], 'fetch', giveUp)
+function startWatching() {
+  spy([require('worker_threads')], 'Worker', decline)
+  install(note)
   process.env = new Proxy(process.env, {
     get(env, name) {
       if (typeof name === 'string') record('env', name)
@@ -90,28 +49,12 @@ function install() {
       return Reflect.ownKeys(env)
     },
   })
-  require('module').syncBuiltinESMExports()
   // Node's search for a package cannot be seen, but each package manager notes what it has installed.
   for (const dir of ancestors(process.cwd())) {
     for (const name of ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml']) {
       record('digest', path.join(dir, 'node_modules', name))
     }
   }
-}
-
-/** Returns the files of all loaded scripts. Only the debugger knows those that are ES modules. */
-function loadedScripts() {
-  const scripts = Object.keys(require.cache)
-  try {
-    const session = new (require('inspector').Session)()
-    session.connect()
-    session.on('Debugger.scriptParsed', ({ params: { url } }) => url.startsWith('file:') && scripts.push(fileURLToPath(url)))
-    session.post('Debugger.enable')
-    session.disconnect()
-  } catch {
-    unknowable = true // this Node was built without it
-  }
-  return scripts
 }
 
 /**
@@ -154,14 +97,14 @@ const configs = new Set()
  */
 module.exports = async (task, go, run) => {
   const all = reads = new Map()
-  if (configs.size === 0) install()
-  const result = await run().finally(() => { reads = null })
+  if (configs.size === 0) startWatching()
+  findings.watching = true
+  const result = await run().finally(() => {
+    reads = null
+    findings.watching = false
+  })
   const scripts = configs.has(task.options.config) ? [] : loadedScripts()
   configs.add(task.options.config)
-
-  // The clock is not watched, as tools use it for their own caches.
-  const impure = /\b(Date|random)\b/
-  unknowable ||= scripts.some(file => !inPackage(file) && fs.existsSync(file) && impure.test(fs.readFileSync(file, 'utf8')))
 
   const files = new Set([task.path, ...result.files ?? []])
   const own = nativeReads(result.files ?? [])
@@ -179,5 +122,5 @@ module.exports = async (task, go, run) => {
   }
   // Results can reach Go in any order, so this cannot wait to be part of one.
   if (shared.length) go.callSync('read', shared)
-  return { ...result, reads: own, private: unknowable }
+  return { ...result, reads: own, private: !isRepeatable() || holdsDrawn(result.code ?? '') }
 }
