@@ -9,9 +9,9 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/plugin/app/internal/aside"
 	"github.com/esvue/esvue/plugin/app/internal/chunks"
 	"github.com/esvue/esvue/plugin/app/internal/chunks/barrels"
-	"github.com/esvue/esvue/plugin/app/internal/chunks/closed"
 	"github.com/esvue/esvue/plugin/app/internal/chunks/sourcemaps"
 	"github.com/esvue/esvue/plugin/app/internal/pwa"
 	"github.com/esvue/esvue/plugin/internal/callback"
@@ -27,7 +27,6 @@ type builder struct {
 	context  api.BuildContext
 	forms    *importForms
 	barrels  barrels.Expander
-	closed   closed.Functions
 	splitter *chunks.Splitter // nil when the host names the entry points
 
 	// These describe the latest build of an application.
@@ -65,9 +64,6 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *vueConfig)) (*b
 	if extend != nil {
 		extend(&esbuild, &vue)
 	}
-	if p.isApp() && b.maySetAside(esbuild) {
-		vue.hooks.SetAside = b.closed.SetAside
-	}
 
 	first := []api.Plugin{{Name: "esvue-app", Setup: b.setup}, b.forms.globals.objects.Plugin()}
 	if sourcemaps.Supports(&esbuild) {
@@ -75,7 +71,14 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *vueConfig)) (*b
 		vue.hooks.MarkModule = maps.Mark
 		first = append(first, api.Plugin{Name: "esvue-app", Setup: maps.Register})
 	}
-	plugins := observeLoads(slices.Concat(first, esbuild.Plugins, []api.Plugin{b.forms.plugin(p.isApp()), vue.plugin()}), b.recordWatched)
+	last := []api.Plugin{b.forms.plugin(p.isApp())}
+	if b.forms.host == nil { // a Vite plugin may want to see render functions
+		var functions aside.Functions
+		vue.hooks.SetAside = functions.SetAside
+		first = append(first, functions.Restore())
+		last = append(last, functions.Decide())
+	}
+	plugins := observeLoads(slices.Concat(first, esbuild.Plugins, last, []api.Plugin{vue.plugin()}), b.recordWatched)
 	scriptsOnly := observeLoads(b.forms.scriptPlugins(nil), b.recordWatched)
 	if p.isApp() {
 		if !p.knowsConfig() {

@@ -83,12 +83,6 @@ func expandBarrels(hooks *extension.Hooks, expander *barrels.Expander) {
 	}
 }
 
-// maySetAside reports whether nothing but minifying would happen to a render function on its way through esbuild.
-func (b *builder) maySetAside(o api.BuildOptions) bool {
-	minifies := o.MinifyWhitespace && o.MinifyIdentifiers && o.MinifySyntax
-	return minifies && b.forms.host == nil && o.Sourcemap == api.SourceMapNone && o.MangleProps == "" && !o.KeepNames && o.LineLimit == 0
-}
-
 // chunkGlobals lists the injected names for the splitter to bind. A project that has "provide" is left
 // to esbuild, which leaves out each provided module that nothing uses.
 func (b *builder) chunkGlobals() chunks.Globals {
@@ -108,7 +102,7 @@ func (b *builder) chunkGlobals() chunks.Globals {
 func (b *builder) newSplitter(vue vueConfig) *chunks.Splitter {
 	return &chunks.Splitter{
 		Root: b.root, ChunkRules: b.toolchain.Chunks(), Globals: b.chunkGlobals(),
-		StylesInScripts: vue.InjectStyles || vue.ShadowMode, Waits: b.forms.sheetWaits, IsPure: b.barrels.IsPure, Closed: &b.closed,
+		StylesInScripts: vue.InjectStyles || vue.ShadowMode, Waits: b.forms.sheetWaits, IsPure: b.barrels.IsPure,
 		// Servers that read Vite's manifest load its files with type="module".
 		LoaderAlone: b.settings.ViteManifest != "", ListModules: b.settings.SSRManifest != "",
 		Inputs: func() (inputs []chunks.Input) {

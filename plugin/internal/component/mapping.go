@@ -1,10 +1,22 @@
 package component
 
-import "github.com/esvue/esvue/internal/source"
+import (
+	"strings"
+
+	"github.com/esvue/esvue/internal/source"
+)
 
 // A mapping says where a template compiler took code from. Length bytes are copied as they are.
 // With no length, the code up to the next mapping stands for the place.
 type mapping = struct{ Generated, Original, Length int }
+
+// SetAside returns what to write in place of a render function, if the build keeps it from esbuild.
+func (b *Builder) SetAside(function ...string) (standIn string, ok bool) {
+	if b.Config.SetAside == nil {
+		return "", false
+	}
+	return b.Config.SetAside(strings.Join(function, ""))
+}
 
 // WriteMapped appends a template compiler's code to out, with its origins in input.
 func WriteMapped[M ~mapping](out *source.Buffer, code string, mappings []M, input source.Text) {

@@ -33,6 +33,16 @@ func (s *Scripts) ReadImports(bind func(name string, from Import)) {
 	}
 }
 
+// ImportsNamespace reports whether either script has an "import * as".
+func (s *Scripts) ImportsNamespace() bool {
+	for _, from := range s.Imports {
+		if from.Name == "*" && !from.IsType {
+			return true
+		}
+	}
+	return false
+}
+
 func (s *Scripts) readImport(b *Block, st *script.Statement, bind func(string, Import)) {
 	if st.Kind != script.ImportStatement {
 		return

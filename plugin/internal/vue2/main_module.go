@@ -12,9 +12,11 @@ import (
 // mainModule writes the imports, in vue-loader's order, and then the component passed through its steps.
 func (b *builder) mainModule() source.Text {
 	var out source.Buffer
-	if b.template != nil && b.Config.SetAside == nil {
-		out.Grow(len(b.Script.Code.Code) + len(b.template.Render) + len(b.template.html.Code)/16 + 512)
-		out.GrowSpans(len(b.template.Mappings[0]) * 7 / 4)
+	if t := b.template; t != nil && t.standIn == "" {
+		out.Grow(len(b.Script.Code.Code) + len(t.Render) + len(t.html.Code)/16 + 512)
+		out.GrowSpans(len(t.Mappings[0]) * 7 / 4)
+	} else {
+		out.Grow(len(b.Script.Code.Code) + 512)
 	}
 	b.ImportErrors(&out)
 	value := b.importScript(&out)

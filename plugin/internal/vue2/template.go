@@ -15,6 +15,7 @@ type compiledTemplate struct {
 	compiler.Result
 	html    source.Text
 	imports []component.Import
+	standIn string // for the render function, if that has been set aside
 }
 
 // isFunctional also takes the word of the script, as Vue then calls the render function with no instance.
@@ -48,6 +49,7 @@ func (b *builder) compileTemplate() {
 		return
 	}
 	b.template = &compiledTemplate{Result: result, html: text}
+	b.template.standIn, _ = b.SetAside(b.functionHead(), b.freeShadowedAssets(result.Render), "}")
 	b.Outline = b.template.outline
 	maps.Copy(b.usedNames, result.Names)
 	if b.Config.AutoImport != nil {
@@ -78,26 +80,27 @@ func nameCollector(tags, directives map[string]bool) compiler.Hook {
 	}}
 }
 
+func (b *builder) functionHead() string {
+	if b.isFunctional() {
+		return "function(_c,_vm){"
+	}
+	return "function(){"
+}
+
 // writeRenderFunctions writes the render function, and the list of static ones if there are any.
 func (b *builder) writeRenderFunctions(out *source.Buffer) {
 	t := b.template
-	head := "function(){"
-	if b.isFunctional() {
-		head = "function(_c,_vm){"
-	}
 	for i, body := range append([]string{t.Render}, t.StaticRenderFns...) {
 		if i == 1 {
 			out.Write(",[\n")
 		} else if i > 1 {
 			out.Write(",\n")
 		}
-		if setAside := b.Config.SetAside; setAside != nil && len(b.shadowedAssets) == 0 {
-			if standIn, ok := setAside(head + body + "}"); ok {
-				out.WriteFor(t.html, 0, standIn)
-				continue
-			}
+		if i == 0 && t.standIn != "" {
+			out.WriteFor(t.html, 0, t.standIn)
+			continue
 		}
-		out.Write(head)
+		out.Write(b.functionHead())
 		component.WriteMapped(out, b.freeShadowedAssets(body), t.Mappings[i], t.html)
 		out.Write("}")
 	}

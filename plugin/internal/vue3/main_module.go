@@ -13,7 +13,7 @@ import (
 func (b *builder) writeModules() {
 	var out source.Buffer
 	if t := b.template; t != nil {
-		out.Grow(len(b.File.Content) - len(t.html.Code)/2 + len(t.Render.Text) + len(t.Hoists.Text) + 1024)
+		out.Grow(max(len(b.File.Content)-len(t.html.Code), 0) + len(t.Render.Text) + len(t.Hoists.Text) + 1024)
 		out.GrowSpans(2*len(t.Render.Mappings) + 32)
 	}
 	styleImports, options := b.styleOptions()

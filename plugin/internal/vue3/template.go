@@ -69,6 +69,12 @@ func (b *builder) compileTemplate(bindings []style.Binding) {
 		return
 	}
 	b.Warn(text, result.Warnings.Err())
+	// A namespace in a stand-in would keep all that its module exports in the bundle.
+	if !options.Inline || !b.script.ImportsNamespace() {
+		if standIn, ok := b.SetAside(result.Render.Text); ok {
+			result.Render = compiler.Code{Text: standIn}
+		}
+	}
 	b.template = &compiledTemplate{result, text, path}
 	b.ImportsOthers = b.ImportsOthers || len(result.Assets) > 0
 }

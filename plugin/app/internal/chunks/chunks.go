@@ -25,7 +25,6 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/app/internal/chunks/closed"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain"
 	"github.com/esvue/esvue/plugin/internal/callback"
 )
@@ -57,9 +56,6 @@ type Splitter struct {
 	// StyleLoader, if set, is the code of a function that loads a lazy module's CSS in the loader's
 	// place. It is called with the Script of a Lazy.
 	StyleLoader string
-
-	// Closed holds the functions that modules have only stand-ins for.
-	Closed *closed.Functions
 
 	// Output is that of the last build that succeeded.
 	Output

@@ -115,7 +115,7 @@ func (p *program) rewriteMetafile(result *api.BuildResult, pl *plan, loaders []*
 			to = loaders[slices.Index(pl.entries, c.roots[0])]
 		}
 		for _, m := range c.modules {
-			at(to.path).Inputs[m.name] = share{m.size()}
+			at(to.path).Inputs[m.name] = share{len(m.code)}
 		}
 		if len(c.roots) == 1 {
 			at(to.path).EntryPoint = c.roots[0].targets[len(c.roots[0].targets)-1].name

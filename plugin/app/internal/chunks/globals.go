@@ -50,10 +50,6 @@ func (p *program) rewriteGlobal(m *module, use variables.Use) {
 	if field, ok := loaderGlobals[name]; ok {
 		text = runtimeMark + "." + field
 	}
-	if code := p.Closed.Code(name); code != "" {
-		m.replace(int(use.Start), m.End(use)+len("()"), code)
-		return
-	}
 	number, isGlobal := strings.CutPrefix(name, globalPrefix)
 	if index, err := strconv.Atoi(number); isGlobal && err == nil && index < len(p.Globals.Names) {
 		globals := p.byName[globalsFile]

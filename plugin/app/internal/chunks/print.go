@@ -146,11 +146,11 @@ func (p *program) print(to *file, scopes []*scope, head func(url string) string,
 	size, mappings := len(start), 0
 	for _, s := range scopes {
 		for _, m := range s.modules {
-			size += m.size() + len(m.name)
+			size += len(m.code) + len(m.name)
 			mappings += len(p.maps.Within(m.offset, m.offset+len(m.code)))
 		}
 	}
-	pr := &printer{program: p, out: make([]byte, 0, size+size/16), mappings: make([]source.Mapping, 0, mappings)}
+	pr := &printer{program: p, out: make([]byte, 0, size+size/8), mappings: make([]source.Mapping, 0, mappings)}
 	pr.write(start)
 	for i, s := range scopes {
 		if i > 0 {

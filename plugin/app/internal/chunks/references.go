@@ -38,15 +38,6 @@ func (m *module) replace(start, end int, text string) {
 	m.edits = append(m.edits, edit{start: start, end: end, text: text})
 }
 
-// size returns the length of the code with its edits made.
-func (m *module) size() int {
-	size := len(m.code)
-	for _, e := range m.edits {
-		size += len(e.text) - (e.end - e.start)
-	}
-	return size
-}
-
 const runtimeMark = "\x00"
 
 // readModules cuts the script and works out how its modules refer to each other.

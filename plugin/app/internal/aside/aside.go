@@ -1,0 +1,87 @@
+// Package aside keeps render functions away from esbuild in a minified build.
+//
+// They are about half of an app's code, and are generated nearly as short as they can be. All that
+// esbuild needs of one is the variables that it reads. So a module gets a stand-in that lists those,
+//
+//	__esvue_aside(() => [_openBlock, count], "__esvue_key")
+//
+// and once the bundle is printed the function takes its place, with whatever was printed for each variable.
+// A function with any syntax that esbuild might have to lower, replace or refuse goes to esbuild as usual.
+package aside
+
+import (
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+// callee is the free variable that each stand-in calls.
+const callee = "__esvue_aside"
+
+const keyStart = `"__esvue_`
+
+// Functions holds those that have been set aside, for as long as compiled components may be kept.
+// The zero value is ready, and safe for concurrent use.
+type Functions struct {
+	isOn  bool
+	rules rules
+	byKey sync.Map // → the minified function
+}
+
+// Decide is the plugin that looks at the build's options. It must come after any other that changes them.
+func (f *Functions) Decide() api.Plugin {
+	return api.Plugin{Name: "esvue-app", Setup: func(build api.PluginBuild) { f.configure(build.InitialOptions) }}
+}
+
+// configure sets isOn if nothing but minifying would happen to a render function on its way through esbuild.
+func (f *Functions) configure(o *api.BuildOptions) {
+	minifies := o.MinifyWhitespace && o.MinifyIdentifiers && o.MinifySyntax
+	describes := o.Sourcemap != api.SourceMapNone || o.Metafile
+	alters := o.MangleProps != "" || o.KeepNames || o.LineLimit > 0 || len(o.DropLabels) > 0 || o.Charset == api.CharsetUTF8
+	if !minifies || describes || alters {
+		return
+	}
+	f.rules.isModern = keeps(o, baseSyntax+modernSyntax)
+	f.isOn = f.rules.isModern || keeps(o, baseSyntax)
+	f.rules.watched = map[string]bool{"require": true, "eval": true, "console": true}
+	for name := range o.Define {
+		if root, _, isPath := strings.Cut(name, "."); isPath {
+			f.rules.watched[root] = true
+		}
+	}
+}
+
+// keeps reports whether the build's browsers know the syntax of a sample.
+func keeps(o *api.BuildOptions, sample string) bool {
+	if o.Target == api.DefaultTarget && len(o.Engines)+len(o.Supported) == 0 {
+		return true
+	}
+	printed := api.Transform(sample, api.TransformOptions{Target: o.Target, Engines: o.Engines, Supported: o.Supported, MinifyWhitespace: true})
+	return string(printed.Code) == sample+"\n"
+}
+
+// Samples of the syntax that a function may hold, as esbuild prints them if it need not lower them.
+const (
+	baseSyntax   = "let a=({b,c:[d]},e=1)=>({b,[d]:`${e}`});const f=a;"
+	modernSyntax = "((...g)=>({...g?.b??[...g]}))(...c);"
+)
+
+// SetAside takes a function expression whose syntax has been checked, and returns the expression
+// to write in its place. It reports false if esbuild must see the function.
+func (f *Functions) SetAside(function string) (standIn string, ok bool) {
+	if !f.isOn {
+		return "", false
+	}
+	short, free, ok := f.rules.minify(function)
+	if !ok {
+		return "", false
+	}
+	// The key tells the content, so the hashes in esbuild's names of files still do.
+	key := keyStart + strconv.FormatUint(xxhash.Sum64String(short), 36) + `"`
+	f.byKey.Store(key, short)
+	// esbuild moves no value into a function, so it prints for each variable what it would have in this one.
+	return "/* @__PURE__ */ " + callee + "(()=>[" + strings.Join(free, ",") + "]," + key + ")", true
+}

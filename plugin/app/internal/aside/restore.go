@@ -1,0 +1,132 @@
+package aside
+
+import (
+	"errors"
+	"runtime"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/evanw/esbuild/pkg/api"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/plugin/internal/callback"
+)
+
+// Restore is the plugin that puts the functions in the output. It must come before any other that reads that.
+func (f *Functions) Restore() api.Plugin {
+	return api.Plugin{Name: "esvue-app", Setup: func(build api.PluginBuild) {
+		build.OnEnd(callback.Guard(func(result *api.BuildResult) (api.OnEndResult, error) {
+			return api.OnEndResult{}, f.restoreFiles(result.OutputFiles)
+		}))
+	}}
+}
+
+func (f *Functions) restoreFiles(files []api.OutputFile) error {
+	if !f.isOn {
+		return nil
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range files {
+		code := unsafe.String(unsafe.SliceData(file.Contents), len(file.Contents)) // it is only read
+		if strings.Contains(code, callee) {
+			group.Go(func() (err error) {
+				files[i].Contents, err = f.restore(make([]byte, 0, 3*len(code)), code)
+				return err
+			})
+		}
+	}
+	return group.Wait()
+}
+
+// read takes apart the stand-in that code starts with. list is its array of variables.
+func (f *Functions) read(code string) (list, function, rest string, ok bool) {
+	list, rest, _ = strings.Cut(strings.TrimPrefix(code, callee+"(()=>"), ","+keyStart)
+	key, rest, _ := strings.Cut(rest, ")")
+	found, _ := f.byKey.Load(keyStart + key)
+	function, ok = found.(string)
+	return list, function, rest, ok
+}
+
+// restore appends printed code to out, with each function in the place of its stand-in.
+func (f *Functions) restore(out []byte, code string) ([]byte, error) {
+	var names slots
+	for {
+		at := strings.Index(code, callee)
+		if at < 0 {
+			return append(out, code...), nil
+		}
+		list, function, rest, ok := f.read(code[at:])
+		if !ok || !names.read(list) {
+			return nil, errors.New("the name " + callee + " is reserved, or esbuild has printed it in a way that esvue does not know")
+		}
+		out = append(out, code[:at]...)
+		// Unlike a call, an arrow function cannot be an operand, as in "a || f()".
+		if at > 0 && strings.IndexByte(",:([=> ", code[at-1]) >= 0 && rest != "" && strings.IndexByte(",;)]}", rest[0]) >= 0 {
+			out = names.fill(out, function)
+		} else {
+			out = append(names.fill(append(out, '('), function), ')')
+		}
+		code = rest
+	}
+}
+
+// slots holds the code for each slot of one function.
+type slots struct {
+	own, free []string
+	taken     []string // the names in free
+	tried     int      // how many names have been tried for own
+}
+
+// read starts on a function, given the printed array of its free variables.
+func (v *slots) read(list string) (ok bool) {
+	tokens, err := js.BorrowPrinted(list)
+	defer tokens.Release()
+	if err != nil || tokens.Text(0) != "[" {
+		return false
+	}
+	*v = slots{own: v.own[:0], free: v.free[:0], taken: v.taken[:0]}
+	for item := range tokens.Items(0) {
+		start, end := tokens.Offsets(item)
+		code := list[start:end]
+		if item.Len() > 1 || !tokens.IsName(item.From) { // a constant's value, or the member of a CommonJS module
+			code = "(0," + code + ")"
+		}
+		v.free = append(v.free, code)
+	}
+	for i := range tokens.List {
+		if tokens.IsName(i) {
+			v.taken = append(v.taken, tokens.Text(i))
+		}
+	}
+	return true
+}
+
+// name returns the name of one of the function's own variables, which hides no free one.
+func (v *slots) name(slot int) string {
+	const letters = "etnrisoaclufdhpmgvybxwkzjqETNRISOACLUFDHPMGVYBXWKZJQ"
+	for ; len(v.own) <= slot; v.tried++ {
+		name := letters[v.tried%len(letters):][:1] + strings.Repeat("_", v.tried/len(letters))
+		if !slices.Contains(v.taken, name) {
+			v.own = append(v.own, name)
+		}
+	}
+	return v.own[slot]
+}
+
+// fill appends a minified function with its slots filled in.
+func (v *slots) fill(out []byte, function string) []byte {
+	for _, r := range function {
+		switch slot := int(r - firstSlot); {
+		case slot < 0:
+			out = append(out, byte(r))
+		case slot < maxOwn:
+			out = append(out, v.name(slot)...)
+		default:
+			out = append(out, v.free[slot-maxOwn]...)
+		}
+	}
+	return out
+}
