@@ -36,7 +36,9 @@ func (t *Tracker) Preview(path string, send func(Update)) (outcome watch.Outcome
 	if len(readers) > maxReaders {
 		return watch.NeedsBuild
 	}
-	compiler.Refresh()
+	if t.shown.components[path] == nil || t.shown.isWatched[path] {
+		compiler.Refresh() // not for a component that only the plugin reads, as looking for PostCSS's config again takes as long as the rest
+	}
 	for _, reader := range readers {
 		update, result := t.previewFile(compiler, reader, path)
 		if !update.IsEmpty() {

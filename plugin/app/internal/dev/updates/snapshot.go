@@ -30,6 +30,7 @@ type Snapshot struct {
 
 	readers    map[string][]string // for a file, the components, script files and style sheets that are made from it
 	needsBuild map[string]bool     // the files that other modules are made from
+	isWatched  map[string]bool     // the files that a tool has read for some module
 }
 
 type module struct {
@@ -96,7 +97,7 @@ func (l *load) code() (extension.Script, bool) {
 func newSnapshot(loads map[string]*load, components map[string]*extension.Component) *Snapshot {
 	s := &Snapshot{
 		components: components, sheets: map[string]*sheet{}, modules: map[string]*module{},
-		readers: map[string][]string{}, needsBuild: map[string]bool{},
+		readers: map[string][]string{}, needsBuild: map[string]bool{}, isWatched: map[string]bool{},
 	}
 	for name, l := range loads {
 		m := &module{load: *l}
@@ -115,6 +116,9 @@ func newSnapshot(loads map[string]*load, components map[string]*extension.Compon
 			if l.script != nil && part.Kind != component.BlockPart {
 				m.owner.Modules[part.Kind] = *l.script
 			}
+		}
+		for _, file := range l.watchFiles {
+			s.isWatched[file] = true
 		}
 		for _, file := range append(l.watchFiles, l.path) {
 			if l.isSheet() || m.owner != nil || l.script != nil && l.suffix == "" {

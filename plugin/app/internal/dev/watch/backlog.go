@@ -7,9 +7,14 @@ const (
 	burstPause = 15 * time.Millisecond  // when someone waits for it
 	savePause  = 400 * time.Millisecond // when a file looks half saved
 	emptyPause = 2 * time.Second        // when an input is empty, which is hardly ever meant
-	idlePause  = time.Second            // when the pages already show the changes
 	maxPause   = 2 * time.Second        // from the first change that someone waits for, should they never rest
 )
+
+// idlePause is how long they must rest when the pages already show the changes. An edit that meets
+// a build has to share the processor with it, so the longer that builds take, the rarer they are.
+func idlePause(lastBuild time.Duration) time.Duration {
+	return min(max(4*lastBuild, time.Second), 5*time.Second)
+}
 
 // A backlog is what has happened since a build started.
 type backlog struct {
@@ -34,12 +39,12 @@ func (b *backlog) hurry() {
 }
 
 // startTime returns when the build should start if nothing else changes.
-func (b *backlog) startTime() time.Time {
+func (b *backlog) startTime(lastBuild time.Duration) time.Time {
 	if b.isUrgent() && b.changedAt.Sub(b.urgentSince) > maxPause {
 		return b.changedAt
 	}
 	if !b.isUrgent() && len(b.unfinished) == 0 {
-		return b.changedAt.Add(idlePause)
+		return b.changedAt.Add(idlePause(lastBuild))
 	}
 	start := b.changedAt.Add(burstPause)
 	for _, until := range b.unfinished {

@@ -28,6 +28,7 @@ type Loop struct {
 	watcher   *watcher
 	due       backlog // what the next build is for
 	running   *job
+	took      time.Duration // by the last build that ran to its end
 	restarts  int
 	published bool // any build has been
 	warned    bool // of the watcher's fault
@@ -66,7 +67,7 @@ func (l *Loop) Run(ctx context.Context) {
 		if l.running != nil {
 			finished = l.running.done
 		} else if !l.due.isEmpty() {
-			rested = time.After(time.Until(l.due.startTime()))
+			rested = time.After(time.Until(l.due.startTime(l.took)))
 		}
 		select {
 		case event := <-l.watcher.events:
@@ -132,7 +133,7 @@ func (l *Loop) answer(request chan struct{}) {
 
 // notice previews changes, and schedules a build if any of them matters.
 func (l *Loop) notice(changes []change) {
-	needsBuild := l.tell(changes)
+	l.tell(changes)
 	for _, c := range changes {
 		outcome := outcomeOf(c.path)
 		switch {
@@ -142,9 +143,6 @@ func (l *Loop) notice(changes []change) {
 		case l.project.reads(c.path):
 			if outcome != Unfinished && len(changes) <= maxPreviews && l.project.Preview != nil && !l.due.reconfigure {
 				outcome = l.project.Preview(c.path)
-			}
-			if needsBuild {
-				outcome = max(outcome, NeedsBuild)
 			}
 			if outcome == Shown && l.running != nil && len(l.running.requests) == 0 {
 				l.restarts = 0 // the running build must not be let through, as it would take the pages back
@@ -170,15 +168,14 @@ func (l *Loop) notice(changes []change) {
 	}
 }
 
-func (l *Loop) tell(changes []change) (needsBuild bool) {
-	if l.project.Changed == nil || len(changes) == 0 {
-		return false
-	}
+func (l *Loop) tell(changes []change) {
 	var paths []string
 	for _, c := range changes {
 		paths = append(paths, c.path)
 	}
-	return l.project.Changed(paths)
+	if l.project.Changed != nil && len(paths) > 0 {
+		l.project.Changed(paths)
+	}
 }
 
 // matters reports whether a change to something other than an input may alter the build.
@@ -276,6 +273,7 @@ func (l *Loop) finish() {
 		}
 		return
 	}
+	l.took = time.Since(j.started)
 	l.restarts = 0
 	l.published = true
 	l.failing = !j.ok

@@ -23,8 +23,8 @@ type Project struct {
 	// Broken says that the project failed to load. Its Build only reports why.
 	Broken bool
 
-	// Changed, if set, hears of all changes first. It reports whether they need a build, whatever Preview shows.
-	Changed func(paths []string) bool
+	// Changed, if set, hears of all changes first.
+	Changed func(paths []string)
 	// Preview, if set, shows a change to an input without a build, as far as it can.
 	// It may be called while Build runs.
 	Preview func(path string) Outcome

@@ -19,9 +19,10 @@ import (
 // it last reported it, so it can also find the changes for which the system sends no event:
 // those on a network drive, behind a link, or in a folder that has been replaced.
 type watcher struct {
-	project *Project
-	files   map[string]*file
-	folders map[string]*folder
+	project  *Project
+	files    map[string]*file
+	folders  map[string]*folder
+	searched map[string]bool // the folders that addSettings has looked in
 
 	notify *fsnotify.Watcher // nil if the system would give none
 	events <-chan fsnotify.Event
@@ -31,7 +32,6 @@ type watcher struct {
 type file struct {
 	stamp
 	inPackage bool
-	scanned   bool // a scan has found its last change, so the events for that are no news
 }
 
 type folder struct {
@@ -73,6 +73,7 @@ func (w *watcher) follow(project *Project) (changes []change) {
 	w.project = project
 	w.files = map[string]*file{}
 	w.folders = map[string]*folder{}
+	w.searched = map[string]bool{}
 	w.addTree(project.Root)
 	w.addTree(project.Public)
 	for _, path := range project.Config {
@@ -96,21 +97,26 @@ func (w *watcher) track(startedAt time.Time) (changes []change) {
 				changes = append(changes, change{path: path})
 			}
 		}
-		if w.folders[dir] == nil && !paths.InPackage(dir+"/") {
+		if !paths.InPackage(dir + "/") {
 			w.addFolder(dir) // such as that of a linked package
-			w.addManifests(dir)
+			w.addSettings(dir)
 		}
 	}
 	return changes
 }
 
-// addManifests adds the package.json above a folder. esbuild reads those without telling its plugins.
-func (w *watcher) addManifests(dir string) {
+// addSettings adds a folder's package.json and tsconfig.json, and those above. esbuild reads them without telling its plugins.
+func (w *watcher) addSettings(dir string) {
 	for above := range paths.Ancestors(dir) {
-		if manifest := filepath.Join(above, "package.json"); paths.IsFile(manifest) {
-			w.project.Inputs.Store(manifest, false)
-			w.addFile(manifest, time.Now())
+		if w.searched[above] {
 			return
+		}
+		w.searched[above] = true
+		for _, path := range []string{filepath.Join(above, "package.json"), filepath.Join(above, "tsconfig.json")} {
+			if paths.IsFile(path) {
+				w.project.Config = append(w.project.Config, path)
+				w.addFile(path, time.Now())
+			}
 		}
 	}
 }
@@ -205,12 +211,11 @@ func (w *watcher) take(events ...fsnotify.Event) []change {
 		if parent != nil && w.isListed(path) {
 			parent.record(path, kindAt(path), found)
 		}
-		f := w.files[path]
-		if f == nil && event.Has(fsnotify.Write|fsnotify.Create) && w.folders[path] == nil || f != nil && (f.update(path) || !f.scanned) {
+		if f := w.files[path]; f != nil {
+			f.stamp = stampOf(path) // it counts even if this is the same, as two saves may fall in one tick of the clock
 			found.add(path)
-			if f != nil {
-				f.scanned = false
-			}
+		} else if event.Has(fsnotify.Write|fsnotify.Create) && w.folders[path] == nil {
+			found.add(path)
 		}
 	}
 	if w.rewatch(found) {
@@ -238,10 +243,14 @@ func (w *watcher) scan(found findings, packagesToo bool) []change {
 	w.rewatch(listed)
 	maps.Copy(found, listed)
 	for path, f := range w.files {
-		if (packagesToo || !f.inPackage) && f.update(path) {
-			f.scanned = true
+		if f.inPackage && !packagesToo {
+			continue
+		}
+		now := stampOf(path)
+		if !f.sameAs(now, path) {
 			found.add(path)
 		}
+		f.stamp = now
 	}
 	return found.changes()
 }
@@ -263,13 +272,6 @@ func (w *watcher) rewatch(found findings) (moved bool) {
 		w.addTree(dir)
 	}
 	return moved || len(present) > 0
-}
-
-// update takes a new stamp, and reports whether it differs.
-func (f *file) update(path string) bool {
-	before := f.stamp
-	f.stamp = stampOf(path)
-	return !before.sameAs(f.stamp, path)
 }
 
 // record notes what is at a path in the folder, and adds the path to found if that is news.
