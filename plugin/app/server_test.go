@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -458,9 +459,11 @@ func TestUpdatesHaveSourceMaps(t *testing.T) {
 		content := "<template><p>text0</p></template>\n<script lang=\"" + lang + "\">\nexport default { data: () => ({ n: marker }) }</script><style scoped>p {}</style>"
 		r.Write("src/App.vue", content)
 		n, _ := next()
-		var update struct{ Script struct{ Code string } }
+		var update struct {
+			Parts map[string]struct{ Code string }
+		}
 		r.check(json.Unmarshal(n.Components[0], &update))
-		code, encoded, _ := strings.Cut(update.Script.Code, "//# sourceMappingURL=data:application/json;base64,")
+		code, encoded, _ := strings.Cut(slices.Collect(maps.Values(update.Parts))[0].Code, "//# sourceMappingURL=data:application/json;base64,")
 		sourceMap, err := base64.StdEncoding.DecodeString(strings.TrimSpace(encoded))
 		r.check(err)
 		got, want := testkit.Origin(t, code, string(sourceMap), "marker"), testkit.Find(t, "src/App.vue", content, "marker")

@@ -16,9 +16,6 @@ import (
 	"github.com/esvue/esvue/plugin/app/internal/web"
 )
 
-// recentBuilds is how many builds are kept for pages that have yet to connect.
-const recentBuilds = 2
-
 // A served is what requests get of one build. It does not change once it is kept.
 type served struct {
 	name    string // empty if the build failed
@@ -37,7 +34,7 @@ func (s *Server) follow(p *Project) *watch.Project {
 	s.routes.Store(p.Routes)
 	watched.Preview = func(path string) watch.Outcome {
 		return p.Tracker.Preview(path, func(update updates.Update) {
-			s.hub.Update(update)
+			s.hub.Send(update, nil)
 			if len(update.Sheets) > 0 {
 				s.styles = nil
 			}
@@ -69,7 +66,8 @@ func (s *Server) build(p *Project) (publish func(watch.News), ok bool) {
 	}
 	return func(news watch.News) {
 		s.keep(s.routes.Load().serveErrors(build.Errors))
-		s.hub.Fail(build.Errors)
+		s.hub.SetErrors(build.Errors)
+		s.hub.Send(updates.Update{}, nil)
 		build.Report(news)
 	}, false
 }
@@ -127,13 +125,14 @@ func (s *Server) publish(p *Project, next *draft, news watch.News) {
 		newStyles = nil
 	}
 	s.styles = boot.Styles
-	boot.Revision = s.hub.RevisionAfter(update, newStyles)
+	boot.Revision = s.hub.NextRevision()
 	for entry, path := range next.clients {
 		boot.Entry = live.EntryKey(entry)
 		next.files[path] = boot.Script()
 	}
 	s.keep(next.served) // the files must be there before the pages hear of them
-	s.hub.Succeed(update, newStyles)
+	s.hub.SetErrors(nil)
+	s.hub.Send(update, newStyles)
 }
 
 // cutStyles replaces each stylesheet of a build with parts that a page can edit, and returns their URLs.
@@ -210,12 +209,8 @@ func (s *Server) keep(build *served) {
 	}
 	inUse := s.hub.Builds()
 	older := slices.DeleteFunc(slices.Clone(*s.builds.Load()), func(old *served) bool { return old.name == build.name })
-	var kept []*served
-	for i, old := range older {
-		if len(older)-i < recentBuilds || slices.Contains(inUse, old.name) {
-			kept = append(kept, old)
-		}
-	}
+	last := len(older) - 1 // which is kept for pages that have yet to connect
+	kept := slices.DeleteFunc(slices.Clone(older), func(old *served) bool { return old != older[last] && !slices.Contains(inUse, old.name) })
 	s.builds.Store(new(append(kept, build)))
 }
 

@@ -1,6 +1,6 @@
 // Package live holds the client that a development server adds to pages, and talks to it.
 //
-// Pages agree on a revision, which each message that changes them advances. A page that finds
+// Pages agree on a revision, which each message advances. A page that finds
 // that it has missed one, or that the server has restarted, reloads.
 package live
 
@@ -30,18 +30,11 @@ type Hub struct {
 	close   context.CancelFunc
 	serving sync.WaitGroup
 
-	mu       sync.Mutex
-	sent     int
-	revision string
-	errors   []string
-	recent   []change
-	pages    map[*page]bool
-}
-
-// A change is a message that has advanced the revision from base.
-type change struct {
-	base    string
-	encoded []byte
+	mu     sync.Mutex
+	sent   int
+	errors []string
+	recent [][]byte // the last messages
+	pages  map[*page]bool
 }
 
 type page struct {
@@ -61,7 +54,6 @@ type message struct {
 // NewHub returns a hub with no pages.
 func NewHub() *Hub {
 	h := &Hub{name: rand.Text()[:8], pages: map[*page]bool{}}
-	h.revision = h.name
 	h.closed, h.close = context.WithCancel(context.Background())
 	return h
 }
@@ -74,52 +66,30 @@ func (h *Hub) Close() {
 	h.serving.Wait()
 }
 
-func (h *Hub) revisionAfter(m message) string {
-	if m.IsEmpty() && m.Styles == nil {
-		return h.revision
-	}
-	return h.name + "-" + strconv.Itoa(h.sent)
-}
+func (h *Hub) revision(sent int) string { return h.name + "-" + strconv.Itoa(sent) }
 
-// Update sends an edit to the pages.
-func (h *Hub) Update(update updates.Update) {
+// NextRevision returns the revision that the next message will leave the pages at.
+func (h *Hub) NextRevision() string {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.send(message{Update: update})
+	return h.revision(h.sent + 1)
 }
 
-// RevisionAfter returns the revision that Succeed would leave the pages at.
-func (h *Hub) RevisionAfter(update updates.Update, styles Styles) string {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return h.revisionAfter(message{Update: update, Styles: styles})
-}
-
-// Succeed sends the pages what a build has changed. styles is nil if they have them.
-func (h *Hub) Succeed(update updates.Update, styles Styles) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.errors = nil
-	h.send(message{Update: update, Styles: styles})
-}
-
-// Fail has the pages show errors until a build succeeds.
-func (h *Hub) Fail(errors []string) {
+// SetErrors sets the errors that pages show from the next message on.
+func (h *Hub) SetErrors(errors []string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.errors = errors
-	h.send(message{})
 }
 
-func (h *Hub) send(m message) {
-	m.Base = h.revision
-	h.revision = h.revisionAfter(m)
+// Send tells the pages what to do. styles is nil if they keep their stylesheets.
+func (h *Hub) Send(update updates.Update, styles Styles) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
 	h.sent++
-	encoded := h.encode(m)
-	if m.Base != h.revision {
-		h.recent = append(h.recent, change{m.Base, encoded})
-		h.recent = slices.Delete(h.recent, 0, max(len(h.recent)-replayed, 0))
-	}
+	encoded := h.encode(message{Base: h.revision(h.sent - 1), Update: update, Styles: styles})
+	h.recent = append(h.recent, encoded)
+	h.recent = slices.Delete(h.recent, 0, max(len(h.recent)-replayed, 0))
 	for p := range h.pages {
 		select {
 		case p.messages <- encoded:
@@ -130,7 +100,7 @@ func (h *Hub) send(m message) {
 }
 
 func (h *Hub) encode(m message) []byte {
-	m.Revision = h.revision
+	m.Revision = h.revision(h.sent)
 	m.Errors = h.errors
 	encoded, _ := json.Marshal(m) // it holds only strings and booleans
 	return encoded
@@ -184,12 +154,14 @@ func (h *Hub) join(p *page, revision string) bool {
 	}
 	h.serving.Add(1)
 	h.pages[p] = true
-	if at := slices.IndexFunc(h.recent, func(c change) bool { return c.base == revision }); at >= 0 {
-		for _, missed := range h.recent[at:] {
-			p.messages <- missed.encoded
+	isMissed := false
+	for i, encoded := range h.recent {
+		isMissed = isMissed || revision == h.revision(h.sent-len(h.recent)+i)
+		if isMissed {
+			p.messages <- encoded
 		}
 	}
-	p.messages <- h.encode(message{Base: h.revision})
+	p.messages <- h.encode(message{Base: h.revision(h.sent)})
 	return true
 }
 

@@ -37,22 +37,22 @@ type Import struct {
 
 // compile prepares a script to run in a page, as part of the file at path. It returns nil if it cannot.
 func (p *plan) compile(input extension.Script, path string) *Module {
-	s := p.linker.read(input)
-	input.Code = input.Code.Edit(p.linker.hotEdits(input, s))
+	s := p.read(input)
+	input.Code = input.Code.Edit(p.hotEdits(input, s))
 	strict := p.Strict && !paths.InPackage(path)
-	define := p.linker.definitionsFor(input.Code.Code)
+	define := p.definitionsFor(input.Code.Code)
 	isPlain := input.Dialect&js.TS == 0 && len(define) == 0 && !mayUse(input.Code.Code, "import.meta") && p.Options.Drop == 0
 	var code source.Text
 	var takes []take
 	var err error
 	if isPlain {
-		code, takes, err = p.linker.toFunction(input.Code, s, strict)
+		code, takes, err = p.toFunction(input.Code, s, strict)
 	}
 	// What the quick parser refuses may yet be valid, as a decorator is.
 	if !isPlain || err != nil || !parses(code.Code) {
 		code, err = p.lower(input, define)
 		if err == nil {
-			code, takes, err = p.linker.toFunction(code, s, strict)
+			code, takes, err = p.toFunction(code, s, strict)
 		}
 	}
 	if err != nil || s.broken {
@@ -112,7 +112,7 @@ func (t *Tracker) tsconfigFor(path string) string {
 
 // locate says where a page finds what a script in a file takes.
 func (p *plan) locate(one take, importer string) Import {
-	key := p.linker.key(one.request, importer)
+	key := p.key(one.request, importer)
 	g := p.next.graph()
 	found := Import{Request: one.request, Member: one.member, Module: g.names[key]}
 	if one.member != onlyRun || !p.holdsOnlyStyles(found.Module, map[string]bool{}) {
@@ -133,7 +133,7 @@ func (p *plan) holdsOnlyStyles(name string, seen map[string]bool) bool {
 		return false
 	}
 	code, ok := m.code()
-	if !ok || p.linker.read(code).hasCode || p.linker.read(code).broken {
+	if !ok || p.read(code).hasCode || p.read(code).broken {
 		return false
 	}
 	for _, e := range p.next.graph().imports[name] {

@@ -20,12 +20,10 @@ type ComponentUpdate struct {
 	// Recreate says that instances must be made anew. Otherwise they only render again.
 	Recreate bool    `json:"recreate"`
 	Main     *Module `json:"main"`
-	Script   *Module `json:"script,omitempty"` // only with Recreate
-	Template *Module `json:"template,omitempty"`
-	// Parts says which of the main module's requests load the "script", the "template" or a "style".
-	Parts map[string]string `json:"parts"`
-	// Classes holds the exports of each CSS module, by the main module's request.
-	Classes map[string]style.Exports `json:"classes"`
+	// Parts holds the script, only with Recreate, and any template from another file, by the main module's request.
+	Parts map[string]*Module `json:"parts"`
+	// Defaults holds the default exports for its other requests: the classes of a CSS module, or nil for an empty object.
+	Defaults map[string]style.Exports `json:"defaults"`
 }
 
 // A need is what it takes to bring the instances of a component up to date.
@@ -94,7 +92,7 @@ func (t *Tracker) injectsMore() bool { return len(t.Options.Inject) > 1 }
 
 // canRecreate reports whether a new script can take the place of the old one with no trace of that.
 func (t *Tracker) canRecreate(shown, next *extension.Component) bool {
-	before, after := t.linker.read(shown.Modules[component.ScriptPart]), t.linker.read(next.Modules[component.ScriptPart])
+	before, after := t.read(shown.Modules[component.ScriptPart]), t.read(next.Modules[component.ScriptPart])
 	dropsEffect := slices.ContainsFunc(before.takes, func(one take) bool { return one.member == onlyRun && !one.isStylesheet() && !after.has(one) })
 	return before.selfContained && after.selfContained && !dropsEffect && !hasScriptFile(shown) && !hasScriptFile(next)
 }
@@ -102,25 +100,22 @@ func (t *Tracker) canRecreate(shown, next *extension.Component) bool {
 // compileComponent returns nil if one of the component's modules cannot run in a page.
 func (p *plan) compileComponent(c *extension.Component, withScript bool) *ComponentUpdate {
 	update := &ComponentUpdate{
-		ID: c.ID, Started: p.linker.startedKey(c.File.Path), Recreate: withScript,
-		Parts: map[string]string{}, Classes: map[string]style.Exports{},
+		ID: c.ID, Started: p.startedKey(c.File.Path), Recreate: withScript,
+		Main: p.compile(c.Modules[component.MainPart], c.File.Path), Parts: map[string]*Module{}, Defaults: map[string]style.Exports{},
 	}
 	for request, part := range c.Imports {
-		if kind := partOf(c.Component, request); kind != "" {
-			update.Parts[request] = kind
-		}
-		if part.Kind == component.StylePart {
-			update.Classes[request] = c.Classes[part.Index]
+		switch {
+		case !isBroughtAlong(c.Component, request):
+		case part.Kind == component.StylePart:
+			update.Defaults[request] = c.Classes[part.Index]
+		case part.Kind == component.ScriptPart && !withScript || c.Modules[part.Kind].Code.Code == "":
+			update.Defaults[request] = nil
+		default:
+			update.Parts[request] = p.compile(c.Modules[part.Kind], c.File.Path)
 		}
 	}
-	for kind, target := range map[component.PartKind]**Module{component.MainPart: &update.Main, component.ScriptPart: &update.Script, component.TemplatePart: &update.Template} {
-		if c.Modules[kind].Code.Code == "" || kind == component.ScriptPart && !withScript {
-			continue
-		}
-		*target = p.compile(c.Modules[kind], c.File.Path)
-		if *target == nil {
-			return nil
-		}
+	if update.Main == nil || slices.Contains(slices.Collect(maps.Values(update.Parts)), nil) {
+		return nil
 	}
 	return update
 }

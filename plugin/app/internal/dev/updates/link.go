@@ -144,7 +144,7 @@ func isString(c *component.Component, part component.Part) bool {
 func (l *linker) tableFor(script extension.Script, s *summary, owner *component.Component) (table map[string]string, imports string) {
 	table = map[string]string{}
 	for i, one := range s.takes {
-		if one.isStylesheet() || owner != nil && script.Suffix == "" && partOf(owner, one.request) != "" {
+		if one.isStylesheet() || owner != nil && script.Suffix == "" && isBroughtAlong(owner, one.request) {
 			continue
 		}
 		entry := l.entry(one, script.Path)
@@ -171,12 +171,10 @@ func (l *linker) tableFor(script extension.Script, s *summary, owner *component.
 	return table, imports
 }
 
-// partOf says what a request of a main module loads, if an update brings that along.
-func partOf(c *component.Component, request string) string {
-	if isString(c, c.Imports[request]) {
-		return ""
-	}
-	return map[component.PartKind]string{component.ScriptPart: "script", component.TemplatePart: "template", component.StylePart: "style"}[c.Imports[request].Kind]
+// isBroughtAlong reports whether a request of a main module is for a part that an update holds.
+func isBroughtAlong(c *component.Component, request string) bool {
+	part := c.Imports[request]
+	return part.Kind == component.ScriptPart || part.Kind == component.TemplatePart || part.Kind == component.StylePart && !isString(c, part)
 }
 
 // mayBeScript is false for a component or an asset, of which an edit hardly ever imports more than the default.

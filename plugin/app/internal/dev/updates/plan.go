@@ -71,7 +71,7 @@ func (p *plan) replace(name string) bool {
 		return true
 	}
 	m := p.module(name)
-	if m == nil || p.currentCompiler() == nil || !m.canRunAgain(&p.linker) || !p.send(name) {
+	if m == nil || p.currentCompiler() == nil || !p.canRunAgain(m) || !p.send(name) {
 		return false
 	}
 	update := p.modules[name]
@@ -96,7 +96,7 @@ func (p *plan) replace(name string) bool {
 }
 
 // canRunAgain reports whether a module is the project's own script or data, with its imports in the page's table.
-func (m *module) canRunAgain(l *linker) bool {
+func (l *linker) canRunAgain(m *module) bool {
 	if m.script == nil {
 		isStyle := paths.IsStylesheet(m.path) || component.ParsePart(m.suffix).Kind == component.StylePart
 		return m.namespace == "file" && !paths.InPackage(m.path) && (isStyle || filepath.Ext(m.path) == ".json")
@@ -108,7 +108,7 @@ func (m *module) canRunAgain(l *linker) bool {
 // accepts reports whether a module, as the pages have it, takes the updates of a request.
 func (p *plan) accepts(name, request string) bool {
 	m := p.shown.modules[name]
-	return m != nil && m.script != nil && slices.Contains(p.linker.read(*m.script).accepts, request)
+	return m != nil && m.script != nil && slices.Contains(p.read(*m.script).accepts, request)
 }
 
 // send adds the code of a module to the update.
@@ -212,7 +212,7 @@ var scriptParts = []component.PartKind{component.MainPart, component.ScriptPart,
 func (t *Tracker) importsTheSame(a, b *extension.Component) bool {
 	for _, kind := range scriptParts {
 		before, after := a.Modules[kind], b.Modules[kind]
-		if before.Code.Code != after.Code.Code && t.linker.read(before).signature() != t.linker.read(after).signature() {
+		if before.Code.Code != after.Code.Code && t.read(before).signature() != t.read(after).signature() {
 			return false
 		}
 	}

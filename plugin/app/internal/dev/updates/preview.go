@@ -74,7 +74,7 @@ func (t *Tracker) previewFile(compiler extension.Compiler, path, changed string)
 func (t *Tracker) previewScript(compiler extension.Compiler, name string) (Update, watch.Outcome) {
 	shown := t.shown.modules[name]
 	script, err := compiler.Script(shown.path)
-	if err != nil || t.shown.hasNewEdges || t.linker.read(*shown.script).signature() != t.linker.read(script).signature() {
+	if err != nil || t.shown.hasNewEdges || t.read(*shown.script).signature() != t.read(script).signature() {
 		return Update{}, watch.NeedsBuild
 	}
 	if script.Code.Code == shown.script.Code.Code {
@@ -155,10 +155,10 @@ func isSameStyle(a, b component.Style) bool {
 // other modules do. Then its imports resolve, and the pages may have them.
 func (t *Tracker) addsOnlyKnownImports(shown, next *extension.Component) bool {
 	for _, kind := range scriptParts {
-		before, after := t.linker.read(shown.Modules[kind]), t.linker.read(next.Modules[kind])
+		before, after := t.read(shown.Modules[kind]), t.read(next.Modules[kind])
 		isDropped := func(one take) bool { return !one.isBuiltIn() && !after.has(one) }
 		isUnknown := func(one take) bool {
-			_, isRegistered := t.linker.registered.Load(t.linker.entry(one, next.Modules[kind].Path))
+			_, isRegistered := t.registered.Load(t.entry(one, next.Modules[kind].Path))
 			return !one.isBuiltIn() && !before.has(one) && !isRegistered
 		}
 		if slices.ContainsFunc(before.takes, isDropped) || slices.ContainsFunc(after.takes, isUnknown) {

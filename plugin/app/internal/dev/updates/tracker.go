@@ -11,6 +11,7 @@ package updates
 import (
 	"io/fs"
 	"sync"
+	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/evanw/esbuild/pkg/api"
@@ -26,11 +27,12 @@ import (
 // methods to one goroutine, which may use them while a build runs.
 type Tracker struct {
 	Config
-	root   string
-	linker linker
+	linker
+
+	// compiler holds an extension.Compiler once a build has started. With no hooks, none ever does.
+	compiler atomic.Value
 
 	mu         sync.Mutex
-	compiler   extension.Compiler              // nil until a build has started
 	loads      map[string]*load                // of the build in progress, by the module's name
 	components map[string]*extension.Component // likewise, by path
 	lastGraph  func() *graph                   // of the last build that succeeded
@@ -54,15 +56,15 @@ func (u Update) IsEmpty() bool {
 
 // New returns a tracker whose modules register with the global object of that name.
 func New(root, global string) *Tracker {
-	return &Tracker{root: root, linker: linker{root: root, global: global}, lastGraph: func() *graph { return &graph{} }}
+	return &Tracker{linker: linker{root: root, global: global}, lastGraph: func() *graph { return &graph{} }}
 }
 
 // Global returns the name of the object through which modules reach the page's client.
-func (t *Tracker) Global() string { return t.linker.global }
+func (t *Tracker) Global() string { return t.global }
 
 // Hooks returns what the plugin needs. Without them, every change reloads the page.
 func (t *Tracker) Hooks() *extension.DevServer {
-	return &extension.DevServer{Global: t.linker.global, Started: t.started, Link: t.link, Loaded: t.loaded}
+	return &extension.DevServer{Global: t.global, Started: func(c extension.Compiler) { t.compiler.Store(c) }, Link: t.recordAndLink, Loaded: t.loaded}
 }
 
 // A Config is how the build compiles scripts. An update must do the same.
@@ -79,9 +81,9 @@ type Config struct {
 // Configure must be called before the first build.
 func (t *Tracker) Configure(config Config) {
 	t.Config = config
-	t.linker.define = config.Options.Define
-	injected := t.linker.summarize(extension.Script{Code: source.Text{Code: config.Injected}}).exports
-	t.linker.injected = append([]string{"__webpack_public_path__", "__webpack_nonce__"}, injected...) // the chunks' loader supplies these two
+	t.define = config.Options.Define
+	injected := t.summarize(extension.Script{Code: source.Text{Code: config.Injected}}).exports
+	t.injected = append([]string{"__webpack_public_path__", "__webpack_nonce__"}, injected...) // the chunks' loader supplies these two
 }
 
 // Client returns the scripts that update components in a page, or nil if there are none.
@@ -93,9 +95,8 @@ func (t *Tracker) Client() fs.FS {
 }
 
 func (t *Tracker) currentCompiler() extension.Compiler {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.compiler
+	compiler, _ := t.compiler.Load().(extension.Compiler)
+	return compiler
 }
 
 // Begin starts the record of a build.
@@ -106,25 +107,19 @@ func (t *Tracker) Begin() {
 	t.components = map[string]*extension.Component{}
 }
 
-func (t *Tracker) started(compiler extension.Compiler) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.compiler = compiler
-}
-
 func (t *Tracker) loaded(c *component.Component, classes extension.Classes) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.components[c.File.Path] = &extension.Component{Component: c, Modules: map[component.PartKind]extension.Script{}, Classes: classes}
 }
 
-func (t *Tracker) link(script extension.Script, owner *component.Component) source.Text {
+func (t *Tracker) recordAndLink(script extension.Script, owner *component.Component) source.Text {
 	path := script.Path
 	if owner != nil {
 		path = owner.File.Path // a template may come from another file
 	}
 	t.record("file", path, script.Suffix, func(l *load) { l.script = &script })
-	return t.linker.link(script, owner)
+	return t.link(script, owner)
 }
 
 // Observe records the answer of a plugin's OnLoad callback.
@@ -161,7 +156,7 @@ func (t *Tracker) Finish(page, metafile string) *Snapshot {
 	t.mu.Unlock()
 	s := newSnapshot(loads, components)
 	s.page = xxhash.Sum64String(page)
-	s.graph = t.linker.graphOf(metafile, s.modules, t.lastGraph)
+	s.graph = t.graphOf(metafile, s.modules, t.lastGraph)
 	t.lastGraph = s.graph
 	go s.graph() // so that neither the first page nor the first edit waits for it
 	return s

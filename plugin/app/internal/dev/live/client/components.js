@@ -71,7 +71,7 @@ export function update(next) {
   if (!defined.has(next.id)) {
     if (isLinked(next.started)) throw new Error("the component's script has failed")
     const earlier = pending.get(next.id)
-    pending.set(next.id, earlier?.recreate && !next.recreate ? { ...next, recreate: true, script: earlier.script } : next)
+    pending.set(next.id, earlier?.recreate && !next.recreate ? { ...next, recreate: true, parts: { ...earlier.parts, ...next.parts } } : next)
     return
   }
   vue.update(next.id, next.recreate, () => {
@@ -90,11 +90,9 @@ export function update(next) {
  * @param {ComponentUpdate} update
  * @param {{ exports: Exports }} [module]
  */
-function run({ main, script, template, parts, classes }, module) {
+function run({ main, parts, defaults }, module) {
   const given = { ...runtime }
-  for (const [request, kind] of Object.entries(parts)) {
-    const part = { script, template, style: undefined }[kind]
-    given[request] = part ? evaluate(part, runtime) : { default: classes[request] ?? {} }
-  }
+  for (const request in defaults) given[request] = { default: defaults[request] ?? {} }
+  for (const request in parts) given[request] = evaluate(parts[request], runtime)
   evaluate(main, given, module)
 }

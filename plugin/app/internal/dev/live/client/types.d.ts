@@ -43,10 +43,8 @@ export interface ComponentUpdate {
   started: string
   recreate: boolean
   main: Module
-  script?: Module
-  template?: Module
-  parts: Record<string, 'script' | 'template' | 'style'>
-  classes: Record<string, Record<string, string>>
+  parts: Record<string, Module>
+  defaults: Record<string, Record<string, string> | null>
 }
 
 export interface Module {
