@@ -33,7 +33,10 @@ func loadForServer(options Options, report func(Report)) (*dev.Project, error) {
 		p.Routes, err = b.routes()
 	}
 	if err == nil {
-		p.Tracker.Configure(updates.Config{Options: b.esbuild, Injected: b.forms.globals.module, Fill: b.forms.globals.objects.Fill, Strict: b.splitter.Modules})
+		p.Tracker.Configure(updates.Config{
+			Options: b.esbuild, Injected: b.forms.globals.module, Fill: b.forms.globals.objects.Fill, Strict: b.splitter.Modules,
+			ScansAll: func(path string) bool { return b.forms.host != nil && b.forms.host.Waits(path) },
+		})
 		b.observe = p.Tracker.Observe
 		b.splitter.StyleLoader = p.Tracker.Global() + ".loadStyles"
 	}

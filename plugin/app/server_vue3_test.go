@@ -236,3 +236,53 @@ func TestHotReloadWithVitePlugins(t *testing.T) {
 		}
 	}
 }
+
+func TestANewUtilityClassNeedsNoBuild(t *testing.T) {
+	t.Parallel()
+	const files = `
+-- src/main.ts --
+import './style'
+import './other'
+import { createApp } from 'vue'
+import App from './App.vue'
+createApp(App).mount('#app')
+-- src/other.js --
+-- src/App.vue --
+<template><p class="pl-4">text</p></template>
+`
+	for name, create := range map[string]func(*testing.T) *testkit.Project{
+		"UnoCSS": func(t *testing.T) *testkit.Project {
+			return hostedProject(t, "import Uno from 'unocss/vite'; import { presetWind3 } from 'unocss'", "vue(), Uno({ presets: [presetWind3()] })",
+				files+"-- src/style.js --\nimport 'virtual:uno.css'")
+		},
+		"Tailwind 4": func(t *testing.T) *testkit.Project {
+			return hostedProject(t, "import tailwind from '@tailwindcss/vite'", "vue(), tailwind()",
+				files+"-- src/style.js --\nimport './a.css'\n-- src/a.css --\n@import 'tailwindcss';")
+		},
+		"Tailwind 3": func(t *testing.T) *testkit.Project {
+			p := testkit.NewProject(t, testkit.Txtar(files+`
+-- src/style.js --
+import './a.css'
+-- src/a.css --
+@tailwind utilities;
+-- postcss.config.js --
+module.exports = { plugins: { tailwindcss: { content: ['./src/**/*.vue'] } } }
+`))
+			p.LinkPackages("postcss", "tailwindcss")
+			p.LinkVue3("3.5")
+			return p
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := runServer(t, create(t))
+			next := r.listen()
+			r.Write("src/other.js", "(") // from now on every build fails
+			next()
+			r.edit("src/App.vue", "pl-4", "pl-12")
+			for n, text := next(); len(n.Sheets) == 0 || !strings.Contains(text, ".pl-12"); n, text = next() {
+				t.Logf("the page got %.200s", text)
+			}
+		})
+	}
+}

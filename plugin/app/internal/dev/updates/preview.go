@@ -39,7 +39,7 @@ func (t *Tracker) Preview(path string, send func(Update)) (outcome watch.Outcome
 	if t.shown.components[path] == nil || t.shown.isWatched[path] {
 		compiler.Refresh() // not for a component that only the plugin reads, as looking for PostCSS's config again takes as long as the rest
 	}
-	for _, reader := range readers {
+	for _, reader := range append(readers, t.shown.scanners...) {
 		update, result := t.previewFile(compiler, reader, path)
 		if !update.IsEmpty() {
 			send(update)

@@ -29,6 +29,7 @@ type Snapshot struct {
 	hasNewEdges bool
 
 	readers    map[string][]string // for a file, the components, script files and style sheets that are made from it
+	scanners   []string            // the style sheets that are made from every file
 	needsBuild map[string]bool     // the files that other modules are made from
 	isWatched  map[string]bool     // the files that a tool has read for some module
 }
@@ -94,7 +95,7 @@ func (l *load) code() (extension.Script, bool) {
 	return extension.Script{Path: l.path, Suffix: l.suffix, Code: source.Text{Code: text}}, true
 }
 
-func newSnapshot(loads map[string]*load, components map[string]*extension.Component) *Snapshot {
+func newSnapshot(loads map[string]*load, components map[string]*extension.Component, scansAll func(string) bool) *Snapshot {
 	s := &Snapshot{
 		components: components, sheets: map[string]*sheet{}, modules: map[string]*module{},
 		readers: map[string][]string{}, needsBuild: map[string]bool{}, isWatched: map[string]bool{},
@@ -108,6 +109,9 @@ func newSnapshot(loads map[string]*load, components map[string]*extension.Compon
 		switch {
 		case l.isSheet():
 			s.sheets[name] = &sheet{input: l.text(), scansOwnFile: slices.Contains(l.watchFiles, l.path)}
+			if scansAll(l.path) {
+				s.scanners = append(s.scanners, l.path)
+			}
 		case m.owner == nil:
 			m.hash = xxhash.Sum64String(l.text())
 			s.modules[name] = m

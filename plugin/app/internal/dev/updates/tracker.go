@@ -76,6 +76,8 @@ type Config struct {
 	Fill func(code []byte)
 	// Strict is set if the project's scripts are ES modules even when they import and export nothing.
 	Strict bool
+	// ScansAll reports whether the stylesheet at a path is made from every module, as that of UnoCSS is.
+	ScansAll func(path string) bool
 }
 
 // Configure must be called before the first build.
@@ -154,7 +156,7 @@ func (t *Tracker) Finish(page, metafile string) *Snapshot {
 	loads, components := t.loads, t.components
 	t.loads = nil
 	t.mu.Unlock()
-	s := newSnapshot(loads, components)
+	s := newSnapshot(loads, components, t.ScansAll)
 	s.page = xxhash.Sum64String(page)
 	s.graph = t.graphOf(metafile, s.modules, t.lastGraph)
 	t.lastGraph = s.graph
