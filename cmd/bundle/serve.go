@@ -6,11 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
-	"os/signal"
 	"reflect"
 	"strconv"
-	"syscall"
 	"time"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -23,7 +20,7 @@ func serve(f flags, out terminal) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilInterrupted()
 	defer stop()
 	built := budgetCollector(machineMemory())
 	r := reporter{out: out}
@@ -42,10 +39,7 @@ func serve(f flags, out terminal) error {
 	fmt.Println("Serving on " + url)
 
 	web := &http.Server{Handler: server, ReadHeaderTimeout: time.Minute}
-	context.AfterFunc(ctx, func() {
-		stop() // a second signal ends the process at once
-		_ = web.Close()
-	})
+	context.AfterFunc(ctx, func() { _ = web.Close() }) // nothing is lost if it fails
 	if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net"
 	"strconv"
-	"sync"
 	"sync/atomic"
 
 	"github.com/esvue/esvue/plugin/app/internal/dev/live"
@@ -24,9 +23,7 @@ type Server struct {
 	builds atomic.Pointer[[]*served] // those that pages may still load from, the newest last
 	// styles holds what the pages have, and is nil once a preview has changed them. Only the loop uses it.
 	styles live.Styles
-
-	stop    context.CancelFunc
-	running sync.WaitGroup
+	stop   context.CancelFunc
 }
 
 var errClosed = errors.New("the development server has stopped")
@@ -38,15 +35,14 @@ func New(project *Project, load func() *Project) *Server {
 	s.loop = watch.New(s.follow(project), func() *watch.Project { return s.follow(load()) })
 	ctx, stop := context.WithCancel(context.Background())
 	s.stop = stop
-	s.running.Go(func() { s.loop.Run(ctx) })
-	s.running.Go(live.Prepare)
+	go s.loop.Run(ctx)
 	return s
 }
 
 // Close disconnects the pages, and stops watching and building.
 func (s *Server) Close() {
 	s.stop()
-	s.running.Wait()
+	s.loop.Wait()
 	s.hub.Close()
 }
 

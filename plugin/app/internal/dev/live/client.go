@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/plugin/internal/callback"
+	"github.com/esvue/esvue/plugin/internal/memo"
 )
 
 //go:embed client/*.js
@@ -39,23 +39,18 @@ type Boot struct {
 // Script returns the client for a page.
 func (b Boot) Script() []byte {
 	arguments, _ := json.Marshal(b) // it holds only strings
-	script := append([]byte("(function(){\nvar vue\n"), bundle(ownFiles, "client")...)
+	own := bundles.Get(ownFiles, func() []byte { return bundle(ownFiles, "client") })
+	vue := []byte("var vue\n")
 	if b.Vue != nil {
-		script = append(script, bundle(b.Vue, "vue")...)
+		vue = bundles.Get(b.Vue, func() []byte { return bundle(b.Vue, "vue") })
 	}
-	return fmt.Appendf(script, "client.start(%s, vue)\n})()\n", arguments)
+	return fmt.Appendf(nil, "(function(){\n%s%sclient.start(%s, vue)\n})()\n", own, vue, arguments)
 }
 
-// Prepare bundles the client ahead of its first use.
-func Prepare() { bundle(ownFiles, "client") }
-
-var bundles sync.Map // fs.FS → []byte
+var bundles memo.Map[fs.FS, []byte]
 
 // bundle returns a script that puts the exports of a folder's index.js in a variable.
 func bundle(files fs.FS, variable string) []byte {
-	if code, ok := bundles.Load(files); ok {
-		return code.([]byte)
-	}
 	result := api.Build(api.BuildOptions{
 		EntryPoints: []string{"index.js"}, Bundle: true, Format: api.FormatIIFE, GlobalName: variable, Target: api.ES2019,
 		Plugins: []api.Plugin{{Name: "embedded", Setup: func(build api.PluginBuild) {
@@ -71,6 +66,5 @@ func bundle(files fs.FS, variable string) []byte {
 	if len(result.Errors) > 0 {
 		panic("the embedded client does not build: " + result.Errors[0].Text)
 	}
-	bundles.Store(files, result.OutputFiles[0].Contents)
 	return result.OutputFiles[0].Contents
 }

@@ -80,8 +80,9 @@ func (t *Tracker) previewScript(compiler extension.Compiler, name string) (Updat
 	if script.Code.Code == shown.script.Code.Code {
 		return Update{}, watch.Shown
 	}
-	next := &module{load: shown.load, hash: xxhash.Sum64String(script.Code.Code)}
+	next := new(*shown)
 	next.script = &script
+	next.hash = xxhash.Sum64String(script.Code.Code)
 	p := t.newPlan(t.shown)
 	p.edited = map[string]*module{name: next}
 	if !p.replace(name) {

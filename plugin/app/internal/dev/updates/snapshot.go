@@ -34,99 +34,95 @@ type Snapshot struct {
 	isWatched  map[string]bool     // the files that a tool has read for some module
 }
 
+// A module is what the plugins made of one that esbuild asked for.
 type module struct {
-	load
-	hash  uint64
-	owner *extension.Component // nil unless it is a part of a component
-}
-
-// A load is what the plugins made of a module.
-type load struct {
 	path, namespace, suffix string
 	hasAttributes           bool
 	contents                *string // nil if esbuild reads the file, or if script is set
 	loader                  api.Loader
 	watchFiles              []string
 	script                  *extension.Script // for one that the plugin has let us link, as it was before
+
+	hash  uint64               // of its text, if it has no owner
+	owner *extension.Component // nil unless it is a part of a component
 }
 
 // text returns the module's content without its source map, which depends on whole files.
 // It is empty for a package's file: those change along with package.json.
-func (l *load) text() string {
-	if l.script != nil {
-		return l.script.Code.Code
+func (m *module) text() string {
+	if m.script != nil {
+		return m.script.Code.Code
 	}
-	if l.contents != nil {
-		return emit.WithoutMapping(*l.contents)
+	if m.contents != nil {
+		return emit.WithoutMapping(*m.contents)
 	}
-	if paths.InPackage(l.path) {
+	if paths.InPackage(m.path) {
 		return ""
 	}
-	content, _ := os.ReadFile(l.path) // if it has gone since, another build follows
+	content, _ := os.ReadFile(m.path) // if it has gone since, another build follows
 	return string(content)
 }
 
-func (l *load) isSheet() bool {
-	return l.loader == api.LoaderCSS || l.contents == nil && paths.IsStylesheet(l.path) && !l.hasAttributes
+func (m *module) isSheet() bool {
+	return m.loader == api.LoaderCSS || m.contents == nil && paths.IsStylesheet(m.path) && !m.hasAttributes
 }
 
-func (l *load) isScript() bool {
-	return slices.Contains([]string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".json", ".vue"}, filepath.Ext(l.path))
+func (m *module) isScript() bool {
+	return slices.Contains([]string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".json", ".vue"}, filepath.Ext(m.path))
 }
 
 // code returns the module as JavaScript or TypeScript, if it has such a form.
-func (l *load) code() (extension.Script, bool) {
-	if l.script != nil {
-		return *l.script, true
+func (m *module) code() (extension.Script, bool) {
+	if m.script != nil {
+		return *m.script, true
 	}
-	isPlainFile := l.contents == nil && !l.hasAttributes
-	text := l.text()
+	isPlainFile := m.contents == nil && !m.hasAttributes
+	text := m.text()
 	if isPlainFile {
-		content, _ := os.ReadFile(l.path) // as in text
+		content, _ := os.ReadFile(m.path) // as in text
 		text = string(content)
 	}
-	switch ending := filepath.Ext(l.path); {
-	case l.loader == api.LoaderJSON || isPlainFile && ending == ".json":
+	switch ending := filepath.Ext(m.path); {
+	case m.loader == api.LoaderJSON || isPlainFile && ending == ".json":
 		text = "module.exports = JSON.parse(" + source.Quote(text) + ")"
-	case l.loader == api.LoaderJS || isPlainFile && slices.Contains([]string{".js", ".mjs", ".cjs"}, ending):
+	case m.loader == api.LoaderJS || isPlainFile && slices.Contains([]string{".js", ".mjs", ".cjs"}, ending):
 	default:
 		return extension.Script{}, false
 	}
-	return extension.Script{Path: l.path, Suffix: l.suffix, Code: source.Text{Code: text}}, true
+	return extension.Script{Path: m.path, Suffix: m.suffix, Code: source.Text{Code: text}}, true
 }
 
-func newSnapshot(loads map[string]*load, components map[string]*extension.Component, scansAll func(string) bool) *Snapshot {
+func newSnapshot(loads map[string]*module, components map[string]*extension.Component, scansAll func(string) bool) *Snapshot {
 	s := &Snapshot{
 		components: components, sheets: map[string]*sheet{}, modules: map[string]*module{},
 		readers: map[string][]string{}, needsBuild: map[string]bool{}, isWatched: map[string]bool{},
 	}
-	for name, l := range loads {
-		m := &module{load: *l}
-		part := component.ParsePart(l.suffix)
-		if c := components[l.path]; c != nil && (l.suffix == "" || part.Kind != component.MainPart) && !isString(c.Component, part) {
+	for name, m := range loads {
+		part := component.ParsePart(m.suffix)
+		if c := components[m.path]; c != nil && (m.suffix == "" || part.Kind != component.MainPart) && !isString(c.Component, part) {
 			m.owner = c
 		}
 		switch {
-		case l.isSheet():
-			s.sheets[name] = &sheet{input: l.text(), scansOwnFile: slices.Contains(l.watchFiles, l.path)}
-			if scansAll(l.path) {
-				s.scanners = append(s.scanners, l.path)
+		case m.isSheet():
+			s.sheets[name] = &sheet{input: m.text(), scansOwnFile: slices.Contains(m.watchFiles, m.path)}
+			if scansAll(m.path) {
+				s.scanners = append(s.scanners, m.path)
 			}
 		case m.owner == nil:
-			m.hash = xxhash.Sum64String(l.text())
+			m.hash = xxhash.Sum64String(m.text())
 			s.modules[name] = m
 		default:
 			s.modules[name] = m
-			if l.script != nil && part.Kind != component.BlockPart {
-				m.owner.Modules[part.Kind] = *l.script
+			if m.script != nil && part.Kind != component.BlockPart {
+				m.owner.Modules[part.Kind] = *m.script
 			}
 		}
-		for _, file := range l.watchFiles {
+		for _, file := range m.watchFiles {
 			s.isWatched[file] = true
 		}
-		for _, file := range append(l.watchFiles, l.path) {
-			if l.isSheet() || m.owner != nil || l.script != nil && l.suffix == "" {
-				s.readers[file] = append(s.readers[file], l.path)
+		for _, file := range append(m.watchFiles, m.path) {
+			if m.isSheet() || m.owner != nil || m.script != nil && m.suffix == "" {
+				s.readers[file] = append(s.readers[file], m.path)
 			} else {
 				s.needsBuild[file] = true
 			}

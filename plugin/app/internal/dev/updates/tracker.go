@@ -33,7 +33,7 @@ type Tracker struct {
 	compiler atomic.Value
 
 	mu         sync.Mutex
-	loads      map[string]*load                // of the build in progress, by the module's name
+	loads      map[string]*module              // of the build in progress, by the module's name
 	components map[string]*extension.Component // likewise, by path
 	lastGraph  func() *graph                   // of the last build that succeeded
 
@@ -105,7 +105,7 @@ func (t *Tracker) currentCompiler() extension.Compiler {
 func (t *Tracker) Begin() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.loads = map[string]*load{}
+	t.loads = map[string]*module{}
 	t.components = map[string]*extension.Component{}
 }
 
@@ -120,24 +120,24 @@ func (t *Tracker) recordAndLink(script extension.Script, owner *component.Compon
 	if owner != nil {
 		path = owner.File.Path // a template may come from another file
 	}
-	t.record("file", path, script.Suffix, func(l *load) { l.script = &script })
+	t.record("file", path, script.Suffix, func(m *module) { m.script = &script })
 	return t.link(script, owner)
 }
 
 // Observe records the answer of a plugin's OnLoad callback.
 func (t *Tracker) Observe(args api.OnLoadArgs, result api.OnLoadResult) {
-	t.record(args.Namespace, args.Path, args.Suffix, func(l *load) {
-		l.hasAttributes = len(args.With) > 0
-		l.watchFiles = append(l.watchFiles, result.WatchFiles...)
-		if l.contents == nil && l.script == nil {
-			l.contents = result.Contents
-			l.loader = result.Loader
+	t.record(args.Namespace, args.Path, args.Suffix, func(m *module) {
+		m.hasAttributes = len(args.With) > 0
+		m.watchFiles = append(m.watchFiles, result.WatchFiles...)
+		if m.contents == nil && m.script == nil {
+			m.contents = result.Contents
+			m.loader = result.Loader
 		}
 	})
 }
 
 // record changes what is known of a module in the build in progress.
-func (t *Tracker) record(namespace, path, suffix string, change func(*load)) {
+func (t *Tracker) record(namespace, path, suffix string, change func(*module)) {
 	name := namespace + ":" + path + suffix
 	if namespace == "file" {
 		name = paths.Relative(t.root, path) + suffix
@@ -145,7 +145,7 @@ func (t *Tracker) record(namespace, path, suffix string, change func(*load)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.loads[name] == nil {
-		t.loads[name] = &load{path: path, namespace: namespace, suffix: suffix}
+		t.loads[name] = &module{path: path, namespace: namespace, suffix: suffix}
 	}
 	change(t.loads[name])
 }

@@ -102,6 +102,9 @@ func (l *Loop) close() {
 	close(l.stopped)
 }
 
+// Wait waits for Run to return.
+func (l *Loop) Wait() { <-l.stopped }
+
 // Sync waits until a build of the files as they are now has been published.
 // It reports false if the loop stops first.
 func (l *Loop) Sync() bool {

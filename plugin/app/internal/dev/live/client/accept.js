@@ -14,8 +14,6 @@ import { reload } from './reload.js'
 
 /** @type {Map<string, Run>} */
 const runs = new Map()
-/** @type {Map<string, Run | undefined>} those that an update has just ended */
-const ended = new Map()
 /** @type {Map<string, object>} */
 const kept = new Map()
 /** @type {Set<string>} modules of the page's build that should have accepted an update, but had not run */
@@ -55,33 +53,37 @@ export function context(name) {
 }
 
 /**
- * Ends the run of a module that is about to be replaced.
- * @param {ModuleUpdate} update
+ * Ends the runs of some modules, has them replaced, and gives the new ones to those that accept them.
+ * @param {ModuleUpdate[]} modules
+ * @param {() => void} replace
  */
-export async function dispose({ name }) {
-  const run = runs.get(name)
-  runs.delete(name)
-  ended.set(name, run)
-  for (const callback of run?.disposers ?? []) await callback(kept.get(name))
+export async function handOver(modules, replace) {
+  const ended = new Map(modules.map(({ name }) => [name, runs.get(name)]))
+  for (const [name, run] of ended) {
+    runs.delete(name)
+    for (const callback of run?.disposers ?? []) await callback(kept.get(name))
+  }
+  replace()
+  for (const { name, acceptedBy = [] } of modules) {
+    for (const { name: acceptor, request } of acceptedBy) {
+      const run = (request ? runs : ended).get(acceptor)
+      if (run) give(name, run, request)
+      else outdated.add(acceptor)
+    }
+  }
 }
 
 /**
- * Runs a new module if any accepts it, and gives it to those.
- * @param {ModuleUpdate} update
+ * Runs a new module, and gives it to one that knows it by a request.
+ * @param {string} name
+ * @param {Run} acceptor
+ * @param {string} request
  */
-export function accept({ name, acceptedBy = [] }) {
-  for (const { name: acceptor, request } of acceptedBy) {
-    const run = request ? runs.get(acceptor) : ended.get(acceptor)
-    if (!run) {
-      outdated.add(acceptor)
-      continue
-    }
-    const handlers = run.accepted.filter(({ requests }) => [requests].flat().includes(request))
-    if (!handlers.length) throw new Error(`${acceptor} has not accepted the update`)
-    const exports = exportsOf(name)
-    for (const { requests, callback } of handlers) {
-      callback?.(Array.isArray(requests) ? requests.map(one => (one === request ? exports : undefined)) : exports)
-    }
+function give(name, acceptor, request) {
+  const handlers = acceptor.accepted.filter(({ requests }) => [requests].flat().includes(request))
+  if (!handlers.length) throw new Error(`no module has accepted the update of ${name}`)
+  const exports = exportsOf(name)
+  for (const { requests, callback } of handlers) {
+    callback?.(Array.isArray(requests) ? requests.map(one => (one === request ? exports : undefined)) : exports)
   }
-  ended.delete(name)
 }

@@ -1,5 +1,5 @@
 // The script that a development server adds to a page. It runs before the application.
-import { accept, context, dispose } from './accept.js'
+import { context, handOver } from './accept.js'
 import * as components from './components.js'
 import { link, replace } from './modules.js'
 import { showErrors } from './overlay.js'
@@ -47,10 +47,8 @@ export function start(boot, vue) {
     }
     if (message.styles) await styles.relink(message.styles)
     message.sheets?.forEach(styles.replace)
-    const modules = message.modules ?? []
-    await Promise.all(modules.map(dispose))
-    replace(modules, components.add)
-    modules.forEach(accept)
+    const { modules } = message
+    if (modules) await handOver(modules, () => replace(modules, components.add))
     message.components?.forEach(components.update)
   }
 
