@@ -8,12 +8,17 @@ import (
 )
 
 // serverBudget is the memory that a server keeps to while what it needs fits in that.
-const serverBudget = 450 << 20
+const serverBudget = 430 << 20
 
 // serverLimit returns the memory limit of a server whose heap holds so many live bytes.
-// A large application gets room in proportion, or it would do little but collect.
+// A large application gets room in proportion, or it would do little but collect. Until then the limit
+// stays put: what a build allocates during a collection counts as live, so more room would ask for yet more.
 func serverLimit(live, memory int64) int64 {
-	return min(max(serverBudget, live*3/2, 2*live-serverBudget), memory/10*8)
+	limit := int64(serverBudget)
+	if live > serverBudget*7/8 {
+		limit = max(live*3/2, 2*live-serverBudget)
+	}
+	return min(limit, memory/10*8)
 }
 
 // budgetCollector tunes the garbage collector for a process that runs all day, unless the user has.
