@@ -175,3 +175,11 @@ func TestWarningsOfSharedCaches(t *testing.T) {
 		}
 	}
 }
+
+func TestASlotHasOneParameterOnTheServer(t *testing.T) {
+	checkErrors(t, vue3.Options{Server: true}, map[string]string{
+		`<x v-slot="«a,»">b</x>`:                    "one name or pattern",
+		`<x v-slot="«...a»">b</x>`:                  "one name or pattern",
+		`<x><template #a="«b, c»">d</template></x>`: "one name or pattern",
+	})
+}

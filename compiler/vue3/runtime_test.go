@@ -80,6 +80,14 @@ func TestSlotsOfALoopOfSlotsFollowTheOuterLoop(t *testing.T) {
 	})
 }
 
+func TestAConditionBesideALoopOfSlotsTestsEachItem(t *testing.T) {
+	const template = `<p><Box><template v-for="name in ['a', 'b']" v-if="name != hidden" #[name]>c</template></Box></p>`
+	const options = `components: { Box: { render() { return Object.keys(this.$slots).join() } } }, data: () => ({ hidden: "a" })`
+	onEachVue(t, template, options, false, func(t *testing.T, c *testkit.Component) {
+		expect(t, c.Mount(`const first = $("p").textContent; vm.hidden = "b"; await tick(); return first + $("p").textContent`), "ba")
+	})
+}
+
 func TestBranchesOfOutletsAreNotPatchedIntoEachOther(t *testing.T) {
 	const template = `<div><slot v-if="n < 0" /><slot v-else-if="n"><input></slot><slot v-else><input></slot></div>`
 	onEachVue(t, template, `data: () => ({ n: 0 })`, false, func(t *testing.T, c *testkit.Component) {

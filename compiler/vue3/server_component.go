@@ -3,6 +3,10 @@ package vue3
 import (
 	"cmp"
 	"slices"
+
+	syntax "github.com/tdewolff/parse/v2/js"
+
+	"github.com/esvue/esvue/internal/js"
 )
 
 func (t *transformer) serverComponent(n *node, at placement) *code {
@@ -54,6 +58,9 @@ func (t *transformer) serverProps(b *propsBuilder) *code {
 
 // serverSlotFunction returns a slot that pushes strings or, for a component with a render function of its own, returns vnodes.
 func (t *transformer) serverSlotFunction(s slot) *code {
+	if s.head != nil && s.head.hasExpression() && !isOneParameter(s.head.expr.Code) { // _push must be the second
+		t.fail(s.head.expr.span, "on the server, a slot takes one name or pattern, with no comma after it and no ... before it")
+	}
 	pushes := t.body(t.groupOf(s.content))
 	content := t.joinTexts(s.content)
 	t.inStrings = false
@@ -63,6 +70,12 @@ func (t *transformer) serverSlotFunction(s slot) *code {
 	t.inStrings = true
 	const function = "(%, _push, _parent, _scopeId) => {\nif (_push) % else {\nreturn %\n}\n}"
 	return t.call(withCtx, t.format(function, t.slotParameters(s, "_"), pushes, t.arrayOf(content)))
+}
+
+func isOneParameter(code string) bool {
+	tokens, _ := js.Scan(code, 0) // the parser has reported any fault
+	whole := js.Range{To: len(tokens.List)}
+	return tokens.Type(0) != syntax.EllipsisToken && tokens.Find(whole, syntax.CommaToken) == whole.To
 }
 
 // joinTexts joins the texts of a default slot between which a <template v-slot> stood.

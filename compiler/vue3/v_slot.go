@@ -176,8 +176,11 @@ func (b *slotsBuilder) addComputed(s slot) {
 		entry = b.format("(%)\n? %\n: %", b.valueOf(condition.expr), entry, b.raw("undefined"))
 		b.otherwise = &entry.list[2]
 	}
-	if head := s.owner.find(vFor); head != nil { // a condition beside it is tested for each item
+	if head := s.owner.find(vFor); head != nil {
 		entry = b.call(renderList, b.valueOf(head.expr), b.format("(%) => {\nreturn %\n}", b.loopParameters(head, 0), entry))
+		if condition != nil { // it is tested for each item, and createSlots cannot skip those that fail
+			entry = b.format("%.filter(Boolean)", entry)
+		}
 		b.otherwise = nil
 	}
 	switch {
