@@ -40,27 +40,50 @@ func parseFlags(args []string) (flags, error) {
 	return f, err
 }
 
+// otherToolsNames says what to do in place of a command or a flag of Vite's or Vue CLI's.
+var otherToolsNames = map[string]string{
+	"dev":      "run bundle serve, or write ./dev for a file",
+	"preview":  "run bundle, and serve its output folder with any web server",
+	"--outDir": "write --outdir=DIR",
+	"--dest":   "write --outdir=DIR",
+	"--base":   "write --public-path=URL",
+	"--config": "bundle reads the project's config by itself, and --settings=FILE names another esvue.json",
+}
+
+// needsValue reports whether an argument cannot stand alone, as esbuild's --outdir cannot.
+func needsValue(name string) bool {
+	_, err := cli.ParseBuildOptions([]string{name})
+	return err != nil
+}
+
 // takeOwn reads our own flags, and returns the arguments that are esbuild's.
 func (f *flags) takeOwn(args []string) (rest []string, err error) {
-	toggles := map[string]*bool{"--help": &f.help, "-h": &f.help, "--version": &f.version, "--watch": &f.watch, "--no-cache": &f.noCache}
+	toggles := map[string]*bool{"--help": &f.help, "-h": &f.help, "help": &f.help, "--version": &f.version, "--watch": &f.watch, "--no-cache": &f.noCache}
 	texts := map[string]*string{"--mode": &f.mode, "--settings": &f.settings, "--metafile": &f.metafile, "--port": &f.port, "--host": &f.host, "--backend": &f.backend}
 	for i := 0; i < len(args); i++ {
-		name, value, hasValue := strings.Cut(args[i], "=")
+		arg := args[i]
+		name, value, hasValue := strings.Cut(arg, "=")
+		if ours := otherToolsNames[name]; ours != "" {
+			return nil, fmt.Errorf("%s is not known here: %s", name, ours)
+		}
+		isValueNext := !hasValue && i+1 < len(args) && !strings.HasPrefix(args[i+1], "-")
+		if isValueNext && (texts[name] != nil || toggles[name] == nil && needsValue(name)) { // as Vite and Vue CLI take it: --mode staging
+			i++
+			value = args[i]
+			arg += "=" + value
+		}
 		switch {
 		case toggles[name] != nil && (!hasValue || value == "true" || value == "false"):
 			*toggles[name] = value != "false"
 		case texts[name] != nil && value != "":
 			*texts[name] = value
-		case texts[name] != nil && !hasValue && i+1 < len(args) && !strings.HasPrefix(args[i+1], "-"):
-			i++ // as Vite and Vue CLI take it: --mode staging
-			*texts[name] = args[i]
 		case texts[name] != nil:
 			return nil, fmt.Errorf("%s needs a value, as in %[1]s=NAME", name)
-		case args[i] == "--sourcemap":
+		case arg == "--sourcemap":
 			// esbuild would inline the map, as it does not know that we supply an output folder.
 			rest = append(rest, "--sourcemap=linked")
 		default:
-			rest = append(rest, args[i])
+			rest = append(rest, arg)
 		}
 	}
 	return rest, nil
