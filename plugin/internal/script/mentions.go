@@ -13,7 +13,7 @@ type Mentions struct {
 	// Names also holds declarations and labels. The Scope of a declaration is the one that gets
 	// the name, and that of any other is the one that it lies in.
 	Names []Use
-	Withs []js.Range // the bodies of with statements
+	Withs []js.Range // the bodies of the outermost with statements, in order
 }
 
 var spareUses = sync.Pool{New: func() any { return new([]Use) }}

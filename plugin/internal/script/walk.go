@@ -151,8 +151,9 @@ func (w *walker) bareStatement(start int) int {
 		return w.statement(w.list(i + 1))
 	case syntax.WithToken:
 		body := w.list(i + 1)
+		earlier := len(w.withs)
 		end := w.statement(body)
-		w.withs = append(w.withs, js.Range{From: body, To: end})
+		w.withs = append(w.withs[:earlier], js.Range{From: body, To: end})
 		return end
 	case syntax.DoToken:
 		return w.list(w.Skip(w.statement(i+1), syntax.WhileToken))

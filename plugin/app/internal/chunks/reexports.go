@@ -68,18 +68,47 @@ func setOf(modules []*module) map[*module]bool {
 	return set
 }
 
-// reach returns the modules that some lead to, those included.
-func reach(from []*module, next func(*module) []*module) map[*module]bool {
-	seen := map[*module]bool{}
-	for stack := slices.Clone(from); len(stack) > 0; {
-		m := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		if !seen[m] {
-			seen[m] = true
-			stack = append(stack, next(m)...)
+// A search spreads over the modules one step at a time.
+type search struct {
+	next     map[*module][]*module
+	seen     map[*module]bool
+	frontier []*module
+}
+
+func newSearch(next map[*module][]*module, from ...*module) *search {
+	return &search{next, setOf(from), from}
+}
+
+// step reports false if there is nowhere left to go.
+func (s *search) step() bool {
+	last := s.frontier
+	s.frontier = nil
+	for _, m := range last {
+		for _, other := range s.next[m] {
+			if !s.seen[other] {
+				s.seen[other] = true
+				s.frontier = append(s.frontier, other)
+			}
 		}
 	}
-	return seen
+	return len(s.frontier) > 0
+}
+
+func (s *search) all() map[*module]bool {
+	for len(s.frontier) > 0 {
+		s.step()
+	}
+	return s.seen
+}
+
+// nearest returns the index of the call whose target the search meets first, or -1.
+func (s *search) nearest(calls []importCall) int {
+	for {
+		at := slices.IndexFunc(calls, func(c importCall) bool { return s.seen[c.target] })
+		if at >= 0 || len(calls) == 0 || !s.step() {
+			return at
+		}
+	}
 }
 
 // followReexports marks the calls to skip, and adds those that take their place.
@@ -88,19 +117,16 @@ func (p *program) followReexports() {
 	if len(skipped) == 0 {
 		return
 	}
-	callers := map[*module][]*module{}
+	callees, callers := map[*module][]*module{}, map[*module][]*module{}
 	for _, m := range p.modules {
-		called, _ := m.neighbours()
-		for _, target := range called {
+		callees[m], _ = m.neighbours()
+		for _, target := range callees[m] {
 			callers[target] = append(callers[target], m)
 		}
 	}
-	mayNotRun := reach(skipped, func(m *module) []*module {
-		called, _ := m.neighbours()
-		return called
-	})
-	// For each such module, those whose call used to run it. The search ends at the first of the app's own.
-	leadTo := map[*module]map[*module]bool{}
+	mayNotRun := newSearch(callees, skipped...).all()
+	upFrom := map[*module]*search{}
+	var mustRun []*module // those for which a user has no place to put a call
 	for _, m := range p.modules {
 		called, used := m.neighbours()
 		calls, isNamed, runs := m.importCalls(), setOf(called), map[*module]bool{}
@@ -112,21 +138,23 @@ func (p *program) followReexports() {
 				continue
 			}
 			runs[owner] = true
-			if leadTo[owner] == nil {
-				leadTo[owner] = reach([]*module{owner}, func(between *module) []*module {
-					if !mayNotRun[between] && !p.isPure(between) {
-						return nil
-					}
-					return callers[between]
-				})
+			if upFrom[owner] == nil {
+				upFrom[owner] = newSearch(callers, owner)
 			}
-			// A module that is named elsewhere, as by import(), must not be made to run sooner.
-			if at := slices.IndexFunc(calls, func(c importCall) bool { return leadTo[owner][c.target] }); at >= 0 && !isNamed[owner] {
-				m.addCall(calls[at].end, p.bindings[owner.wrapperName()])
+			at := -1
+			if !isNamed[owner] { // one that import() names must not be made to run sooner
+				at = upFrom[owner].nearest(calls)
+			}
+			if at < 0 {
+				mustRun = append(mustRun, owner)
 			} else {
-				skipNoneOf(leadTo[owner])
+				m.addCall(calls[at].end, p.bindings[owner.wrapperName()])
 			}
 		}
+	}
+	onTheWay := newSearch(callers, mustRun...).all()
+	for m := range onTheWay {
+		maps.DeleteFunc(m.skips, func(target *module, _ bool) bool { return onTheWay[target] })
 	}
 }
 
@@ -167,11 +195,4 @@ func (m *module) addCall(at int, wrapper *binding) {
 	m.Variables = append(m.Variables, variables.Variable{Name: wrapper.module.wrapperName()})
 	m.owners = append(m.owners, wrapper)
 	m.inert = false
-}
-
-// skipNoneOf restores the calls between some modules.
-func skipNoneOf(modules map[*module]bool) {
-	for m := range modules {
-		maps.DeleteFunc(m.skips, func(target *module, _ bool) bool { return modules[target] })
-	}
 }

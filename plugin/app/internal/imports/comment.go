@@ -30,7 +30,8 @@ func (l loading) admits(file string) bool {
 func (r *rewriter) magicComments(open int, mode string) loading {
 	l := loading{mode: mode}
 	for i := open + 1; i <= r.List[open].Match; i = r.Next(i) {
-		for _, comment := range commentsIn(r.Before(i)) {
+		for _, comment := range js.Comments(r.Before(i)) {
+			comment = strings.TrimSuffix(comment[len("/*"):], "*/")
 			if strings.TrimSpace(comment) == "@vite-ignore" {
 				l.ignored = true
 			} else if err := r.readComment(comment, &l); err != nil {
@@ -39,24 +40,6 @@ func (r *rewriter) magicComments(open int, mode string) loading {
 		}
 	}
 	return l
-}
-
-// commentsIn returns the text of each comment in the gap between two tokens.
-func commentsIn(gap string) []string {
-	var comments []string
-	for {
-		_, rest, _ := strings.Cut(gap, "/")
-		if rest == "" {
-			return comments
-		}
-		end := "\n"
-		if rest[0] == '*' {
-			end = "*/"
-		}
-		var comment string
-		comment, gap, _ = strings.Cut(rest[1:], end)
-		comments = append(comments, comment)
-	}
 }
 
 // readComment reads a comment as the inside of an object literal. Any other comment says nothing.
@@ -71,7 +54,8 @@ func (r *rewriter) readComment(comment string, l *loading) error {
 	t := tokens{scanned}
 	values, _ := t.properties(js.Range{To: len(t.List)})
 	if ignored, _ := t.boolAt(values["webpackIgnore"]); ignored {
-		l.ignored, l.byWebpack = true, true
+		l.ignored = true
+		l.byWebpack = true
 	}
 	if !r.Rules.WebpackComments || l.mode == "sync" {
 		return nil

@@ -114,14 +114,20 @@ func (r *reader) read(m script.Mentions) {
 	seenByEval := scopesAroundEval(m)
 	names := m.Names
 	done := 0
-	for i, token := range m.List {
-		r.findNotices(m.Source, done, token.Start)
+	for i := range m.List {
+		token := &m.List[i]
+		if done < token.Start {
+			r.findNotices(m.Source, done, token.Start)
+		}
 		done = token.End
 		if token.Type == syntax.PrivateIdentifierToken {
 			v := r.use(name{m.Text(i)[1:], Private}, token.Start+1, Plain)
 			v.Pinned = len(seenByEval) > 0
 		} else if len(names) > 0 && names[0].Token == i {
-			r.mention(m, names[0], seenByEval)
+			for len(m.Withs) > 0 && m.Withs[0].To <= i {
+				m.Withs = m.Withs[1:]
+			}
+			r.mention(&m, names[0], seenByEval)
 			names = names[1:]
 		}
 	}
@@ -142,7 +148,8 @@ func scopesAroundEval(m script.Mentions) map[*script.Scope]bool {
 	return scopes
 }
 
-func (r *reader) mention(m script.Mentions, use script.Use, seenByEval map[*script.Scope]bool) {
+// mention records a use. The with statements that end before it have been dropped from m.
+func (r *reader) mention(m *script.Mentions, use script.Use, seenByEval map[*script.Scope]bool) {
 	start, before := m.List[use.Token].Start, m.Type(use.Token-1)
 	if use.Access == script.Label {
 		r.use(name{use.Name, Label}, start, Plain)
@@ -155,7 +162,7 @@ func (r *reader) mention(m script.Mentions, use script.Use, seenByEval map[*scri
 		form = Constructor
 	}
 	v := r.use(name{use.Name, Free}, start, form)
-	v.Pinned = v.Pinned || slices.ContainsFunc(m.Withs, func(body js.Range) bool { return body.From <= use.Token && use.Token < body.To })
+	v.Pinned = v.Pinned || len(m.Withs) > 0 && m.Withs[0].From <= use.Token
 	switch {
 	case use.Access != script.Declaration:
 		v.Changes = v.Changes || use.Access != script.Read
@@ -171,20 +178,10 @@ func (r *reader) mention(m script.Mentions, use script.Use, seenByEval map[*scri
 
 // findNotices looks in a range that holds only white space and comments.
 func (r *reader) findNotices(code string, start, end int) {
-	for ; start < end; start++ {
-		if code[start] != '/' {
-			continue
+	for at, comment := range js.Comments(code[start:end]) {
+		if strings.HasPrefix(comment[len("//"):], "!") || strings.Contains(comment, "@license") || strings.Contains(comment, "@preserve") {
+			r.Notices = append(r.Notices, Span{start + at, start + at + len(comment)})
 		}
-		text, _, _ := strings.Cut(code[start+len("//"):end], "\n")
-		length := len("//") + len(text)
-		if code[start+1] == '*' {
-			text, _, _ = strings.Cut(code[start+len("/*"):end], "*/")
-			length = len("/**/") + len(text)
-		}
-		if strings.HasPrefix(text, "!") || strings.Contains(text, "@license") || strings.Contains(text, "@preserve") {
-			r.Notices = append(r.Notices, Span{start, start + length})
-		}
-		start += length - 1
 	}
 }
 
