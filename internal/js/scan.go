@@ -67,8 +67,12 @@ const largestPooled = 256 << 10 // bytes of code
 
 func newScanner(code string, dialect Dialect) *scanner {
 	s := scanners.Get().(*scanner)
-	if cap(s.List) < len(code)/3 {
-		s.List = make([]Token, 0, len(code)/2+cap(s.List)) // unlike slices.Grow, this leaves the pages untouched
+	bytesPerToken := 2
+	if len(code) >= largestPooled && strings.Count(code, "\n") > len(code)/100 { // it is not minified
+		bytesPerToken = 5
+	}
+	if room := len(code) / bytesPerToken; cap(s.List) < room*2/3 {
+		s.List = make([]Token, 0, room+min(cap(s.List), largestPooled/2)) // unlike slices.Grow, this leaves the pages untouched
 	}
 	*s = scanner{
 		Tokens: Tokens{Source: code, List: s.List[:0]}, dialect: dialect,

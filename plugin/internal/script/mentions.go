@@ -27,8 +27,8 @@ func PeekMentions(code string, read func(Mentions)) error {
 	}
 	uses := spareUses.Get().(*[]Use)
 	defer spareUses.Put(uses)
-	if cap(*uses) < len(tokens.List)/2 {
-		*uses = make([]Use, 0, len(tokens.List)) // pages that are never touched cost nothing
+	if cap(*uses) < len(tokens.List)/3 {
+		*uses = make([]Use, 0, len(tokens.List)/2) // few names stand side by side
 	}
 	w := newWalker(&Code{Tokens: tokens}, *uses)
 	w.onlyLists = true

@@ -65,7 +65,7 @@ type folder struct {
 	options *api.BuildOptions
 
 	mu     sync.Mutex
-	taken  map[string]bool // in lower case, which is all the same to some file systems
+	taken  map[string]int // how often each path has been asked for, in lower case, which is all the same to some file systems
 	files  []api.OutputFile
 	hashed []string
 }
@@ -76,10 +76,11 @@ func (f *folder) relative(absolute string) string { return paths.Relative(f.opti
 func (f *folder) reserve(name string) string {
 	extension := path.Ext(name)
 	free := name
-	for n := 2; f.taken[strings.ToLower(free)]; n++ {
-		free = strings.TrimSuffix(name, extension) + strconv.Itoa(n) + extension
+	for key := strings.ToLower(name); f.taken[strings.ToLower(free)] > 0; {
+		f.taken[key]++
+		free = strings.TrimSuffix(name, extension) + strconv.Itoa(f.taken[key]) + extension
 	}
-	f.taken[strings.ToLower(free)] = true
+	f.taken[strings.ToLower(free)] = 1
 	return free
 }
 

@@ -25,6 +25,7 @@ func (g *group) name() string {
 
 // groupStyles gives each root its stylesheets. A lazy root gets none that its entries all have.
 func (p *program) groupStyles(pl *plan) {
+	p.dropImportsWithoutSheets()
 	inEntries := map[string]*big.Int{}
 	var roots []*root
 	var lists [][]string
@@ -51,6 +52,26 @@ func (p *program) groupStyles(pl *plan) {
 		}))
 	}
 	pl.groups = append(pl.groups, groupSheets(roots, lists)...)
+}
+
+// dropImportsWithoutSheets leaves in the metafile only the imports that lead to a stylesheet.
+// Each lazy root would otherwise walk all of every library that it shares with others.
+func (p *program) dropImportsWithoutSheets() {
+	importers := map[string][]string{}
+	for name, in := range p.meta.inputs {
+		for _, e := range in.imports {
+			importers[e.path] = append(importers[e.path], name)
+		}
+	}
+	var sheets []string
+	for name := range p.sheets.Range {
+		sheets = append(sheets, name.(string))
+	}
+	leadToSheets := newSearch(importers, sheets...).all()
+	for name, in := range p.meta.inputs {
+		in.imports = slices.DeleteFunc(in.imports, func(e edge) bool { return !leadToSheets[e.path] })
+		p.meta.inputs[name] = in
+	}
 }
 
 // sheetsOf returns a root's stylesheets in the order of their imports. enter says which inputs count.

@@ -33,7 +33,7 @@ func (s *Splitter) readProgram(result *api.BuildResult, format api.Format) (*pro
 		return nil, err
 	}
 	p := &program{Splitter: s, meta: meta, assets: &assets{
-		folder:  &folder{options: &s.options, taken: map[string]bool{}},
+		folder:  &folder{options: &s.options, taken: map[string]int{}},
 		renamed: map[string]string{}, sources: map[string]string{},
 	}}
 	if err := p.read(result.OutputFiles, format); err != nil {

@@ -162,12 +162,14 @@ func (p *program) print(to *file, scopes []*scope, head func(url string) string,
 
 	c.code = pr.out
 	seen := map[string]bool{}
+	var notices strings.Builder
 	for _, notice := range pr.notices {
 		if !seen[notice] {
-			c.notices += notice + "\n"
+			notices.WriteString(notice + "\n")
 		}
 		seen[notice] = true
 	}
+	c.notices = notices.String()
 	if p.maps != nil {
 		c.sourceMap = p.maps.Part(asString(pr.out), pr.mappings, relativeTo(path.Dir(to.path), folderOf(p.options.ChunkNames)))
 	}

@@ -60,49 +60,8 @@ func (m *module) neighbours() (called, used []*module) {
 	return called, used
 }
 
-func setOf(modules []*module) map[*module]bool {
-	set := make(map[*module]bool, len(modules))
-	for _, m := range modules {
-		set[m] = true
-	}
-	return set
-}
-
-// A search spreads over the modules one step at a time.
-type search struct {
-	next     map[*module][]*module
-	seen     map[*module]bool
-	frontier []*module
-}
-
-func newSearch(next map[*module][]*module, from ...*module) *search {
-	return &search{next, setOf(from), from}
-}
-
-// step reports false if there is nowhere left to go.
-func (s *search) step() bool {
-	last := s.frontier
-	s.frontier = nil
-	for _, m := range last {
-		for _, other := range s.next[m] {
-			if !s.seen[other] {
-				s.seen[other] = true
-				s.frontier = append(s.frontier, other)
-			}
-		}
-	}
-	return len(s.frontier) > 0
-}
-
-func (s *search) all() map[*module]bool {
-	for len(s.frontier) > 0 {
-		s.step()
-	}
-	return s.seen
-}
-
 // nearest returns the index of the call whose target the search meets first, or -1.
-func (s *search) nearest(calls []importCall) int {
+func nearest(s *search[*module], calls []importCall) int {
 	for {
 		at := slices.IndexFunc(calls, func(c importCall) bool { return s.seen[c.target] })
 		if at >= 0 || len(calls) == 0 || !s.step() {
@@ -125,7 +84,7 @@ func (p *program) followReexports() {
 		}
 	}
 	mayNotRun := newSearch(callees, skipped...).all()
-	upFrom := map[*module]*search{}
+	upFrom := map[*module]*search[*module]{}
 	var mustRun []*module // those for which a user has no place to put a call
 	for _, m := range p.modules {
 		called, used := m.neighbours()
@@ -143,7 +102,7 @@ func (p *program) followReexports() {
 			}
 			at := -1
 			if !isNamed[owner] { // one that import() names must not be made to run sooner
-				at = upFrom[owner].nearest(calls)
+				at = nearest(upFrom[owner], calls)
 			}
 			if at < 0 {
 				mustRun = append(mustRun, owner)

@@ -61,7 +61,7 @@ func (c *Config) Rewrite(module extension.Script) (extension.Rewritten, error) {
 	if err != nil {
 		return extension.Rewritten{Code: module.Code}, nil //nolint:nilerr // esbuild describes syntax errors better
 	}
-	r := rewriter{Config: c, tokens: tokens{code}, path: module.Path, dir: filepath.Dir(module.Path), inPackage: inPackage}
+	r := rewriter{Config: c, tokens: tokens{code}, path: module.Path, dir: filepath.Dir(module.Path), inPackage: inPackage, renamed: map[string]int{}}
 	r.run()
 	if r.prelude.Len() > 0 {
 		r.insertBefore(0, r.prelude.String())
@@ -128,7 +128,7 @@ func (r *rewriter) require(i int) int {
 	case r.isCall(i):
 		return r.requireCall(i)
 	case r.Rules.RenamedRequire && r.Text(i-1) == "=" && r.Text(i+1) != "." && r.IsName(i-2) && !r.IsMember(i-2) && r.isGlobal(i):
-		r.noteRenaming(i - 2)
+		r.renamed[r.Text(i-2)] = r.Scopes().Around[i].To
 	}
 	return i
 }

@@ -39,18 +39,6 @@ func (r *rewriter) requireCall(i int) int {
 	return last
 }
 
-// noteRenaming records that the name at token i stands for require in the rest of its block.
-func (r *rewriter) noteRenaming(i int) {
-	end := i
-	for end < len(r.List) && r.List[end].Match >= end {
-		end = r.Next(end)
-	}
-	if r.renamed == nil {
-		r.renamed = map[string]int{}
-	}
-	r.renamed[r.Text(i)] = end
-}
-
 // renamedRequire handles a call, at token i, of another name for require. Packages also rename it
 // to hide Node's modules from the bundler, so only their own files are taken in.
 func (r *rewriter) renamedRequire(i int) int {

@@ -181,9 +181,11 @@ func withExtensions(base string, extensions []string) (files []string) {
 
 // namesOf returns all that a star takes from a file, or nil if that is not certain.
 // above holds the files whose stars have led here. Stars that go in a circle are left to esbuild.
+// So are very long chains, as each link would list the names of all the rest.
 func (e *Expander) namesOf(path string, above map[string]bool) []string {
+	const longestChain = 12
 	info, err := os.Stat(path)
-	if err != nil || above[path] {
+	if err != nil || above[path] || len(above) > longestChain {
 		return nil
 	}
 	next := &file{info.ModTime(), info.Size(), sync.OnceValue(func() exports {
