@@ -204,7 +204,7 @@ func (w *walker) expr(e syntax.IExpr) {
 		w.unary(e, false)
 	case *syntax.BinaryExpr:
 		w.sawRare = w.sawRare || e.Op == syntax.ExpToken
-		if isAssignment(e.Op) {
+		if IsAssignment(e.Op) {
 			w.target(e.X, Assign, e.Op == syntax.EqToken)
 		} else {
 			w.expr(e.X)

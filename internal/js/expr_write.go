@@ -4,7 +4,8 @@ import syntax "github.com/tdewolff/parse/v2/js"
 
 // This file holds the walker's part for assignments and updates.
 
-func isAssignment(op syntax.TokenType) bool {
+// IsAssignment reports whether an operator is = or a compound one such as +=.
+func IsAssignment(op syntax.TokenType) bool {
 	switch op {
 	case syntax.EqToken, syntax.AddEqToken, syntax.SubEqToken, syntax.MulEqToken, syntax.DivEqToken, syntax.ModEqToken,
 		syntax.ExpEqToken, syntax.LtLtEqToken, syntax.GtGtEqToken, syntax.GtGtGtEqToken, syntax.BitAndEqToken,

@@ -88,7 +88,7 @@ func (c *Code) operatorShape(r js.Range) (shape Shape, found bool) {
 		case kind == syntax.ColonToken: // the result of a function
 			i = max(c.AnnotationEnd(i), i+1)
 			continue
-		case kind == syntax.QuestionToken, kind == syntax.EqToken, isCompoundAssignment(kind),
+		case kind == syntax.QuestionToken, js.IsAssignment(kind),
 			kind == syntax.AndToken, kind == syntax.OrToken, kind == syntax.NullishToken:
 			return OtherShape, true
 		case isBinary(kind) && i > r.From && !c.IsAngle(i) && !c.IsMember(i) && c.EndsOperand(i-1):
@@ -275,13 +275,7 @@ func isUnary(kind syntax.TokenType) bool {
 }
 
 func isCompoundAssignment(kind syntax.TokenType) bool {
-	switch kind {
-	case syntax.AddEqToken, syntax.SubEqToken, syntax.MulEqToken, syntax.DivEqToken, syntax.ModEqToken, syntax.ExpEqToken,
-		syntax.LtLtEqToken, syntax.GtGtEqToken, syntax.GtGtGtEqToken, syntax.BitAndEqToken, syntax.BitOrEqToken,
-		syntax.BitXorEqToken, syntax.AndEqToken, syntax.OrEqToken, syntax.NullishEqToken:
-		return true
-	}
-	return false
+	return kind != syntax.EqToken && js.IsAssignment(kind)
 }
 
 // isBinary reports whether a token can join two operands, other than by assigning.
