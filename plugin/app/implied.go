@@ -1,7 +1,10 @@
 package app
 
 import (
+	"cmp"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,7 +45,7 @@ func (p *project) addImpliedSettings() {
 		s.PublicDir = "static"
 		s.PublicPrefix = "static"
 	}
-	if s.Alias == nil || s.Alias["vue"] != "" || s.Alias["vue$"] != "" || !p.configAsksForCompiler() {
+	if s.Alias == nil || s.Alias["vue"] != "" || s.Alias["vue$"] != "" || !p.mayAskForCompiler(p.path(cmp.Or(p.firstFile("build/webpack.base.conf.js"), p.toolConfig())), map[string]bool{}) {
 		return
 	}
 	s.Alias["vue$"] = "vue/dist/vue.esm.js"
@@ -51,17 +54,31 @@ func (p *project) addImpliedSettings() {
 	}
 }
 
-// configAsksForCompiler reports whether the tool's config names the build of Vue that compiles templates in the browser.
-// Without that build, a template option renders nothing in production, and Vue does not say why.
-func (p *project) configAsksForCompiler() bool {
-	tokens := p.tokensOf(p.firstFile("build/webpack.base.conf.js", p.toolConfig()))
+// mayAskForCompiler reports whether a config that is not run, or a file that it names, could select the build of Vue
+// that compiles templates in the browser. That build is only larger. Without it, a template option renders nothing
+// in production and Vue does not say why, so any doubt counts as a yes.
+func (p *project) mayAskForCompiler(path string, seen map[string]bool) bool {
+	if seen[path] || !paths.IsFile(path) {
+		return false
+	}
+	seen[path] = true
+	tokens := p.tokensOf(path)
 	for i, token := range tokens {
-		if token == "runtimeCompiler" && i+2 < len(tokens) && tokens[i+2] == "true" || strings.Contains(token, "vue/dist/vue") && !strings.Contains(token, "runtime") {
+		word := strings.Trim(token, "'\"`")
+		isOff := i+2 < len(tokens) && tokens[i+2] == "false"
+		if word == "runtimeCompiler" && !isOff || fullVueBuild.MatchString(word) {
 			return true
+		}
+		for _, ending := range []string{"", ".js", ".ts", "/index.js"} {
+			if paths.IsRelative(word) && !strings.Contains(word, "src/") && p.mayAskForCompiler(filepath.Join(filepath.Dir(path), word+ending), seen) {
+				return true
+			}
 		}
 	}
 	return false
 }
+
+var fullVueBuild = regexp.MustCompile(`vue/dist/vue$|(^|/)vue(\.(esm|common|cjs|global|min)[\w.-]*|\.js)$`)
 
 // warnOfMissingSettings names the packages whose absence fails no build,
 // but leaves icons blank, components unstyled or names undefined.

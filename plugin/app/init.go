@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/configs"
@@ -22,7 +21,7 @@ import (
 type InitResult struct {
 	// Path is absolute.
 	Path string
-	// Notes say what was not carried over. They are also at the top of the file.
+	// Notes say what was not carried over. They are also in the file: at its top, or under "unsupported".
 	Notes []string
 }
 
@@ -58,7 +57,7 @@ func (p *project) writeSettings() (*InitResult, error) {
 	}
 	text.WriteString(jsonfile.Format(settings, keyComments))
 	// A file that a build would refuse is better not written.
-	if err := p.decodeSettings(jsonfile.Expand(source.NewFile(name, text.String()).Text(), p.variables.All)); err != nil {
+	if _, err := p.settingsInMode(jsonfile.Expand(source.NewFile(name, text.String()).Text(), p.variables.All)); err != nil {
 		return nil, err
 	}
 
@@ -71,7 +70,9 @@ func (p *project) writeSettings() (*InitResult, error) {
 		_ = os.Remove(file.Name()) // half a file would pass for the user's own
 		return nil, err
 	}
-	return &InitResult{Path: file.Name(), Notes: notes}, nil
+	var listed struct{ Unsupported []string }
+	err = json.Unmarshal(settings, &listed)
+	return &InitResult{Path: file.Name(), Notes: append(listed.Unsupported, notes...)}, err
 }
 
 // settingsInAllModes returns the settings of the build, with those of the development server and what each other mode changes.
@@ -97,7 +98,7 @@ func (p *project) settingsInAllModes() (json.RawMessage, []string, error) {
 			notes = append(notes, fmt.Sprintf("In the mode %s, %v", modes[i], errs[i]))
 			continue
 		}
-		notes = slices.Concat(notes, result.Breaking, result.Omitted, result.Remarks)
+		notes = slices.Concat(notes, result.Omitted, result.Remarks)
 		own := p.withoutDefaults(result.Settings)
 		if server, ok := own["devServer"]; ok {
 			all["devServer"] = server
@@ -147,17 +148,16 @@ func (p *project) modes() []string {
 func (p *project) runConfigs(modes []string) ([]*configs.Result, []error) {
 	results := make([]*configs.Result, len(modes))
 	errs := make([]error, len(modes))
-	now := time.Now()
 	var runs sync.WaitGroup
 	for i, mode := range modes {
 		inMode := &project{options: Options{Dir: p.root, Mode: mode, serving: i > 0 && mode == "development"}}
-		runs.Go(func() { results[i], errs[i] = inMode.runConfigToKeep(now) })
+		runs.Go(func() { results[i], errs[i] = inMode.runConfigToKeep() })
 	}
 	runs.Wait()
 	return results, errs
 }
 
-func (p *project) runConfigToKeep(now time.Time) (*configs.Result, error) {
+func (p *project) runConfigToKeep() (*configs.Result, error) {
 	if err := p.readPackage(); err != nil {
 		return nil, err
 	}
@@ -165,7 +165,6 @@ func (p *project) runConfigToKeep(now time.Time) (*configs.Result, error) {
 		return nil, err
 	}
 	request := p.configRequest()
-	request.Time = now.UnixMilli()
 	request.Keeping = true
 	return configs.Read(request)
 }
@@ -189,6 +188,7 @@ func (p *project) withoutDefaults(settings json.RawMessage) map[string]json.RawM
 
 // keyComments gives the order of the keys that Init writes, and a comment for those that do not explain themselves.
 var keyComments = []jsonfile.Key{
+	{Name: "unsupported", Comment: "Builds fail while this lists anything. Make up for each, or see that the app does without it, and remove it."},
 	{Name: "toolchain", Comment: "Whose rules apply to variables, modules and assets."},
 	{Name: "root", Comment: "Every other path starts here."},
 	{Name: "entry"}, {Name: "entries"}, {Name: "entryPoints", Comment: "Built as esbuild builds them, with no page."},
@@ -201,7 +201,7 @@ var keyComments = []jsonfile.Key{
 	{Name: "provide"},
 	{Name: "externals", Comment: "Modules that the page has as global variables."},
 	{Name: "importOnDemand", Comment: "Where each named import and its styles are."},
-	{Name: "plugins", Comment: "The Vite plugins in this config run in Node. Those under drop do not, as esvue does their work."},
+	{Name: "plugins", Comment: "The Vite plugins of config run in Node, except for any under drop."},
 	{Name: "devServer"},
 	{Name: "modes", Comment: "What each mode changes; null removes a key. bundle serve is in the mode development."},
 }

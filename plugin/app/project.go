@@ -118,6 +118,10 @@ func (p *project) path(name string) string {
 func (p *project) readConfig(name string) (*source.File, error) {
 	path := p.path(name)
 	p.configFiles = append(p.configFiles, path)
+	return readIfThere(path)
+}
+
+func readIfThere(path string) (*source.File, error) {
 	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
 		return nil, nil
 	}

@@ -9,7 +9,11 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/resolve"
+	"github.com/esvue/esvue/plugin/app/internal/vitehost"
+	"github.com/esvue/esvue/plugin/internal/extension"
+	"github.com/esvue/esvue/plugin/internal/memo"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/tsconfig"
 )
@@ -21,6 +25,10 @@ type resolution struct {
 	tsconfig *tsconfig.Config
 	// tsconfigOverride replaces the files that esbuild would find, if it would read them otherwise than the tool does.
 	tsconfigOverride string
+	// tsconfigs holds the nearest tsconfig.json to each folder, or nil.
+	tsconfigs memo.Map[string, *tsconfig.Config]
+	// optionsOf holds each of those, and of their references, as JSON.
+	optionsOf memo.Map[*tsconfig.Config, string]
 }
 
 // aliases holds a project's aliases in the forms that their users need.
@@ -89,21 +97,69 @@ func (p *project) readTSConfig() error {
 	options := p.tsconfig.Options
 	hasNoTarget := options["target"] == nil && options["useDefineForClassFields"] == nil
 	if p.tsconfig != top || rules.RunsTypeScript || hasNoTarget && p.toolchain.Tool != "" {
-		var major, minor int
-		if rules.RunsTypeScript {
-			major, minor = p.pkg.Version("typescript", p.root)
-		}
-		p.tsconfigOverride = p.tsconfig.JSON(map[string]any{"useDefineForClassFields": p.tsconfig.DefinesFields(major, minor), "alwaysStrict": false})
+		p.tsconfigOverride = p.forEsbuild(p.tsconfig)
 	}
 	return nil
 }
 
-// compilerOptions returns the tsconfig.json of the application's sources as one file, or "" if there is none.
-func (p *project) compilerOptions() string {
+// forEsbuild returns a tsconfig.json as one file that esbuild reads as the tool would.
+func (p *project) forEsbuild(config *tsconfig.Config) string {
+	return p.optionsOf.Get(config, func() string {
+		var major, minor int
+		if p.toolchain.Scripts(p.pkg).RunsTypeScript {
+			major, minor = p.pkg.Version("typescript", p.root)
+		}
+		return config.JSON(map[string]any{"useDefineForClassFields": config.DefinesFields(major, minor), "alwaysStrict": false})
+	})
+}
+
+// compilerOptions returns the options of TypeScript for a file. Vite takes the nearest tsconfig.json, or the reference there that includes it.
+func (p *project) compilerOptions(path string) string {
+	if p.toolchain.Scripts(p.pkg).RunsTypeScript || paths.InPackage(path) {
+		return p.tsconfigOverride
+	}
+	if nearest := p.nearestTSConfig(filepath.Dir(path)); nearest != nil && (len(nearest.References) == 0 || nearest.For(path) != nearest) {
+		return p.forEsbuild(nearest.For(path))
+	}
 	if p.tsconfig == nil {
 		return p.tsconfigOverride
 	}
-	return cmp.Or(p.tsconfigOverride, p.tsconfig.JSON(nil))
+	return p.forEsbuild(p.tsconfig)
+}
+
+func (p *project) nearestTSConfig(dir string) *tsconfig.Config {
+	return p.tsconfigs.Get(dir, func() *tsconfig.Config {
+		if path := filepath.Join(dir, "tsconfig.json"); paths.IsFile(path) {
+			config, _ := tsconfig.Load(path, readIfThere) // one that is broken leaves its files to the application's
+			return config
+		}
+		if filepath.Dir(dir) == dir {
+			return nil
+		}
+		return p.nearestTSConfig(filepath.Dir(dir))
+	})
+}
+
+// withOwnTSConfig returns a rewrite that also compiles each TypeScript module whose options are not the ones that esbuild has for all.
+func (p *project) withOwnTSConfig(rewrite func(extension.Script) (extension.Rewritten, error)) func(extension.Script) (extension.Rewritten, error) {
+	if p.tsconfigOverride == "" || rewrite == nil {
+		return rewrite
+	}
+	return func(script extension.Script) (extension.Rewritten, error) {
+		rewritten, err := rewrite(script)
+		if err != nil || script.Dialect != js.TS || rewritten.PlainJS {
+			return rewritten, err
+		}
+		options := p.compilerOptions(script.Path)
+		if options == p.tsconfigOverride {
+			return rewritten, nil
+		}
+		if plain, ok := vitehost.StripTypes(rewritten.Code, options); ok { // or else esbuild describes the fault
+			rewritten.Code = plain
+			rewritten.PlainJS = true
+		}
+		return rewritten, nil
+	}
 }
 
 // addPathAliases adds the entries of a tsconfig's paths that have the form "x/*": ["dir/*"].

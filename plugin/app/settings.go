@@ -96,6 +96,9 @@ type Settings struct {
 	// Plugins says which of the project's Vite plugins to run.
 	Plugins Plugins `json:"plugins"`
 
+	// Unsupported lists what bundle init could not carry over from the tool's config. A build fails unless it is empty.
+	Unsupported []string `json:"unsupported"`
+
 	// DevServer holds the address and the proxy of the development server.
 	DevServer DevServer `json:"devServer"`
 

@@ -60,37 +60,44 @@ func (p *project) readSettings() error {
 	if err := p.readEnv(); err != nil {
 		return err
 	}
-	if err := p.decodeSettings(jsonfile.Expand(file.Text(), p.variables.All)); err != nil {
+	text := jsonfile.Expand(file.Text(), p.variables.All)
+	content, err := p.settingsInMode(text)
+	if err != nil {
+		return err
+	}
+	content, err = p.withComputed(content, text)
+	if err != nil {
+		return err
+	}
+	p.settings = p.defaultSettings()
+	if err := json.Unmarshal(content, &p.settings); err != nil {
 		return err
 	}
 	if p.options.Configure != nil {
 		p.options.Configure(&p.settings)
 	}
 	p.completeSettings()
-	return nil
+	return p.checkSupported(file)
 }
 
-// decodeSettings lays the file over the defaults, with the changes that it makes for the mode.
-func (p *project) decodeSettings(text source.Text) error {
+// settingsInMode checks the file, and returns it as standard JSON with the changes that it makes for the mode.
+func (p *project) settingsInMode(text source.Text) (json.RawMessage, error) {
 	var checked struct {
 		Settings
 		settingsFile
 		Modes map[string]Settings `json:"modes"`
 	}
 	if err := jsonfile.DecodeStrict(text, &checked); err != nil {
-		return err
-	}
-	content := jsonfile.Standard(text.Code)
-	var patches struct{ Modes map[string]json.RawMessage }
-	if err := json.Unmarshal(content, &patches); err != nil {
-		return err
-	}
-	if patch, ok := patches.Modes[p.mode]; ok {
-		content = jsonfile.Merge(content, patch)
+		return nil, err
 	}
 	p.file.hasPublicPath = checked.PublicPath != ""
-	p.settings = p.defaultSettings()
-	return json.Unmarshal(content, &p.settings)
+	content := jsonfile.Standard(text.Code)
+	var file struct{ Modes map[string]json.RawMessage }
+	err := json.Unmarshal(content, &file)
+	if patch, ok := file.Modes[p.mode]; ok {
+		content = jsonfile.Merge(content, patch)
+	}
+	return jsonfile.Merge(content, json.RawMessage(`{"modes": null}`)), err
 }
 
 // defaultSettings returns what the project's tool and packages do unasked.

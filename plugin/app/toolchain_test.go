@@ -52,15 +52,21 @@ import 'vue'
 runtimeOnly()
 -- node_modules/vue/dist/vue.esm.js --
 withCompiler()
+-- shared.js --
+exports.alias = { vue$: require.resolve('vue/dist/vue.esm') }
 -- config/prod.env.js --
 module.exports = { NODE_ENV: '"production"', API: '"/api"' }
 -- esvue.json --
 {}
 `
 	for config, want := range map[string]string{
-		`module.exports = { runtimeCompiler: true }`:         "withCompiler",
-		`exports.alias = { vue$: 'vue/dist/vue.common.js' }`: "withCompiler",
-		`// runtimeCompiler: true`:                           "runtimeOnly",
+		`module.exports = { runtimeCompiler: true }`:              "withCompiler",
+		`exports.alias = { vue$: 'vue/dist/vue.common.js' }`:      "withCompiler",
+		`exports.runtimeCompiler = process.env.A !== "a"`:         "withCompiler",
+		`module.exports = require("./shared")`:                    "withCompiler",
+		`module.exports = { runtimeCompiler: false }`:             "runtimeOnly",
+		`exports.alias = { vue$: "vue/dist/vue.runtime.esm.js" }`: "runtimeOnly",
+		`// runtimeCompiler: true`:                                "runtimeOnly",
 	} {
 		p := testkit.NewProject(t, testkit.Txtar(project))
 		p.Write("vue.config.js", config)

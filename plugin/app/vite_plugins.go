@@ -20,7 +20,7 @@ func (f *importForms) newHost() *vitehost.Host {
 	config := vitehost.Config{
 		Root: f.root, Project: f.dir, ConfigFile: f.path(plugins.Config), Mode: f.mode, Serving: f.options.serving,
 		Base: f.env["BASE_URL"], OutDir: cmp.Or(f.esbuild.Outdir, f.root), Drop: plugins.Drop, Env: f.addedEnv(),
-		Aliases: f.rewriter.Aliases, TSConfig: f.compilerOptions(), SourceMaps: f.esbuild.Sourcemap != api.SourceMapNone,
+		Aliases: f.rewriter.Aliases, TSConfig: f.compilerOptions, SourceMaps: f.esbuild.Sourcemap != api.SourceMapNone,
 		Rewrite: f.rewriter.Rewrite, ConfigNode: f.configNode,
 	}
 	// The development server needs Node for its first edit in any case.

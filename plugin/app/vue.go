@@ -16,16 +16,18 @@ import (
 // A vueConfig is all that an application tells the plugin.
 type vueConfig struct {
 	plugin.Options
-	hooks extension.Hooks
+	hooks   extension.Hooks
+	project *project
 }
 
 func (v vueConfig) plugin() api.Plugin {
+	v.hooks.RewriteScript = v.project.withOwnTSConfig(v.hooks.RewriteScript)
 	return extension.Attach(plugin.New(v.Options), v.hooks)
 }
 
 // vueConfig returns the settings that are the plugin's, with the project's additions.
 func (p *project) vueConfig() vueConfig {
-	vue := vueConfig{Options: p.settings.Options}
+	vue := vueConfig{Options: p.settings.Options, project: p}
 	vue.Mode = cmp.Or(vue.Mode, p.stage())
 	vue.hooks.Styles = p.styleHooks()
 	vue.hooks.Styles.Tools.Env = p.addedEnv()

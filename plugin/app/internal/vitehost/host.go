@@ -43,9 +43,9 @@ type Config struct {
 	// Env holds the variables that Node gets besides ours, as NAME=value.
 	Env     []string      `json:"-"`
 	Aliases paths.Aliases `json:"-"`
-	// TSConfig holds the options with which types are stripped.
-	TSConfig   string `json:"-"`
-	SourceMaps bool   `json:"-"`
+	// TSConfig returns the options with which the types of a file are stripped.
+	TSConfig   func(path string) string `json:"-"`
+	SourceMaps bool                     `json:"-"`
 	// Cache, if set, keeps a recording of what the plugins answer.
 	Cache *cache.Store `json:"-"`
 	// ConfigNode, if set, has just run the config.
@@ -183,7 +183,7 @@ func (h *Host) startNode() (*replay.Process, error) {
 	c := h.config
 	process, err := replay.Start(replay.Options{
 		Options: node.Options{Dir: c.Root, Env: c.Env, Timeout: configs.Patience},
-		Store:   c.Cache, Key: append([]string{c.ConfigFile, c.Mode, c.Base, c.OutDir, c.TSConfig, strconv.FormatBool(c.SourceMaps)}, c.Drop...),
+		Store:   c.Cache, Key: append([]string{c.ConfigFile, c.Mode, c.Base, c.OutDir, strconv.FormatBool(c.SourceMaps)}, c.Drop...),
 		Project: c.Project, Unseen: true, Fresh: h.process != nil, After: c.ConfigNode,
 	})
 	h.process = process

@@ -81,15 +81,19 @@ func (h *Host) transform(id string, s stage, input source.Text, isTypeScript boo
 	if wantsCode {
 		params.Code = &input.Code
 	}
+	tsconfig := ""
+	if isTypeScript {
+		tsconfig = h.config.TSConfig(pathOf(id))
+	}
 	if isTypeScript && p.process.IsRunning() {
-		plain, ok := h.stripTypes(input.Code)
+		plain, ok := stripTypes(input.Code, tsconfig)
 		if !ok {
 			return r, nil // esbuild describes the fault when it reads the module
 		}
 		params.Code = &plain.Code
 		params.Steps = []step{plain}
 	}
-	r.watched, err = h.call(p, node.Request{Function: "transform", Params: params}, key.id+key.stage+input.Code, r)
+	r.watched, err = h.call(p, node.Request{Function: "transform", Params: params}, key.id+key.stage+tsconfig+input.Code, r)
 	if err != nil {
 		return r, locate(err, applySteps(input, params.Steps), pathOf(id))
 	}
@@ -97,9 +101,15 @@ func (h *Host) transform(id string, s stage, input source.Text, isTypeScript boo
 	return r, nil
 }
 
-func (h *Host) stripTypes(code string) (plain step, ok bool) {
+// StripTypes compiles TypeScript with the options of a tsconfig.json. It reports false if the code is broken.
+func StripTypes(code source.Text, tsconfig string) (source.Text, bool) {
+	plain, ok := stripTypes(code.Code, tsconfig)
+	return applySteps(code, []step{plain}), ok
+}
+
+func stripTypes(code, tsconfig string) (plain step, ok bool) {
 	stripped := api.Transform(code, api.TransformOptions{
-		Loader: api.LoaderTS, TsconfigRaw: h.config.TSConfig, Charset: api.CharsetUTF8, LegalComments: api.LegalCommentsInline,
+		Loader: api.LoaderTS, TsconfigRaw: tsconfig, Charset: api.CharsetUTF8, LegalComments: api.LegalCommentsInline,
 		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
 	})
 	plain.Code = string(stripped.Code)

@@ -50,6 +50,8 @@ function callers() {
 /** @param {string} [file] */
 const isProjectFile = (file = callers()[0]) => Boolean(file) && !file.startsWith('node:') && !inPackage(file)
 
+const isCalledByBundler = () => bundlers.test(callers()[0])
+
 /**
  * Has see called after each call of some methods, and of their Sync forms. That includes a call that throws.
  * @param {any[]} objects
@@ -118,7 +120,7 @@ function watchPrograms() {
   /** @param {string} command */
   const run = command => {
     // The loaders of addons ask which C library there is.
-    if (!bundlers.test(callers()[0]) && !/^(\S+ -c )?(which |command -v )?(ldd|getconf)\b/.test(command)) decline()
+    if (!isCalledByBundler() && !/^(\S+ -c )?(which |command -v )?(ldd|getconf)\b/.test(command)) decline()
   }
   spy([childProcess.ChildProcess.prototype], 'spawn', ([options]) => run(options.args.join(' ')))
   spy([childProcess], 'spawnSync execSync execFileSync', ([command]) => run(command))
@@ -130,7 +132,7 @@ function watchPrograms() {
   spy([process], 'dlopen', ([, file]) => { findings.unseen ||= !bundlers.test(file) })
   spy([require('worker_threads')], 'Worker', () => {
     if (isProjectFile()) decline()
-    findings.unseen ||= !bundlers.test(callers()[0])
+    findings.unseen ||= !isCalledByBundler()
   })
 }
 
@@ -153,7 +155,7 @@ function watchClock() {
   const ofTime = 'getHours getUTCHours getMinutes getSeconds toISOString toUTCString toString toTimeString toLocaleString toLocaleTimeString'
   spy([Date.prototype], ofDay, (_, __, date) => { findings.dated ||= isRecent(date) })
   spy([Date.prototype], ofTime, (_, __, date) => isRecent(date) && decline())
-  spy([Intl], 'DateTimeFormat', () => bundlers.test(callers()[0]) || decline())
+  spy([Intl], 'DateTimeFormat', () => isCalledByBundler() || decline())
   spy([crypto.Hash.prototype], 'update', ([data]) => typeof data === 'string' && data.length < 200 && holdsDrawn(data) && decline())
 }
 
@@ -206,4 +208,4 @@ function loadedScripts() {
   return scripts
 }
 
-module.exports = { findings, install, spy, decline, isRepeatable, holdsDrawn, inPackage, isProjectFile, loadedScripts }
+module.exports = { findings, install, spy, decline, isRepeatable, holdsDrawn, inPackage, isCalledByBundler, isProjectFile, loadedScripts }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -51,19 +52,16 @@ type Request struct {
 	Keeping bool `json:"keeping"`
 	// Variables holds those that the .env files set.
 	Variables map[string]string `json:"variables"`
-	// Time is what the config is told that it is, in milliseconds, so that runs differ only by their mode.
-	Time int64 `json:"time"`
 
-	// Probe is set by Read for the second run.
-	Probe *Result `json:"probe"`
+	// Probe is set by Read for the second run, which AltersTexts unless the config cannot bear that.
+	Probe       *Result `json:"probe"`
+	AltersTexts bool    `json:"altersTexts"`
 }
 
 // A Result is what a config sets.
 type Result struct {
 	Settings json.RawMessage `json:"settings"`
-	// Breaking describes each thing that the settings lack and a page cannot do without.
-	Breaking []string `json:"breaking"`
-	// Omitted describes the other things that the config sets and the settings do not.
+	// Omitted describes what the config sets and a page can do without. The rest is under "unsupported" in the settings.
 	Omitted []string `json:"omitted"`
 	// Remarks describe what was left out on purpose, or may go stale.
 	Remarks []string `json:"remarks"`
@@ -84,14 +82,22 @@ func Read(r Request) (*Result, error) {
 	if err != nil || !r.Keeping {
 		return result, err
 	}
-	// A second run, with a marker in each variable, shows which settings take their values from which.
-	r.Probe = result
-	probed, err := run(r)
-	if _, threw := errors.AsType[source.Diagnostic](err); threw {
-		result.Remarks = append(result.Remarks, "The config fails with other values in its variables, so these settings hold the values that they have now. Check them for secrets.")
-		return result, nil
+	// A second run, with a marker in each variable and another time, shows which settings take their values from where.
+	// If the config fails then, it is altered less.
+	withoutMarkers := *result
+	withoutMarkers.Variables = map[string]*string{}
+	withoutMarkers.Remarks = append(slices.Clone(result.Remarks), "The config fails with other values in its variables, so these settings hold the values that they have now. Check them for secrets.")
+	for _, probe := range []*Result{result, &withoutMarkers} {
+		for _, altersTexts := range []bool{true, false} {
+			r.Probe = probe
+			r.AltersTexts = altersTexts
+			probed, err := run(r)
+			if _, threw := errors.AsType[source.Diagnostic](err); !threw {
+				return probed, err
+			}
+		}
 	}
-	return probed, err
+	return &withoutMarkers, nil
 }
 
 func run(r Request) (*Result, error) {

@@ -27,7 +27,7 @@ async function translate(request, t) {
   const names = Object.keys(others).filter(name => !['bundle', 'minify', 'logLevel', 'metafile'].includes(name))
   if (names.length) t.omitted.add(`Give these options of esbuild to bundle as flags: ${names.join(', ')}.`)
   for (const { name } of plugins) {
-    if (!/vue|sass|less|stylus|postcss/i.test(name)) t.omitted.add(`The esbuild plugin ${name} is not run.`)
+    if (!/vue|sass|less|stylus|postcss/i.test(name)) t.refuse(`The esbuild plugin ${name} is not run.`)
   }
 }
 

@@ -1,7 +1,9 @@
-// Runs a config while watching what it reads: its variables and the time.
+// Runs a config. For settings that will be kept in a file, it runs it again in an altered world, to see which of them follow that.
 'use strict'
+const childProcess = /** @type {any} */ (require('child_process'))
+const fs = require('fs')
 const path = require('path')
-const { isProjectFile } = require('../../../../../internal/replay/js/spy')
+const { isCalledByBundler, isProjectFile } = require('../../../../../internal/replay/js/spy')
 const { Translation } = require('./settings')
 
 /** @typedef {import('./types').Request} Request */
@@ -31,12 +33,46 @@ function watchVariables(variables) {
   })
 }
 
-/** @param {number} time */
-function stopClock(time) {
+/** Moves the clock on, so that each part of a date changes. */
+function alterClock() {
+  const { now } = Date
+  const later = () => now() + (((400 * 24 + 1) * 60 + 1) * 60 + 1) * 1000
+  Date.now = later
   globalThis.Date = new Proxy(Date, {
-    construct: (target, args, self) => Reflect.construct(target, args.length === 0 && isProjectFile() ? [time] : args, self),
-    get: (target, key) => key === 'now' ? () => isProjectFile() ? time : target.now() : Reflect.get(target, key),
+    apply: target => new target(later()).toString(),
+    construct: (target, args, self) => Reflect.construct(target, args.length === 0 ? [later()] : args, self),
   })
+}
+
+/** Changes what programs print, and what the project's own code reads from files, but not its form. */
+function alterTexts() {
+  const successors = '1234567891abcdefghijklmnopqrstuvwxyza'
+  /** @type {(data: any, characters: RegExp) => any} */
+  const shift = (data, characters) => {
+    if (Buffer.isBuffer(data)) return Buffer.from(shift(data.toString('latin1'), characters), 'latin1')
+    return typeof data === 'string' ? data.replace(characters, c => successors[successors.indexOf(c) + 1]) : data
+  }
+  // The config may go on to use a path, or the keys of JSON.
+  const alterOutput = (/** @type {any} */ data) => path.isAbsolute(String(data)) ? data : shift(data, /^[{[]/.test(data) ? /\d/g : /[\da-z]/g)
+  /** @type {(object: any, name: string, alter: (result: any, args: any[], self: any) => any) => void} */
+  const wrap = (object, name, alter) => {
+    object[name] = new Proxy(object[name], {
+      apply(target, self, args) {
+        const result = Reflect.apply(target, self, args)
+        return isCalledByBundler() ? result : alter(result, args, self)
+      },
+    })
+  }
+  wrap(childProcess, 'execSync', alterOutput)
+  wrap(childProcess, 'execFileSync', alterOutput)
+  wrap(childProcess, 'spawnSync', result => ({ ...result, stdout: alterOutput(result.stdout) }))
+  wrap(childProcess.ChildProcess.prototype, 'spawn', (result, _, { stdout }) => {
+    const push = stdout?.push.bind(stdout)
+    if (push) stdout.push = (/** @type {any} */ data) => push(alterOutput(data))
+    return result
+  })
+  wrap(fs, 'readFileSync', (data, [file]) => isProjectFile() && !/package\.json$|\.[cm]?[jt]s$/.test(file) ? shift(data, /\d/g) : data)
+  require('module').syncBuiltinESMExports()
 }
 
 /**
@@ -82,22 +118,31 @@ function withReferences(actual, probed, markers, values) {
 }
 
 /**
- * Compares the result of a run with that of the run with markers, and rewrites the former.
+ * Compares the result of a run with that of the altered one, and rewrites the former.
  * @param {Result} result
  * @param {any} probedSettings
  * @param {Record<string, string>} markers
  */
-function referToVariables(result, probedSettings, markers) {
+function referToSources(result, probedSettings, markers) {
+  const version = process.env.npm_package_version?.replace(/[^\w]/g, '\\$&')
+  const ownVersion = version && new RegExp(`(?<![\\d.^~])${version}(?!\\.?\\d)`, 'g')
   /** @type {(actual: any, probed: any, keys: string[]) => any} */
   const visit = (actual, probed, keys) => {
     if (Object(probed) === probed && !Array.isArray(probed) && (actual === undefined || Object(actual) === actual)) {
       const visited = Object.keys({ ...actual, ...probed }).map(key => [key, visit(actual?.[key], probed[key], [...keys, key])])
       return actual && Object.fromEntries(visited)
     }
-    if (JSON.stringify(actual) === JSON.stringify(probed)) return actual
+    if (JSON.stringify(actual) === JSON.stringify(probed)) {
+      const mayShowVersion = ownVersion && typeof actual === 'string' && !['alias', 'devServer', 'externals'].includes(keys[0])
+      return mayShowVersion ? actual.replace(ownVersion, '${env:npm_package_version}') : actual
+    }
     const written = typeof actual === 'string' && typeof probed === 'string' ? withReferences(actual, probed, markers, result.variables) : undefined
-    if (written === undefined) result.remarks.push(`The config works out ${keys.slice(0, 2).join('.')} from its variables or from the time. This file holds what it gives now.`)
-    return written ?? actual
+    if (written !== undefined || keys[0] === 'unsupported') return written ?? actual
+    // What only the development server uses is no reason for each build to run the config.
+    const staysFresh = typeof (actual ?? probed) === 'string' && keys[0] !== 'devServer' || keys[0] === 'html'
+    const outcome = staysFresh ? 'So each build runs it for that value. To do without it, write ${env:NAME} there.' : 'This file holds what it gives now.'
+    result.remarks.push(`The config works out ${keys.slice(0, 2).join('.')} from its variables, the time, a program or a file. ${outcome}`)
+    return staysFresh ? '${config}' : actual
   }
   result.settings = visit(result.settings, probedSettings, [])
   result.remarks = [...new Set(result.remarks)]
@@ -111,14 +156,12 @@ module.exports = {
     const variables = { ...request.variables }
     const inShell = new Set(Object.keys(process.env))
     const markers = request.probe && setMarkers(request.probe.variables)
-    const year = 366 * 24 * 3600 * 1000
-    if (request.keeping) {
-      watchVariables(variables)
-      stopClock(request.probe ? request.time + year : request.time)
-    }
+    if (request.keeping) watchVariables(variables)
+    if (request.probe) alterClock()
+    if (request.probe && request.altersTexts) alterTexts()
     const t = new Translation(request)
     await require(translators[request.tool]).translate(request, t, go)
-    if (request.probe && markers) return referToVariables(request.probe, t.settings, markers)
+    if (request.probe && markers) return referToSources(request.probe, t.settings, markers)
     // A build will not see a variable that the config loaded itself, so its value must stay in the settings, as a default.
     const readsOtherFiles = t.settings.envDir || t.settings.root
     for (const name of Object.keys(variables)) {
@@ -126,7 +169,7 @@ module.exports = {
     }
     const required = Object.keys(require.cache).filter(file => path.isAbsolute(file) && isProjectFile(file))
     return {
-      settings: t.settings, breaking: [...t.breaking], omitted: [...t.omitted], remarks: [...t.remarks],
+      settings: t.settings, omitted: [...t.omitted], remarks: [...t.remarks],
       files: [...t.files, ...required], outDir: path.resolve(t.root, t.settings.outDir ?? 'dist'), isHosted: Boolean(t.settings.plugins?.config), variables,
     }
   },

@@ -26,8 +26,6 @@ class Translation {
   /** @type {Set<string>} */
   omitted = new Set()
   /** @type {Set<string>} */
-  breaking = new Set()
-  /** @type {Set<string>} */
   remarks = new Set()
   /** @type {string[]} */
   files = []
@@ -56,6 +54,16 @@ class Translation {
   add(key, ...values) {
     const earlier = key.split('.').reduce((object, name) => object?.[name], /** @type {any} */ (this.settings)) ?? []
     if (values.length) this.set(key, [...new Set([...earlier, ...values])])
+  }
+
+  /**
+   * Notes something that the settings lack, and that would change the output. A build fails while it is listed.
+   * @param {string} text
+   * @param {boolean} [matters] false if the project is known to do without it
+   */
+  refuse(text, matters = true) {
+    if (matters) this.add('unsupported', text)
+    else this.omitted.add(text)
   }
 
   /** @param {string} file */
@@ -94,7 +102,10 @@ class Translation {
       if (rest?.startsWith('(')) to = to.replace(/\$1$/, '')
       if (key === '~' && (to === '' || /node_modules[\\/]?$/.test(to))) return // style sheets may name packages so anyway
     }
-    if (!key || typeof to !== 'string' || to.includes('$1')) return void this.omitted.add(`The alias ${find} is not a plain prefix with one target.`)
+    if (!key || typeof to !== 'string' || to.includes('$1')) {
+      const fits = (/** @type {string} */ text) => find instanceof RegExp ? text.search(find) >= 0 : text.startsWith(find.replace(/\$$/, ''))
+      return this.refuse(`The alias ${find} is not a plain prefix with one target.`, this.sources().split(/['"`]/).some(text => !/\s/.test(text) && fits(text)))
+    }
     key = key.replace(/(.)\/$/, '$1')
     to = this.requestFor(to)
     const isDefault = key === '@' && to === './src' || /^vue\$?$/.test(key) && to.startsWith('vue/dist/vue.runtime.')
@@ -121,8 +132,7 @@ class Translation {
     }
     const json = JSON.stringify(constant)
     if (json === undefined || Object.prototype.toString.call(constant) === '[object RegExp]') {
-      const list = this.usedInSources(name) ? this.breaking : this.omitted
-      list.add(`The definition of ${name} is code that is neither a constant nor a name.`)
+      this.refuse(`The definition of ${name} is code that is neither a constant nor a name.`, this.usedInSources(name))
     } else if (name === 'process.env' && constant && typeof constant === 'object') {
       this.set(['define', name], '{}')
       for (const [key, each] of Object.entries(constant)) this.defineVariable(key, JSON.stringify(each))
@@ -143,19 +153,26 @@ class Translation {
     if (isProjectVariable || this.usedInSources(`process.env.${key}`)) this.define(`process.env.${key}`, `"\${env:${key}}"`)
   }
 
+  /** @type {string[] | undefined} */
+  #files
   /** @type {string | undefined} */
   #sources
 
-  /** The text of the project's components and scripts. */
-  sources() {
+  /** The project's components, scripts and stylesheets. */
+  sourceFiles() {
     /** @type {(dir: string) => string[]} */
-    const read = dir => fs.readdirSync(dir, { withFileTypes: true }).flatMap(entry => {
+    const list = dir => fs.readdirSync(dir, { withFileTypes: true }).flatMap(entry => {
       const file = path.join(dir, entry.name)
-      if (/^(\.|node_modules$|dist$)/.test(entry.name)) return []
-      if (entry.isDirectory()) return read(file)
-      return entry.isFile() && /\.(vue|[jt]sx?)$/.test(entry.name) ? [fs.readFileSync(file, 'utf8')] : []
+      if (/^(\.|node_modules$|dist$)/.test(entry.name) || file === this.request.file) return []
+      if (entry.isDirectory()) return list(file)
+      return entry.isFile() && /\.(vue|[jt]sx?|css|s[ac]ss|less|styl|json|svg)$/.test(entry.name) ? [file] : []
     })
-    return this.#sources ??= read(this.root).join('\n')
+    return this.#files ??= list(this.root)
+  }
+
+  /** The text of its components and scripts. */
+  sources() {
+    return this.#sources ??= this.sourceFiles().filter(file => /\.(vue|[jt]sx?)$/.test(file)).map(file => fs.readFileSync(file, 'utf8')).join('\n')
   }
 
   /** @param {string} name */
@@ -174,7 +191,11 @@ class Translation {
     this.set('compilerOptions.comments', comments)
     if (isCustomElement) this.customElements(isCustomElement)
     for (const key of ['modules', 'directives', 'nodeTransforms', 'directiveTransforms']) {
-      if (Object.keys(options[key] ?? {}).length) this.omitted.add(`The template compiler's ${key} are JavaScript functions.`)
+      if (Object.keys(options[key] ?? {}).length) this.refuse(`The template compiler's ${key} are JavaScript functions.`)
+    }
+    const { MODE, ...features } = options.compatConfig ?? {}
+    if (MODE === 2 || Object.entries(features).some(([name, on]) => name.startsWith('COMPILER_') && on)) {
+      this.refuse("compatConfig has templates compiled as Vue 2's. Rewrite their filters, .sync, .native, is, inline-template and bare <template> for Vue 3; @vue/compat's runtime can stay.")
     }
     for (const [tag, attributes] of Object.entries(assetAttributes?.tags ?? assetAttributes ?? {})) {
       const list = [attributes].flat()
@@ -203,7 +224,7 @@ class Translation {
     const nested = given.sassOptions ?? given.lessOptions ?? given.stylusOptions
     const options = { ...given, ...nested }
     const data = options.additionalData ?? options.prependData ?? options.data
-    if (typeof data === 'function' || typeof nested === 'function') this.omitted.add(`The options of ${language} are worked out by a function.`)
+    if (typeof data === 'function' || typeof nested === 'function') this.refuse(`The options of ${language} are worked out by a function.`)
     if (typeof data === 'string') this.prepend(language, data)
     const folders = [options.includePaths, options.loadPaths, options.paths, options.include].flat().filter(dir => typeof dir === 'string')
     this.add('preprocess.loadPaths', ...folders.map(dir => this.relative(path.resolve(this.request.dir, dir))))
@@ -221,7 +242,7 @@ class Translation {
       this.add('preprocess.stylus.use', ...[options.use ?? []].flat().filter(plugin => typeof plugin === 'string'))
     }
     for (const key of ['functions', 'importer', 'importers', 'plugins', 'use']) {
-      if ([options[key] ?? []].flat().some(value => typeof value !== 'string')) this.omitted.add(`The ${key} of ${language} are JavaScript.`)
+      if ([options[key] ?? []].flat().some(value => typeof value !== 'string')) this.refuse(`The ${key} of ${language} are JavaScript.`, !key.startsWith('importer')) // a missing import is an error anyway
     }
   }
 
@@ -244,7 +265,7 @@ class Translation {
     const name = typeof convention === 'string' && convention.replace(/-(\w)/g, (_, letter) => letter.toUpperCase())
     if (name && name !== 'asIs') this.set('preprocess.modules.localsConvention', name)
     if (typeof convention === 'function' || options?.scopeBehaviour === 'global' || options?.globalModulePaths) {
-      this.omitted.add('Of the options of CSS modules, only a named localsConvention applies.')
+      this.refuse('Of the options of CSS modules, only a named localsConvention applies.')
     }
   }
 
@@ -278,10 +299,12 @@ class Translation {
     if (['before', 'after', 'setupMiddlewares', 'onBeforeSetupMiddleware', 'onAfterSetupMiddleware'].some(key => server[key])) {
       this.remarks.add("The development server does not run the config's middleware. Run that as a server of its own, behind devServer.proxy.")
     }
+    // webpack takes one rule as it takes a list, and an object's keys less a last "/*".
+    const isWebpack = this.request.tool === 'webpack'
     const rules = typeof proxy === 'string' ? [['*', { target: proxy }]]
-      : Array.isArray(proxy) ? proxy.flatMap(rule => [rule.context ?? rule.path].flat().map(key => [key, rule]))
-      : Object.entries(proxy ?? {})
-    for (const [key, rule] of rules) this.proxy(key, typeof rule === 'string' ? { target: rule, changeOrigin: true } : rule)
+      : Array.isArray(proxy) || proxy?.target ? [proxy].flat().flatMap(rule => [rule.context ?? rule.path].flat().map(key => [key, rule]))
+      : Object.entries(proxy ?? {}).map(([key, rule]) => [isWebpack ? key.replace(/^\*$/, '**').replace(/\/\*$/, '') || '/' : key, rule])
+    for (const [key, rule] of rules) this.proxy(key, typeof rule === 'string' ? { target: rule, changeOrigin: !isWebpack } : rule)
   }
 
   /**
@@ -296,7 +319,11 @@ class Translation {
       return void this.omitted.add(`The proxy for ${key} has no target, or is worked out by a function.`)
     }
     // The first rule that fits applies in both tools, and the longest in esvue.
-    if (Object.keys(this.settings.devServer?.proxy ?? {}).some(earlier => key.startsWith(earlier))) return
+    const plain = (/** @type {string} */ text) => text.replace(/^\^/, '')
+    const earlier = Object.keys(this.settings.devServer?.proxy ?? {})
+    if (earlier.some(other => plain(key).startsWith(plain(other)))) return
+    const pattern = earlier.find(other => other.length < key.length && /[*+?()[|]/.test(other))
+    if (pattern) this.remarks.add(`The proxy tries ${key} before ${pattern}, as it is longer.`)
     const { changeOrigin, ws, secure, xfwd, rewriteWsOrigin, headers, cookieDomainRewrite } = rule
     this.set(['devServer', 'proxy', key], {
       target, pathRewrite, changeOrigin, ws, secure, xfwd, rewriteWsOrigin, headers: headers && strings(headers),

@@ -12,14 +12,13 @@ export interface Request {
   flags: Record<string, string>
   keeping: boolean
   variables: Record<string, string>
-  time: number
   probe: Result | null
+  altersTexts: boolean
 }
 
 /** Result of configs.go. */
 export interface Result {
   settings: any
-  breaking: string[]
   omitted: string[]
   remarks: string[]
   files: string[]

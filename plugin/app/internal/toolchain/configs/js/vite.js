@@ -23,7 +23,7 @@ const knownPlugins = {
     t.set('jsx.noMergeProps', mergeProps === false || undefined)
     t.set('jsx.noObjectSlots', enableObjectSlots === false || undefined)
     const names = Object.keys(others).filter(name => !['include', 'exclude', 'optimize'].includes(name))
-    if (names.length) t.omitted.add(`JSX is compiled without the options ${names.join(', ')}.`)
+    if (names.length) t.refuse(`JSX is compiled without the options ${names.join(', ')}.`)
   },
   'vite-svg-loader'(t, { defaultImport, svgoConfig }) {
     if (svgoConfig || defaultImport === 'raw') return false
@@ -58,7 +58,7 @@ function translateVue(t, { template = {}, script, customElement, features = {} }
   t.add('globalTypeFiles', ...(script?.globalTypeFiles ?? []).map((/** @type {string} */ file) => t.relative(path.resolve(file))))
   const elements = features.customElement ?? customElement
   if (elements === true) t.set('shadowMode', true)
-  else if (elements) t.omitted.add('Only files that end in .ce.vue are compiled as custom elements.')
+  else if (elements) t.refuse('Only files that end in .ce.vue are compiled as custom elements.')
 }
 
 /** @type {(t: Translation, algorithms: any[]) => void} */

@@ -2,6 +2,7 @@
 'use strict'
 const fs = require('fs')
 const path = require('path')
+const { changesOutput, changesSources } = require('./effects')
 const { spyOnPackages } = require('./packages')
 
 /** @typedef {import('./types').Translation} Translation */
@@ -11,7 +12,8 @@ const needless = new RegExp([
   'VueLoader', 'MiniCssExtract', 'ExtractText', 'OptimizeCss', 'CssMinimizer', 'Uglify', 'Terser', 'CaseSensitive', 'FriendlyErrors', 'Progress', 'WebpackBar',
   'Preload', 'ScriptExt', 'Cors', 'Modern', 'Safari', 'ModuleIds', 'NamedChunks', 'NamedModules', 'CommonsChunk', 'ModuleConcatenation', 'OccurrenceOrder',
   'ChunkCount', 'MinChunkSize', 'HotModule', 'NoEmit', 'Clean', 'Analyzer', 'Notifier', 'Lint', 'ForkTs', 'HardSource', 'LoaderOptions', 'Ignore',
-  'ContextReplacement', 'MomentLocales', 'GitRevision', 'SpriteLoader', 'SVGSprite', 'Dashboard',
+  'ContextReplacement', 'MomentLocales', 'GitRevision', 'SpriteLoader', 'SVGSprite', 'Dashboard', 'Imagemin', 'ImageMinimizer', 'LodashModule',
+  'CircularDependency', 'DuplicatePackage', 'SpeedMeasure', 'UnusedFiles', 'Deadcode', 'BundleStats', 'Visualizer',
 ].join('|'), 'i')
 
 const spyOnPlugins = () => spyOnPackages({ 'copy-webpack-plugin': [], 'compression-webpack-plugin': [], 'dotenv-webpack': [] })
@@ -41,7 +43,7 @@ function translateCopies(t, patterns, outDir) {
     const { from, to = '', context = '' } = typeof pattern === 'string' ? /** @type {any} */ ({ from: pattern }) : pattern
     const dir = path.resolve(t.root, context, String(from))
     if (t.settings.publicDir || typeof to !== 'string' || !fs.statSync(dir, { throwIfNoEntry: false })?.isDirectory()) {
-      t.omitted.add(`${t.relative(dir)} is not copied, because only one whole folder is. Move it to the public folder.`)
+      t.refuse(`${t.relative(dir)} is not copied, because only one whole folder is. Move it to the public folder.`, dir.includes('*') || fs.existsSync(dir))
       continue
     }
     t.set('publicDir', t.relative(dir))
@@ -82,7 +84,7 @@ function translatePages(t, pages, scripts, outDir) {
     } else if (chunks.length === 1 && !t.settings.pages?.[name]) {
       t.set(['pages', name], { template, file, title })
     } else {
-      t.breaking.add(`The page ${file} is not written, because a page has one entry and an entry has one page.`)
+      t.refuse(`The page ${file} is not written, because a page has one entry and an entry has one page.`)
     }
     const parameters = typeof options.templateParameters === 'object' ? options.templateParameters : {}
     for (const [key, value] of Object.entries({ ...options, ...parameters })) {
@@ -136,8 +138,8 @@ async function translateBabel(t, load) {
       const own = sheet && { style: `${module}/${sheet === true ? 'style.css' : sheet}` }
       const styles = theme ? { style: `${folder}/[name].css`, base: `${folder}/base.css` } : own
       t.set(['importOnDemand', libraryName], { module, ...styles })
-    } else if (!/^(@babel\/|syntax-|transform-(runtime|vue-jsx|class-prop|object-rest|decorators|es2015)|dynamic-import-node|lodash|istanbul|jsx-|@vue\/)/.test(plugin)) {
-      t.omitted.add(`The Babel plugin ${plugin} is not run.`)
+    } else if (!/^(@babel\/|syntax-|transform-(runtime|vue-jsx|class-prop|object-rest|decorators|es2015|async-to|regenerator|export-ext|remove-debugger)|dynamic-import-node|lodash|istanbul|jsx-|@vue\/)/.test(plugin)) {
+      t.refuse(`The Babel plugin ${plugin} is not run.`, changesSources(t, [request, options]))
     }
   }
 }
@@ -150,6 +152,7 @@ async function translateBabel(t, load) {
 async function translatePlugins(t, config, { cli, calls, scripts, load }) {
   const outDir = config.output?.path ?? path.join(t.root, 'dist')
   const pages = []
+  const hasPWAPlugin = cli && config.plugins.some((/** @type {any} */ plugin) => plugin?.constructor.name === 'HtmlPwaPlugin')
   // Only Vue CLI copies a folder unasked.
   t.set('publicDir', cli && fs.existsSync(path.join(t.root, 'public')) ? 'public' : '')
   for (const plugin of (config.plugins ?? []).filter(Boolean)) {
@@ -184,10 +187,10 @@ async function translatePlugins(t, config, { cli, calls, scripts, load }) {
       t.add('compress', /brotli/i.test(options.algorithm) ? 'br' : 'gzip')
     } else if (name.startsWith('Vuetify')) {
       t.set('vuetify', true)
-    } else if (cli && /^(HtmlPwaPlugin|GenerateSW|InjectManifest)$/.test(name)) {
+    } else if (hasPWAPlugin && /^(HtmlPwaPlugin|GenerateSW|InjectManifest)$/.test(name)) {
       t.set('pwa', true)
     } else if (!needless.test(name) && !(cli && name === 'MovePlugin')) {
-      t.omitted.add(`The webpack plugin ${/^(Object|Function)$/.test(name) ? 'that is written in the config' : name} is not run.`)
+      t.refuse(`The webpack plugin ${/^(Object|Function)$/.test(name) ? 'that is written in the config' : name} is not run.`, changesOutput(plugin))
     }
   }
   if (cli && cli.indexPath !== 'index.html' && pages.length === 1) pages[0].filename = cli.indexPath

@@ -49,7 +49,7 @@ async function loadWebpack(request) {
  */
 function* loadersIn(rules, outer = {}) {
   for (const own of (rules ?? []).filter(Boolean)) {
-    const rule = { test: own.test ?? outer.test, include: own.include ?? outer.include, resourceQuery: own.resourceQuery ?? outer.resourceQuery }
+    const rule = { test: own.test ?? outer.test, include: own.include ?? outer.include, exclude: own.exclude ?? outer.exclude, resourceQuery: own.resourceQuery ?? outer.resourceQuery }
     if (own.type?.startsWith('asset')) yield { name: own.type === 'asset/source' ? 'raw-loader' : 'file-loader', options: {}, rule }
     for (const use of [own.use ?? own.loaders ?? (own.loader ? { loader: own.loader, options: own.options } : [])].flat(2)) {
       const request = typeof use === 'string' ? use : use?.loader ?? ''
@@ -92,16 +92,43 @@ function translateLoaders(t, rules, isCLI) {
       t.cssModules({ localsConvention: options.localsConvention ?? (options.camelCase ? 'camelCase' : undefined), ...options.modules })
     } else if (name === 'svg-sprite-loader') {
       const [dir = 'src', ...others] = [rule.include ?? []].flat()
-      if (typeof dir !== 'string' || others.length) t.breaking.add('svg-sprite-loader does not take its files from one folder.')
+      if (typeof dir !== 'string' || others.length) t.refuse('svg-sprite-loader does not take its files from one folder.')
       else t.set('svgSprite', { dir: t.relative(dir), symbolId: typeof options.symbolId === 'string' ? options.symbolId : '[name]' })
     } else if (name === 'vue-svg-loader') {
       t.set('svgComponent', rule.resourceQuery ? `?${String(rule.resourceQuery.source ?? rule.resourceQuery).match(/\w+/)?.[0]}` : '*')
-    } else if (name === 'postcss-loader' && (options.plugins ?? options.postcssOptions?.plugins ?? []).length > (isCLI ? 1 : 0)) {
-      t.omitted.add('The plugins in the options of postcss-loader are not run. Move them to postcss.config.js.')
+    } else if (name === 'postcss-loader') {
+      const given = options.plugins ?? options.postcssOptions?.plugins ?? []
+      const plugins = typeof given === 'function' ? given({}) : given
+      // The one without a name that Vue CLI adds is cssnano.
+      const names = Array.isArray(plugins) ? plugins.filter(Boolean).map(plugin => plugin.postcssPlugin ?? (isCLI && plugin.plugins ? 'cssnano' : String([plugin].flat()[0]))) : Object.keys(plugins)
+      if (names.some(each => !/autoprefixer|cssnano/.test(each))) {
+        t.refuse('The plugins in the options of postcss-loader are not run. Move them to postcss.config.js.')
+      }
     } else if (!needlessLoaders.test(name) && !(rule.test instanceof RegExp && rule.test.test('a.pug'))) {
-      t.omitted.add(`${name} is not run on ${rule.test ?? 'any file'}.`)
+      // To import a file of any other kind is an error in its place.
+      const applies = (/** @type {string} */ file) => meets(file, rule.test ?? '') && meets(file, rule.include ?? '') && !meets(file, rule.exclude ?? [])
+      t.refuse(`${name} is not run on ${rule.test ?? 'any file'}.`, !rule.resourceQuery && kindsOfSource(t).some(applies))
     }
   }
+}
+
+/**
+ * Reports whether a file meets one of webpack's conditions.
+ * @type {(file: string, condition: any) => boolean}
+ */
+function meets(file, condition) {
+  if (Array.isArray(condition)) return condition.some(each => meets(file, each))
+  if (typeof condition === 'string') return file.startsWith(condition)
+  return typeof condition === 'function' ? condition(file) : condition.test?.(file) ?? true
+}
+
+/**
+ * Returns the project's sources, and a name for each kind of block in its components, by which vue-loader picks rules.
+ * @param {Translation} t
+ */
+function kindsOfSource(t) {
+  const languages = ['css', 'js', ...new Set(Array.from(t.sources().matchAll(/\blang=["'](\w+)/g), match => match[1]))]
+  return t.sourceFiles().flatMap(file => file.endsWith('.vue') ? [file, ...languages.map(language => `${file}.${language}`)] : file)
 }
 
 /**
@@ -164,7 +191,7 @@ async function scriptsOf(t, config) {
     const requests = all.filter(request => !needlessEntry.test(request))
     // Packages that Babel compiled may still expect the global that these supplied.
     if (all.some(request => /babel.polyfill|regenerator-runtime/.test(request))) t.set('provide.regeneratorRuntime', 'regenerator-runtime/runtime')
-    if (requests.length > 1) t.breaking.add(`The entry ${name} starts only from its last module. Import the others there: ${requests.slice(0, -1).map(t.requestFor, t).join(', ')}`)
+    if (requests.length > 1) t.refuse(`The entry ${name} starts only from its last module. Import the others there: ${requests.slice(0, -1).map(t.requestFor, t).join(', ')}`)
     if (requests.length === 0) continue
     const stem = path.resolve(config.context ?? t.root, requests.at(-1))
     const endings = ['', '.js', '.ts', '.jsx', '.tsx', '/index.js', '/index.ts']
@@ -179,7 +206,7 @@ function translateOutput(t, { output = {}, devtool, name }, cli) {
   t.publicPath((cli?.publicPath ?? output.publicPath ?? '').replace(/(.)\/$/, '$1'))
   if (name && !t.settings.title) t.set('title', name)
   if (output.library) t.omitted.add('A library is built by naming its entry, as in: bundle src/index.js --format=esm')
-  const isPublished = cli ? cli.productionSourceMap : /source-map/.test(devtool) && !/eval|hidden|inline|nosources/.test(devtool)
+  const isPublished = /source-map/.test(devtool) && !/eval|hidden|inline|nosources/.test(devtool)
   if (isPublished && !cli) t.set('sourceMaps', true)
   if (isPublished && cli) t.remarks.add('Vue CLI published source maps. For those, set "sourceMaps": true.')
   if (cli?.assetsDir) t.set('assetsDir', cli.assetsDir)
