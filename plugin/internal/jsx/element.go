@@ -3,6 +3,8 @@
 package jsx
 
 import (
+	"strings"
+
 	syntax "github.com/tdewolff/parse/v2/js"
 
 	"github.com/esvue/esvue/internal/js"
@@ -44,12 +46,21 @@ func (w *Writer) element(open int) Element {
 	switch {
 	case w.Type(open+1) == js.JSXNameToken:
 		e.Tag = w.Text(open + 1)
+		w.checkMembers(open + 1)
 		e.Attributes = w.attributes(js.Range{From: open + 2, To: tagEnd})
 	case tagEnd > open+1:
 		w.Failf(open+1, "expected the name of a tag")
 	}
 	e.Children = w.children(js.Range{From: tagEnd + 1, To: e.Close})
 	return e
+}
+
+// checkMembers refuses a tag such as <my-kit.Card>, which would be copied into the code as a subtraction.
+func (w *Writer) checkMembers(tag int) {
+	owner, members, hasDot := strings.Cut(w.Text(tag), ".")
+	if hasDot && (!js.IsName(owner) && owner != "this" || strings.ContainsAny(members, "-:")) {
+		w.Failf(tag, "a tag with a dot must be a variable and its members")
+	}
 }
 
 func (w *Writer) attributes(r js.Range) []Attribute {

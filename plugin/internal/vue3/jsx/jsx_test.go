@@ -23,6 +23,8 @@ func TestErrorsNameTheirPlace(t *testing.T) {
 		`x = <input v-model="a" />`:      "1:11: v-model needs a variable or a property",
 		"x = <input v-models={[[a]]} />": "1:11: v-models works only on components",
 		"x = <A v-models={[a]} />":       "1:7: v-models needs an array of arrays",
+		"x = <my-kit.Card />":            "1:5: a tag with a dot must be a variable",
+		"x = <in.Card />":                "1:5: a tag with a dot must be a variable",
 		"x = <p v- />":                   "1:7: the directive has no name",
 		"x = <p a={} />":                 "1:7: this attribute has no value",
 	} {
