@@ -154,8 +154,12 @@ func (p *parser) scriptEnd(block *Block) (end int, closed bool) {
 	if !closed || len(p.errors) > 1 || html.FindTag(text, "</", "script", p.tokenizer.Pos) < 0 {
 		return end, closed
 	}
-	if !strings.ContainsAny(text[block.Start:end], "`\\") && text[end-1] == '\n' {
-		return end, closed // no other string can reach the start of a line
+	quotes := "'\"`"
+	if text[end-1] == '\n' {
+		quotes = "`\\" // no other string can reach the start of a line
+	}
+	if !strings.ContainsAny(text[block.Start:end], quotes) {
+		return end, closed
 	}
 	// The scan fails soon after the real end, where markup resumes. Its tokens until then are right.
 	js.PeekModule(text[block.Start:], js.DialectOf(block.Lang()), func(tokens *js.Tokens, _ error) {

@@ -105,3 +105,31 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+// BenchmarkGrowth shows linear time as equal MB/s at both sizes.
+func BenchmarkGrowth(b *testing.B) {
+	for _, shape := range []struct{ name, before, unit, after string }{
+		{"tags", "<template>", "<p a=b>{{ c < d }}</p>", "</template>"},
+		{"inner templates", "<template>", "<template>", "</template>"},
+		{"open raw text", "<template>", "<textarea>", "</template>"},
+		{"open comments", "<template>", "<!--", "</template>"},
+		{"open interpolations", "<template>", "{{ <b>", "}}</template>"},
+		{"end tags in a script", "<script>", "'</script>'\n", "</script>"},
+		{"empty scripts", "", "<script></script>", ""},
+		{"scripts with backticks", "", "<script>`</script>", ""},
+		{"end tags in a style", "<style>", "'</style>'", "</style>"},
+		{"quotes in a style", "<style>'</style>", `"`, ""},
+		{"tags in a custom block", "<docs>", "<docs></docs>", "</docs>"},
+		{"attributes", "<docs", " :[a]", "/>"},
+	} {
+		for _, n := range []int{5_000, 50_000} {
+			text := shape.before + strings.Repeat(shape.unit, n) + shape.after
+			b.Run(fmt.Sprint(shape.name, "/", n), func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					_, _ = sfc.Parse(text)
+				}
+			})
+		}
+	}
+}

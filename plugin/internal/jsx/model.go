@@ -9,10 +9,16 @@ import (
 	"github.com/esvue/esvue/plugin/internal/script"
 )
 
+// HoldsElement reports whether there is an element in an expression. The parts of a v-model are
+// written several times, so elements that nest in them would make the code grow exponentially.
+func (w *Writer) HoldsElement(r js.Range) bool {
+	return slices.ContainsFunc(w.List[r.From:r.To], func(t js.Token) bool { return t.Type == js.JSXOpenToken })
+}
+
 // AssignmentTarget splits a.b or a[b], and reports whether v-model can assign to it.
 // The key is empty for a variable or a private field.
 func (w *Writer) AssignmentTarget(r js.Range) (object, key js.Range, ok bool) {
-	if slices.ContainsFunc(w.List[r.From:r.To], func(t js.Token) bool { return t.Type == js.JSXOpenToken }) {
+	if w.HoldsElement(r) {
 		return object, key, false
 	}
 	for w.Is(r, syntax.OpenParenToken) {

@@ -162,10 +162,14 @@ func (x *compiler) addModel(n *node, d directive) {
 		x.Failf(d.token, "v-model needs a variable or a property in braces, since it assigns to it")
 		return
 	}
+	if x.HoldsElement(d.computed) {
+		x.Failf(d.token, "the argument of v-model is the name of a prop, and cannot hold an element")
+		return
+	}
 	if n.isComponent {
 		n.props = append(n.props, modelProp(d, "", "modelValue", "", d.value))
 	} else {
-		d.hooks = x.Helper(modelHooks(n.Element))
+		d.hooks = x.Helper(n.modelHooks)
 		n.directives = append(n.directives, d)
 	}
 	if n.isComponent && len(d.modifiers) > 0 {

@@ -44,14 +44,15 @@ type compiler struct {
 // A node is an element whose attributes have been sorted into what createVNode takes.
 type node struct {
 	jsx.Element
-	isComponent bool // it takes slots, and not an array of children
+	isComponent bool   // it takes slots, and not an array of children
+	modelHooks  string // the directive that a v-model on it would need
 	props       []prop
 	directives  []directive
 	slots       js.Range // the value of v-slots
 }
 
 func (x *compiler) writeElement(e jsx.Element) {
-	n := &node{Element: e, isComponent: x.takesSlots(e.Tag)}
+	n := &node{Element: e, isComponent: x.takesSlots(e.Tag), modelHooks: modelHooks(e)}
 	for _, a := range e.Attributes {
 		x.addAttribute(n, a)
 	}

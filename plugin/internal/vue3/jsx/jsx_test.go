@@ -25,6 +25,7 @@ func TestErrorsNameTheirPlace(t *testing.T) {
 		"x = <A v-models={[a]} />":       "1:7: v-models needs an array of arrays",
 		"x = <my-kit.Card />":            "1:5: a tag with a dot must be a variable",
 		"x = <in.Card />":                "1:5: a tag with a dot must be a variable",
+		"x = <A v-model={[a, <b />]} />": "1:7: the argument of v-model is the name of a prop",
 		"x = <p v- />":                   "1:7: the directive has no name",
 		"x = <p a={} />":                 "1:7: this attribute has no value",
 	} {
