@@ -25,7 +25,8 @@ func NewComposition(inputs []*Text, place func(input int, file *File) int) *Comp
 		var last *File
 		for _, s := range text.spans {
 			if s.file != nil && s.file != last {
-				last, c.places[s.file] = s.file, place(i, s.file)
+				last = s.file
+				c.places[s.file] = place(i, s.file)
 			}
 		}
 	}
@@ -45,7 +46,7 @@ func (c *Composition) Rewrite(mappings []byte) ([][]byte, error) {
 		}
 		part, start := mappings[:end], sums
 		work.Go(func() (err error) {
-			parts[i], err = (&composer{Composition: c, tables: map[*File]*lineTable{}}).rewrite(part, start)
+			parts[i], err = (&composer{Composition: c}).rewrite(part, start)
 			return err
 		})
 		mappings = mappings[end:]
@@ -56,18 +57,14 @@ func (c *Composition) Rewrite(mappings []byte) ([][]byte, error) {
 	return parts, work.Wait()
 }
 
-// A composer rewrites one part, and remembers the last place that it looked up.
+// A composer rewrites one part.
 type composer struct {
 	*Composition
+	Tracer
+	generated lineTable // of the tracer's text
 
-	text      *Text
-	generated lineTable
-	span      int
-
-	file     *File
-	place    int
-	original *lineTable
-	tables   map[*File]*lineTable // of the files that this part leads to
+	placed *File // the last file that was looked up in places
+	place  int
 }
 
 // rewrite replaces the source, line and column of each segment. The other fields stay as they are.
@@ -118,34 +115,63 @@ func (c *composer) origin(s *segment) (position [3]int, ok bool) {
 		return [3]int{c.kept[input], line, column}, true
 	}
 	if c.text != c.inputs[input] {
-		c.text, c.span = c.inputs[input], 0
+		c.Follow(c.inputs[input])
 		c.generated.reset(WithScriptLines(c.text.Code))
 	}
-	file, offset := c.originAt(c.generated.offset(line, column))
+	file, line, column := c.Trace(c.generated.offset(line, column))
+	if file != c.placed {
+		c.placed = file
+		c.place = c.places[file]
+	}
+	return [3]int{c.place, line, column}, file != nil
+}
+
+// A Tracer gives the origins of a text as source maps count them. It is quickest for offsets that ascend.
+type Tracer struct {
+	text *Text
+	span int
+
+	file   *File
+	lines  *lineTable
+	tables map[*File]*lineTable
+}
+
+// Follow starts on a text.
+func (t *Tracer) Follow(text *Text) {
+	t.text = text
+	t.span = 0
+}
+
+// Trace is Text.Origin with a line and a column, which start at 0.
+func (t *Tracer) Trace(offset int) (file *File, line, column int) {
+	file, offset = t.originAt(offset)
 	if file == nil {
-		return position, false
+		return nil, 0, 0
 	}
-	if file != c.file {
-		c.file, c.place, c.original = file, c.places[file], c.tables[file]
-		if c.original == nil {
-			c.original = newLineTable(WithScriptLines(file.Content))
-			c.tables[file] = c.original
+	if file != t.file {
+		if t.tables == nil {
+			t.tables = map[*File]*lineTable{}
 		}
+		if t.tables[file] == nil {
+			t.tables[file] = newLineTable(WithScriptLines(file.Content))
+		}
+		t.file = file
+		t.lines = t.tables[file]
 	}
-	line, column = c.original.position(offset)
-	return [3]int{c.place, line, column}, true
+	line, column = t.lines.position(offset)
+	return file, line, column
 }
 
 // originAt is Text.Origin, but looks first where the last offset was and just after it.
-func (c *composer) originAt(offset int) (*File, int) {
-	spans := c.text.spans
-	for i := c.span; i < min(c.span+3, len(spans)) && int(spans[i].at) <= offset; i++ {
-		if (i+1 == len(spans) || offset < int(spans[i+1].at)) && spans[i].file != nil {
-			c.span = i
-			return spans[i].file, spans[i].originAt(offset)
+func (t *Tracer) originAt(offset int) (*File, int) {
+	spans := t.text.spans
+	for i := t.span; i < min(t.span+3, len(spans)) && int(spans[i].at) <= offset; i++ {
+		if i+1 == len(spans) || offset < int(spans[i+1].at) {
+			t.span = i
+			return t.text.originIn(i, offset)
 		}
 	}
-	index := c.text.spanIndex(offset)
-	c.span = max(index, 0)
-	return c.text.originIn(index, offset)
+	index := t.text.spanIndex(offset)
+	t.span = max(index, 0)
+	return t.text.originIn(index, offset)
 }

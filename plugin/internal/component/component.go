@@ -33,8 +33,8 @@ type Config struct {
 
 	// ImportsRootURL, if set, reports whether an asset's URL that starts with one "/" is an import.
 	ImportsRootURL func(url string) bool
-	// SetAside, if set, may return an expression to write in place of a render function.
-	SetAside func(function string) (standIn string, ok bool)
+	// SetAside, if set, may return an expression to write in place of a render function. mapped gives the function with its origins.
+	SetAside func(function string, mapped func() source.Text) (standIn string, ok bool)
 	// ReachesScript, if set, reports whether the component at a path can import its script by a request.
 	ReachesScript func(request, path string) bool
 	HandlesBlock  func(tag string) bool

@@ -1,8 +1,6 @@
 package component
 
 import (
-	"strings"
-
 	"github.com/esvue/esvue/internal/source"
 )
 
@@ -11,11 +9,20 @@ import (
 type mapping = struct{ Generated, Original, Length int }
 
 // SetAside returns what to write in place of a render function, if the build keeps it from esbuild.
-func (b *Builder) SetAside(function ...string) (standIn string, ok bool) {
+// The function is a template compiler's code between a head and a tail.
+func SetAside[M ~mapping](b *Builder, head, code, tail string, mappings []M, input source.Text) (standIn string, ok bool) {
 	if b.Config.SetAside == nil {
 		return "", false
 	}
-	return b.Config.SetAside(strings.Join(function, ""))
+	return b.Config.SetAside(head+code+tail, func() source.Text {
+		var out source.Buffer
+		out.Grow(len(head) + len(code) + len(tail))
+		out.GrowSpans(2*len(mappings) + 2)
+		out.WriteFor(input, 0, head)
+		WriteMapped(&out, code, mappings, input)
+		out.Write(tail)
+		return out.Text()
+	})
 }
 
 // WriteMapped appends a template compiler's code to out, with its origins in input.

@@ -40,8 +40,8 @@ type Hooks struct {
 	// MarkModule is set by a host that composes source maps itself. It is Mark of emit.Emitter.
 	MarkModule func(name string, code source.Text) (string, bool)
 
-	// SetAside may return an expression to write in place of a render function.
-	SetAside func(function string) (standIn string, ok bool)
+	// SetAside may return an expression to write in place of a render function. mapped gives the function with its origins.
+	SetAside func(function string, mapped func() source.Text) (standIn string, ok bool)
 
 	// DevServer is set by a development server.
 	DevServer *DevServer

@@ -49,7 +49,7 @@ func (b *builder) compileTemplate() {
 		return
 	}
 	b.template = &compiledTemplate{Result: result, html: text}
-	b.template.standIn, _ = b.SetAside(b.functionHead(), b.freeShadowedAssets(result.Render), "}")
+	b.template.standIn, _ = component.SetAside(b.Builder, b.functionHead(), b.freeShadowedAssets(result.Render), "}", result.Mappings[0], text)
 	b.Outline = b.template.outline
 	maps.Copy(b.usedNames, result.Names)
 	if b.Config.AutoImport != nil {

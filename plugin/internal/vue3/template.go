@@ -71,8 +71,8 @@ func (b *builder) compileTemplate(bindings []style.Binding) {
 	b.Warn(text, result.Warnings.Err())
 	// A namespace in a stand-in would keep all that its module exports in the bundle.
 	if !options.Inline || !b.script.ImportsNamespace() {
-		if standIn, ok := b.SetAside(result.Render.Text); ok {
-			result.Render = compiler.Code{Text: standIn}
+		if standIn, ok := component.SetAside(b.Builder, "", result.Render.Text, "", result.Render.Mappings, text); ok {
+			result.Render = compiler.Code{Text: standIn, Mappings: []compiler.Mapping{{}}} // it stands for the template's start
 		}
 	}
 	b.template = &compiledTemplate{result, text, path}

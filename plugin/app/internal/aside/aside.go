@@ -10,12 +10,15 @@
 package aside
 
 import (
+	"encoding/binary"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/source"
 )
 
 // callee is the free variable that each stand-in calls.
@@ -26,9 +29,18 @@ const keyStart = `"__esvue_`
 // Functions holds those that have been set aside, for as long as compiled components may be kept.
 // The zero value is ready, and safe for concurrent use.
 type Functions struct {
-	isOn  bool
-	rules rules
-	byKey sync.Map // → the minified function
+	isOn    bool
+	hasMaps bool
+	rules   rules
+	byKey   sync.Map // → *function
+}
+
+// A function is minified, and has slots for its variables.
+type function struct {
+	code string
+	// For source maps: where its tokens came from, and the names that the user gave its variables.
+	mappings []source.Mapping
+	names    []string
 }
 
 // Decide is the plugin that looks at the build's options. It must come after any other that changes them.
@@ -39,11 +51,12 @@ func (f *Functions) Decide() api.Plugin {
 // configure sets isOn if nothing but minifying would happen to a render function on its way through esbuild.
 func (f *Functions) configure(o *api.BuildOptions) {
 	minifies := o.MinifyWhitespace && o.MinifyIdentifiers && o.MinifySyntax
-	describes := o.Sourcemap != api.SourceMapNone || o.Metafile
+	describes := o.Sourcemap == api.SourceMapInline || o.Sourcemap == api.SourceMapInlineAndExternal || o.Metafile
 	alters := o.MangleProps != "" || o.KeepNames || o.LineLimit > 0 || len(o.DropLabels) > 0 || o.Charset == api.CharsetUTF8
 	if !minifies || describes || alters {
 		return
 	}
+	f.hasMaps = o.Sourcemap != api.SourceMapNone
 	f.rules.isModern = keeps(o, baseSyntax+modernSyntax)
 	f.isOn = f.rules.isModern || keeps(o, baseSyntax)
 	f.rules.watched = map[string]bool{"require": true, "eval": true, "console": true}
@@ -71,16 +84,24 @@ const (
 
 // SetAside takes a function expression whose syntax has been checked, and returns the expression
 // to write in its place. It reports false if esbuild must see the function.
-func (f *Functions) SetAside(function string) (standIn string, ok bool) {
+func (f *Functions) SetAside(code string, mapped func() source.Text) (standIn string, ok bool) {
 	if !f.isOn {
 		return "", false
 	}
-	short, free, ok := f.rules.minify(function)
+	text := source.Text{Code: code}
+	if f.hasMaps {
+		text = mapped()
+	}
+	short, free, ok := f.rules.minify(text)
 	if !ok {
 		return "", false
 	}
 	// The key tells the content, so the hashes in esbuild's names of files still do.
-	key := keyStart + strconv.FormatUint(xxhash.Sum64String(short), 36) + `"`
+	sum := xxhash.Sum64String(short.code)
+	for _, m := range short.mappings { // the same code may come from several places
+		sum = sum*31 + xxhash.Sum64(binary.LittleEndian.AppendUint64(make([]byte, 0, 8), uint64(m.Line)<<32|uint64(m.Column)))
+	}
+	key := keyStart + strconv.FormatUint(sum+xxhash.Sum64String(strings.Join(short.names, ",")), 36) + `"`
 	f.byKey.Store(key, short)
 	// esbuild moves no value into a function, so it prints for each variable what it would have in this one.
 	return "/* @__PURE__ */ " + callee + "(()=>[" + strings.Join(free, ",") + "]," + key + ")", true

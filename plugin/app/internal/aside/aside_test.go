@@ -10,6 +10,7 @@ import (
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/compiler/vue3"
+	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/chunks/variables"
 )
 
@@ -25,11 +26,11 @@ func roundTrip(t testing.TB, options api.BuildOptions, function string) string {
 	t.Helper()
 	var f Functions
 	f.configure(minifying(options))
-	standIn, ok := f.SetAside(function)
+	standIn, ok := f.SetAside(function, func() source.Text { return source.Text{Code: function} })
 	if !ok {
 		return ""
 	}
-	restored, err := f.restore(nil, "["+standIn[strings.Index(standIn, callee):]+"]")
+	restored, _, err := f.restore(nil, "["+standIn[strings.Index(standIn, callee):]+"]")
 	if err != nil {
 		t.Fatalf("%s: %v", standIn, err)
 	}
@@ -66,14 +67,15 @@ func TestOptionsThatEsbuildMustApply(t *testing.T) {
 		options       api.BuildOptions
 		plain, modern bool
 	}{
-		"ES2020":     {api.BuildOptions{Target: api.ES2020}, true, true},
-		"Chrome 100": {api.BuildOptions{Engines: chrome("100")}, true, true},
-		"Chrome 70":  {api.BuildOptions{Engines: chrome("70")}, true, false},
-		"no spread":  {api.BuildOptions{Supported: map[string]bool{"object-rest-spread": false}}, true, false},
-		"ES5":        {options: api.BuildOptions{Target: api.ES5}},
-		"maps":       {options: api.BuildOptions{Sourcemap: api.SourceMapLinked}},
-		"metafile":   {options: api.BuildOptions{Metafile: true}},
-		"mangling":   {options: api.BuildOptions{MangleProps: "_$"}},
+		"ES2020":      {api.BuildOptions{Target: api.ES2020}, true, true},
+		"Chrome 100":  {api.BuildOptions{Engines: chrome("100")}, true, true},
+		"Chrome 70":   {api.BuildOptions{Engines: chrome("70")}, true, false},
+		"no spread":   {api.BuildOptions{Supported: map[string]bool{"object-rest-spread": false}}, true, false},
+		"ES5":         {options: api.BuildOptions{Target: api.ES5}},
+		"maps":        {api.BuildOptions{Sourcemap: api.SourceMapLinked}, true, true},
+		"inline maps": {options: api.BuildOptions{Sourcemap: api.SourceMapInline}},
+		"metafile":    {options: api.BuildOptions{Metafile: true}},
+		"mangling":    {options: api.BuildOptions{MangleProps: "_$"}},
 	} {
 		if plain, modern := roundTrip(t, c.options, "a=>a.b") != "", roundTrip(t, c.options, "a=>a?.b") != ""; plain != c.plain || modern != c.modern {
 			t.Errorf("%s: sets aside plain code: %v, modern code: %v", name, plain, modern)
@@ -93,7 +95,7 @@ func TestFunctionsFollowTheirVariables(t *testing.T) {
 		var f Functions
 		load := api.Plugin{Name: "load", Setup: func(build api.PluginBuild) {
 			code := regexp.MustCompile(`«.*?»`).ReplaceAllStringFunc(module, func(function string) string {
-				standIn, _ := f.SetAside(strings.Trim(function, "«»"))
+				standIn, _ := f.SetAside(strings.Trim(function, "«»"), nil)
 				return standIn
 			})
 			build.InitialOptions.Stdin = &api.StdinOptions{Contents: code}

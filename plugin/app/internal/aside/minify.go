@@ -24,12 +24,12 @@ type rules struct {
 }
 
 // minify returns a function with slots for its variables and no needless space, and the names of its free variables.
-func (r rules) minify(function string) (short string, free []string, ok bool) {
-	_ = script.PeekMentions(function, func(m script.Mentions) { // after an error, ok stays false
+func (r rules) minify(text source.Text) (short *function, free []string, ok bool) {
+	_ = script.PeekMentions(text.Code, func(m script.Mentions) { // after an error, ok stays false
 		var assigned []rune
 		assigned, free, ok = r.assignSlots(m)
 		if ok {
-			short, ok = r.write(m, assigned)
+			short, ok = r.write(m, assigned, newNoter(text, len(m.List)))
 		}
 	})
 	return short, free, ok
@@ -74,7 +74,7 @@ func (r rules) assignSlots(m script.Mentions) (assigned []rune, free []string, o
 }
 
 // write prints the tokens, with slots in place of the mentions.
-func (r rules) write(m script.Mentions, assigned []rune) (string, bool) {
+func (r rules) write(m script.Mentions, assigned []rune, notes *noter) (*function, bool) {
 	var out strings.Builder
 	out.Grow(len(m.Source) * 2 / 3)
 	next := 0
@@ -87,9 +87,11 @@ func (r rules) write(m script.Mentions, assigned []rune) (string, bool) {
 			out.WriteByte(c)
 			continue
 		}
+		notes.add(out.Len(), token.Start)
 		if next < len(assigned) && m.Names[next].Token == i {
 			next++
 			if slot := assigned[next-1]; slot != 0 {
+				notes.name(out.Len(), token.Start, m.Names[next-1].Name)
 				if m.Names[next-1].IsShorthand {
 					out.WriteString(source.EscapeNonASCII(m.Text(i)) + ":")
 				}
@@ -99,9 +101,48 @@ func (r rules) write(m script.Mentions, assigned []rune) (string, bool) {
 		}
 		text, ok := r.shorten(m.Tokens, i)
 		if !ok {
-			return "", false
+			return nil, false
 		}
 		out.WriteString(text)
 	}
-	return out.String(), true
+	return &function{code: out.String(), mappings: notes.mappings, names: notes.names}, true
+}
+
+// A noter notes where the tokens of a minified function came from. It does nothing for text with no origin.
+type noter struct {
+	source.Tracer
+	text     source.Text
+	file     *source.File
+	mappings []source.Mapping
+	names    []string
+}
+
+func newNoter(text source.Text, tokens int) *noter {
+	n := &noter{text: text}
+	n.file, _ = text.Origin(0)
+	if n.file != nil {
+		n.Follow(&n.text)
+		n.mappings = make([]source.Mapping, 0, tokens/4)
+	}
+	return n
+}
+
+// add notes the token from an offset of the text, unless it stands for the same place as the last.
+func (n *noter) add(at, from int) {
+	if n.file == nil {
+		return
+	}
+	file, line, column := n.Trace(from)
+	next := source.Mapping{Offset: int32(at), Name: -1, Line: int32(line), Column: int32(column)}
+	if last := len(n.mappings) - 1; file == n.file && (last < 0 || n.mappings[last].Line != next.Line || n.mappings[last].Column != next.Column) {
+		n.mappings = append(n.mappings, next)
+	}
+}
+
+// name gives the token that has just been added its name, if the user wrote it.
+func (n *noter) name(at, from int, name string) {
+	if last := len(n.mappings) - 1; last >= 0 && int(n.mappings[last].Offset) == at && n.text.IsWritten(from) {
+		n.mappings[last].Name = int32(len(n.names))
+		n.names = append(n.names, strings.Clone(name))
+	}
 }

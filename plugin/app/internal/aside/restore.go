@@ -2,6 +2,7 @@ package aside
 
 import (
 	"errors"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -11,6 +12,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/chunks/sourcemaps"
 	"github.com/esvue/esvue/plugin/internal/callback"
 )
 
@@ -29,46 +32,67 @@ func (f *Functions) restoreFiles(files []api.OutputFile) error {
 	}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
+	maps := map[string]*[]byte{}
 	for i, file := range files {
-		code := unsafe.String(unsafe.SliceData(file.Contents), len(file.Contents)) // it is only read
-		if strings.Contains(code, callee) {
-			group.Go(func() (err error) {
-				files[i].Contents, err = f.restore(make([]byte, 0, 3*len(code)), code)
-				return err
-			})
+		maps[file.Path] = &files[i].Contents
+	}
+	for i := range files {
+		file := &files[i]
+		if filepath.Ext(file.Path) != ".map" && strings.Contains(asString(file.Contents), callee) {
+			group.Go(func() error { return f.restoreFile(file, maps[file.Path+".map"]) })
 		}
 	}
 	return group.Wait()
 }
 
+// restoreFile also brings the file's source map up to date, unless that is nil.
+func (f *Functions) restoreFile(file *api.OutputFile, sourceMap *[]byte) error {
+	code := asString(file.Contents)
+	restored, insertions, err := f.restore(make([]byte, 0, 3*len(code)), code)
+	file.Contents = restored
+	if err == nil && sourceMap != nil {
+		*sourceMap, err = sourcemaps.Splice(*sourceMap, code, asString(restored), insertions)
+	}
+	return err
+}
+
+// asString spares the copy of a script that is only read.
+func asString(code []byte) string { return unsafe.String(unsafe.SliceData(code), len(code)) }
+
 // read takes apart the stand-in that code starts with. list is its array of variables.
-func (f *Functions) read(code string) (list, function, rest string, ok bool) {
+func (f *Functions) read(code string) (list string, found *function, rest string, ok bool) {
 	list, rest, _ = strings.Cut(strings.TrimPrefix(code, callee+"(()=>"), ","+keyStart)
 	key, rest, _ := strings.Cut(rest, ")")
-	found, _ := f.byKey.Load(keyStart + key)
-	function, ok = found.(string)
-	return list, function, rest, ok
+	stored, _ := f.byKey.Load(keyStart + key)
+	found, ok = stored.(*function)
+	return list, found, rest, ok
 }
 
 // restore appends printed code to out, with each function in the place of its stand-in.
-func (f *Functions) restore(out []byte, code string) ([]byte, error) {
+func (f *Functions) restore(out []byte, whole string) (_ []byte, insertions []sourcemaps.Insertion, err error) {
 	var names slots
-	for {
+	for code := whole; ; {
 		at := strings.Index(code, callee)
 		if at < 0 {
-			return append(out, code...), nil
+			return append(out, code...), insertions, nil
 		}
-		list, function, rest, ok := f.read(code[at:])
+		list, found, rest, ok := f.read(code[at:])
 		if !ok || !names.read(list) {
-			return nil, errors.New("the name " + callee + " is reserved, or esbuild has printed it in a way that esvue does not know")
+			return nil, nil, errors.New("the name " + callee + " is reserved, or esbuild has printed it in a way that esvue does not know")
 		}
 		out = append(out, code[:at]...)
 		// Unlike a call, an arrow function cannot be an operand, as in "a || f()".
-		if at > 0 && strings.IndexByte(",:([=> ", code[at-1]) >= 0 && rest != "" && strings.IndexByte(",;)]}", rest[0]) >= 0 {
-			out = names.fill(out, function)
-		} else {
-			out = append(names.fill(append(out, '('), function), ')')
+		isAlone := at > 0 && strings.IndexByte(",:([=> ", code[at-1]) >= 0 && rest != "" && strings.IndexByte(",;)]}", rest[0]) >= 0
+		if !isAlone {
+			out = append(out, '(')
 		}
+		in := sourcemaps.Insertion{Start: len(whole) - len(code) + at, End: len(whole) - len(rest), Names: found.names}
+		out, in.Mappings = names.fill(out, found)
+		if !isAlone {
+			out = append(out, ')')
+		}
+		in.NewEnd = len(out)
+		insertions = append(insertions, in)
 		code = rest
 	}
 }
@@ -116,9 +140,15 @@ func (v *slots) name(slot int) string {
 	return v.own[slot]
 }
 
-// fill appends a minified function with its slots filled in.
-func (v *slots) fill(out []byte, function string) []byte {
-	for _, r := range function {
+// fill appends a minified function with its slots filled in, and returns its mappings with their offsets in out.
+func (v *slots) fill(out []byte, f *function) ([]byte, []source.Mapping) {
+	moved := slices.Clone(f.mappings)
+	next := 0
+	for at, r := range f.code {
+		if next < len(moved) && int(f.mappings[next].Offset) == at {
+			moved[next].Offset = int32(len(out))
+			next++
+		}
 		switch slot := int(r - firstSlot); {
 		case slot < 0:
 			out = append(out, byte(r))
@@ -128,5 +158,5 @@ func (v *slots) fill(out []byte, function string) []byte {
 			out = append(out, v.free[slot-maxOwn]...)
 		}
 	}
-	return out
+	return out, moved
 }
