@@ -247,3 +247,26 @@ export const part = 'p'
 		e.expect("App", "src/App.vue", "const words", "import 'kit/b.style.js'\nconst words", "css('main', 'order') + css('main', 'z-index')", "12")
 	})
 }
+
+func TestHotImportsOfWhatOnlyALazyComponentHas(t *testing.T) {
+	onBothVues(t, `
+-- src/App.vue --
+<template><main>{{ typeof later }}</main></template>
+<script setup>
+const later = () => import('./Route.vue')
+</script>
+-- src/Route.vue --
+<template><Badge /></template>
+<script setup>import Badge from './Badge.vue'</script>
+-- src/Badge.vue --
+<template><b>{{ runs }}</b></template>
+<script setup>import { runs } from './runs'</script>
+<style scoped>b { order: 3 }</style>
+-- src/runs.js --
+export const runs = window.runs = (window.runs ?? 0) + 1
+`, func(e *editor) {
+		e.expect("App Badge", "src/App.vue", "</main></template>\n<script setup>", "<Badge /></main></template>\n<script setup>import Badge from './Badge.vue'",
+			text+" + css('b', 'order')", "function13")
+		e.expect("", "src/Badge.vue", "<b>", "<b>+", text, "function+1")
+	})
+}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/tdewolff/parse/v2"
@@ -35,6 +36,12 @@ type Import struct {
 	Keys []string `json:"keys"`
 }
 
+// A NewImport is one that a module did not have before. A page may lack it because only lazy components have it.
+type NewImport struct {
+	Import
+	Routes []string `json:"routes"` // the entries of the table that load such a component
+}
+
 // compile prepares a script to run in a page, as part of the file at path. It returns nil if it cannot.
 func (p *plan) compile(input extension.Script, path string) *Module {
 	s := p.read(input)
@@ -61,7 +68,7 @@ func (p *plan) compile(input extension.Script, path string) *Module {
 	sourceMap := code.SourceMap(func(f *source.File) string { return "/" + chunks.URL(paths.Relative(p.root, f.Path)) }, true)
 	m := &Module{Code: code.Code + "\n//# sourceMappingURL=data:application/json;base64," + base64.StdEncoding.EncodeToString(sourceMap), Imports: []Import{}}
 	for _, one := range takes {
-		m.Imports = append(m.Imports, p.locate(one, input.Path))
+		m.Imports = append(m.Imports, p.locate(one, input))
 	}
 	return m
 }
@@ -110,15 +117,36 @@ func (t *Tracker) tsconfigFor(path string) string {
 	})
 }
 
-// locate says where a page finds what a script in a file takes.
-func (p *plan) locate(one take, importer string) Import {
-	key := p.key(one.request, importer)
+// locate says where a page finds what a script takes.
+func (p *plan) locate(one take, importer extension.Script) Import {
+	key := p.key(one.request, importer.Path)
 	g := p.next.graph()
 	found := Import{Request: one.request, Member: one.member, Module: g.names[key]}
 	if one.member != onlyRun || !p.holdsOnlyStyles(found.Module, map[string]bool{}) {
 		found.Keys = append([]string{key}, g.keys[found.Module]...)
 	}
+	isOld := slices.ContainsFunc(p.shown.graph().imports[p.name(importer)], func(e edge) bool { return e.to == found.Module })
+	if !isOld && !one.isBuiltIn() {
+		p.added = append(p.added, NewImport{found, p.routesTo(found.Module, map[string]bool{})})
+	}
 	return found
+}
+
+// routesTo returns the entries of the table for the lazy components that import a module, directly or not.
+func (p *plan) routesTo(name string, seen map[string]bool) (routes []string) {
+	if seen[name] {
+		return nil
+	}
+	seen[name] = true
+	for _, e := range p.shown.graph().importers[name] {
+		importer := p.shown.modules[e.from]
+		if !e.isLazy {
+			routes = append(routes, p.routesTo(e.from, seen)...)
+		} else if importer != nil && p.shown.components[filepath.Join(p.root, name)] != nil {
+			routes = append(routes, p.entry(take{request: e.request, member: lazy}, importer.path))
+		}
+	}
+	return routes
 }
 
 // holdsOnlyStyles reports whether a module does nothing but import stylesheets, as each component of Element Plus has one that does.

@@ -34,7 +34,8 @@ type plan struct {
 	next    *Snapshot
 	needs   map[string]need          // of each component, by path
 	modules map[string]*ModuleUpdate // by name
-	edited  map[string]*module       // those that a preview has in the place of next's
+	added   []NewImport
+	edited  map[string]*module // those that a preview has in the place of next's
 }
 
 func (t *Tracker) newPlan(next *Snapshot) *plan {
@@ -179,6 +180,7 @@ func (p *plan) update() Update {
 	for _, name := range slices.Sorted(maps.Keys(p.modules)) {
 		update.Modules = append(update.Modules, *p.modules[name])
 	}
+	update.Added = p.added
 	return update
 }
 

@@ -110,8 +110,9 @@ func (t *Tracker) previewComponent(compiler extension.Compiler, path, changed st
 		return Update{}, watch.NeedsBuild
 	}
 	var components []ComponentUpdate
+	p := t.newPlan(t.shown)
 	if need := compare(shown, next); need != nothing {
-		compiled := t.newPlan(t.shown).updateComponent(shown, next, need)
+		compiled := p.updateComponent(shown, next, need)
 		if compiled == nil {
 			return Update{}, watch.NeedsBuild
 		}
@@ -141,6 +142,7 @@ func (t *Tracker) previewComponent(compiler extension.Compiler, path, changed st
 	}
 	t.shown.components[path] = next
 	update.Components = components
+	update.Added = p.added
 	if importsMore {
 		t.shown.hasNewEdges = true
 		return update, watch.NeedsBuild // for the styles of what it now imports

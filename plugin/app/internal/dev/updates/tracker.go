@@ -47,6 +47,7 @@ type Update struct {
 	Sheets     []SheetUpdate     `json:"sheets,omitempty"`
 	Modules    []ModuleUpdate    `json:"modules,omitempty"`
 	Components []ComponentUpdate `json:"components,omitempty"`
+	Added      []NewImport       `json:"added,omitempty"`
 }
 
 // IsEmpty reports whether there is nothing to do.

@@ -52,6 +52,11 @@ function track(id, built) {
   }
 }
 
+/** @param {ComponentUpdate} component */
+export function isDefined({ id }) {
+  return defined.has(id)
+}
+
 /**
  * Runs a component that the page's build lacks.
  * @param {ComponentUpdate} component
@@ -68,7 +73,7 @@ export function add(component, module) {
  * @param {ComponentUpdate} next
  */
 export function update(next) {
-  if (!defined.has(next.id)) {
+  if (!isDefined(next)) {
     if (isLinked(next.started)) throw new Error("the component's script has failed")
     const earlier = pending.get(next.id)
     pending.set(next.id, earlier?.recreate && !next.recreate ? { ...next, recreate: true, parts: { ...earlier.parts, ...next.parts } } : next)

@@ -1,7 +1,7 @@
 // The script that a development server adds to a page. It runs before the application.
 import { context, handOver } from './accept.js'
 import * as components from './components.js'
-import { link, replace } from './modules.js'
+import { link, provide, replace } from './modules.js'
 import { showErrors } from './overlay.js'
 import { reload } from './reload.js'
 import * as styles from './styles.js'
@@ -47,6 +47,7 @@ export function start(boot, vue) {
     }
     if (message.styles) await styles.relink(message.styles)
     message.sheets?.forEach(styles.replace)
+    if (message.added && message.components?.some(components.isDefined)) await Promise.all(message.added.map(provide))
     const { modules } = message
     if (modules) await handOver(modules, () => replace(modules, components.add))
     message.components?.forEach(components.update)

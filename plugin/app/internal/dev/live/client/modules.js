@@ -1,7 +1,7 @@
 // Runs new code against the modules that the page already has.
 import { reload } from './reload.js'
 
-/** @import { ComponentUpdate, Exports, Import, Module, ModuleUpdate } from './types.js' */
+/** @import { ComponentUpdate, Exports, Import, Module, ModuleUpdate, NewImport } from './types.js' */
 
 /** @type {Record<string, () => any>} what the project's modules have imported, under the keys that the server gives */
 const table = Object.create(null)
@@ -41,6 +41,14 @@ export function replace(modules, runComponent) {
  */
 export function exportsOf(name) {
   return replaced.get(name)?.()
+}
+
+/**
+ * Loads a lazy component if only such a one has an import, as a visit to its route would.
+ * @param {NewImport} one
+ */
+export async function provide(one) {
+  if (one.keys && !find(one, one.member) && !find(one, '*')) await one.routes?.map(route => table[route]).find(Boolean)?.()
 }
 
 /**
@@ -94,10 +102,10 @@ function valueOf(code) {
  * @param {Exports | undefined} given
  * @returns {() => unknown}
  */
-function getterFor({ request, member, module: name, keys }, given) {
+function getterFor(one, given) {
+  const { request, member, module: name, keys } = one
   if (given) return () => (member === '*' ? given : given[member])
-  const find = (/** @type {string} */ wanted) => keys?.map(key => table[`${key}#${wanted}`]).find(Boolean)
-  const own = find(member)
+  const own = find(one, member)
   if (replaced.has(name) && member === 'import()') {
     // The old chunk still brings the styles, and the modules that the new code imports.
     return () => Promise.resolve(own?.()).then(() => exportsOf(name)).catch(error => {
@@ -107,8 +115,16 @@ function getterFor({ request, member, module: name, keys }, given) {
   }
   if (replaced.has(name) || !keys) return () => memberOf(exportsOf(name) ?? {}, member)
   if (own) return own
-  const namespace = member.endsWith('()') ? undefined : find('*')
+  const namespace = member.endsWith('()') ? undefined : find(one, '*')
   return namespace ? () => namespace()[member] : fail(`${member} from ${request}`)
+}
+
+/**
+ * @param {Import} one
+ * @param {string} member
+ */
+function find({ keys }, member) {
+  return keys?.map(key => table[`${key}#${member}`]).find(Boolean)
 }
 
 /**

@@ -22,6 +22,7 @@ export interface Message {
   sheets?: SheetUpdate[]
   modules?: ModuleUpdate[]
   components?: ComponentUpdate[]
+  added?: NewImport[]
 }
 
 export type Exports = Record<string, any>
@@ -57,6 +58,10 @@ export interface Import {
   member: string
   module: string
   keys: string[] | null
+}
+
+export interface NewImport extends Import {
+  routes: string[] | null
 }
 
 /** The part of the client that knows one major version of Vue. */
