@@ -6,7 +6,7 @@
 //   - generate prints that into one buffer.
 //
 // The code has the same syntax tree as that of vue/compiler-sfc 3.5, except where that would not work;
-// docs/templates.md lists those cases. Every function is safe for concurrent use.
+// docs/differences.md lists those cases. Every function is safe for concurrent use.
 package vue3
 
 import (
