@@ -71,7 +71,7 @@ type response struct {
 
 // An answer is the reply to a question.
 type answer struct {
-	Question int    `json:"question"`
-	Value    any    `json:"value"`
-	Error    string `json:"error,omitempty"`
+	Question int             `json:"question"`
+	Value    json.RawMessage `json:"value"`
+	Error    string          `json:"error,omitempty"`
 }

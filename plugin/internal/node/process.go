@@ -78,7 +78,6 @@ func Start(options Options) (*Process, error) {
 		return nil, fmt.Errorf("cannot start Node.js, which this file needs: %w", err)
 	}
 	p.stdin = json.NewEncoder(stdin)
-	p.stdin.SetEscapeHTML(false)
 	p.watchdog = time.AfterFunc(p.timeout, p.giveUp)
 	go p.read()
 	go p.wait()
@@ -87,7 +86,7 @@ func Start(options Options) (*Process, error) {
 
 // Call runs a function and decodes what it returns into result, which may be nil.
 func (p *Process) Call(r Request, result any) error {
-	params, err := marshal(r.Params)
+	params, err := json.Marshal(r.Params)
 	if err != nil {
 		return err
 	}
@@ -121,14 +120,6 @@ func (p *Process) Alive() bool {
 func (p *Process) Close() {
 	p.kill(errors.New("the build was stopped"))
 	<-p.exited
-}
-
-func marshal(value any) (json.RawMessage, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return out.Bytes(), err
 }
 
 // sendRequest ignores a failure to write. The process is then gone, which wait reports.
@@ -193,7 +184,7 @@ func (p *Process) answer(c *call, question response) {
 	reply := answer{Question: question.Question}
 	value, err := c.serve(question)
 	if err == nil {
-		reply.Value, err = marshal(value)
+		reply.Value, err = json.Marshal(value)
 	}
 	if err != nil {
 		reply = answer{Question: question.Question, Error: cmp.Or(err.Error(), "failed")}

@@ -54,13 +54,6 @@ func (j *job) prepare(lang, before, after string) error {
 	return err
 }
 
-type partialKey struct{ path, lang string }
-
-type partial struct {
-	text source.Text
-	err  error
-}
-
 // text returns a file as the tool reads it, or the input for "".
 func (j *job) text(path string) (source.Text, error) {
 	if path == "" {
@@ -76,11 +69,7 @@ func (j *job) text(path string) (source.Text, error) {
 	} else if lang == "" || own != "less" && own != "styl" && own != "css" { // such as an image to inline
 		return file.Text(), nil
 	}
-	p := j.partials.Get(partialKey{path, lang}, func() partial {
-		text, err := dialect.Prepare(file.Text(), lang)
-		return partial{text, err}
-	})
-	return p.text, p.err
+	return dialect.Prepare(file.Text(), lang)
 }
 
 // sources returns the code of the input and of each file that it has loaded.

@@ -76,8 +76,8 @@ func (j *job) runSass(install *sass.Install) (result *tool.Result, err error) {
 		result, err = j.runNode(task{
 			Tool:    "sass",
 			Options: map[string]string{"url": importer.URL(), "syntax": syntax},
-			find: func(call fileQuery) ([]servedFile, error) {
-				url, err := importer.Canonicalize(call.Name, strings.Join(call.From, ""))
+			find: func(query files.Query) ([]servedFile, error) {
+				url, err := importer.Canonicalize(query.Name, query.Dirs) // for Sass, that is the importing file's URL
 				if url == "" {
 					return nil, err
 				}
@@ -165,7 +165,7 @@ func (j *job) pug() (source.Text, error) {
 		return source.Text{}, j.missing("pug", "pug")
 	}
 	j.entry = j.in.Text
-	if err := dialect.CheckEncoding(j.entry); err != nil {
+	if err := j.entry.CheckEncoding(0, len(j.entry.Code)); err != nil {
 		return source.Text{}, err
 	}
 	options := j.config.Options.Pug

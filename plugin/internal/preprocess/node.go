@@ -33,17 +33,10 @@ type task struct {
 	RecordsReads bool `json:"recordsReads"`
 
 	inHost bool // it runs in the process of Hooks.PostCSSHost, and not in the pool
-	find   func(fileQuery) ([]servedFile, error)
+	find   func(files.Query) ([]servedFile, error)
 }
 
-// A fileQuery asks for the files that an import names.
-type fileQuery struct {
-	Rule files.Rule `json:"rule"`
-	Name string     `json:"name"`
-	From []string   `json:"from"` // the folders to search first, or for Sass the importing file's URL
-}
-
-// A servedFile answers a fileQuery.
+// A servedFile answers a query for an import.
 type servedFile struct {
 	Path   string `json:"path"`
 	Code   string `json:"code"`
@@ -63,31 +56,23 @@ func (j *job) inNode(t task, p *paths.Package) recipe {
 
 // runNode runs a task. A fault in the input is in the result, and is not an error.
 func (j *job) runNode(t task, p *paths.Package) (*tool.Result, error) {
-	var result taskResult
-	err := j.call(t, p, &result)
+	result := &tool.Result{}
+	err := j.call(t, p, result)
 	if thrown, ok := errors.AsType[*node.Error](err); ok {
 		return &tool.Result{Error: &tool.Message{Text: t.Tool + ": " + thrown.Message}}, nil
 	}
 	if err != nil {
 		return nil, j.nodeFuse.Blow(err)
 	}
-	for _, query := range result.Reused {
-		_, _ = t.find(query) // for the trace; it has succeeded before
-	}
 	if t.RecordsReads {
 		// A plugin keeps state from one build to the next, as Tailwind does with classes that are no longer used.
 		j.firstPostCSS.CompareAndSwap(0, j.number)
 		result.Private = result.Private || j.firstPostCSS.Load() != j.number
 	}
-	return &result.Result, nil
+	return result, nil
 }
 
-type taskResult struct {
-	tool.Result
-	Reused []fileQuery `json:"reused"` // those that Node answered from its memory of this build
-}
-
-func (j *job) call(t task, p *paths.Package, result *taskResult) error {
+func (j *job) call(t task, p *paths.Package, result *tool.Result) error {
 	if t.inHost {
 		host, err := j.config.Hooks.PostCSSHost()
 		if host == nil {
@@ -117,7 +102,7 @@ func (j *job) request(t task, p *paths.Package) node.Request {
 				j.addSharedReads(queries)
 				return nil, err
 			}
-			var query fileQuery
+			var query files.Query
 			if err := json.Unmarshal(params, &query); err != nil {
 				return nil, err
 			}
@@ -126,8 +111,8 @@ func (j *job) request(t task, p *paths.Package) node.Request {
 	}
 }
 
-func (j *job) findFiles(query fileQuery) ([]servedFile, error) {
-	matches, err := j.trace.Find(query.Rule, query.Name, query.From...)
+func (j *job) findFiles(query files.Query) ([]servedFile, error) {
+	matches, err := j.trace.Find(query.Rule, query.Name, query.Dirs)
 	if err != nil {
 		return nil, err
 	}

@@ -90,7 +90,6 @@ type build struct {
 	chains       memo.Map[cache.Key, chainCheck]
 	readsChecked sync.Once
 	nodeFuse     tool.Fuse
-	partials     memo.Map[partialKey, partial]
 	installs     memo.Map[string, *sass.Install]     // by the folder that it is searched from
 	configs      memo.Map[string, postcssSetup]      // by folder
 	failures     memo.Map[string, source.Diagnostic] // by message

@@ -17,13 +17,9 @@ func (j *job) rebase(css source.Text, partialFirst bool) source.Text {
 	if len(references) == 0 {
 		return css
 	}
-	partials := j.trace.Loaded()
-	if !j.sourceMaps {
-		css = j.anchor(css, references, partials)
-	}
 	home := filepath.Dir(j.in.Path)
 	dirs := []string{home}
-	for _, partial := range partials {
+	for _, partial := range j.trace.Loaded() {
 		if dir := filepath.Dir(partial); !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
 		}
@@ -31,11 +27,12 @@ func (j *job) rebase(css source.Text, partialFirst bool) source.Text {
 	var edits []source.Edit
 	for _, r := range references {
 		name := r.RelativePath()
-		if len(dirs) == 1 || name == "" {
+		holders := j.holders(name, dirs)
+		if len(holders) == 0 {
+			j.wantsMaps = j.wantsMaps || j.leadsNowhere(r, home) // to place the error
 			continue
 		}
-		holders := j.holders(name, dirs)
-		if len(holders) == 0 || holders[0] == home && !partialFirst {
+		if holders[0] == home && !partialFirst {
 			continue
 		}
 		dir := holders[0]
@@ -53,6 +50,16 @@ func (j *job) rebase(css source.Text, partialFirst bool) source.Text {
 	return css.Edit(edits)
 }
 
+// leadsNowhere reports whether a URL that is no file's relative path names none under an alias or in a package either.
+func (j *job) leadsNowhere(r style.Reference, home string) bool {
+	name, _ := r.Split()
+	if strings.HasPrefix(name, "/") {
+		return false // the server may have it
+	}
+	found, _ := j.trace.Find(files.Exact, name, home)
+	return found == nil
+}
+
 // isComputedInSass reports whether a URL came from a variable. Vite moves only those that a partial spells out.
 func (j *job) isComputedInSass(r style.Reference, partial *source.File) bool {
 	spelled := func(quote string) bool { return strings.Contains(partial.Content, "("+quote+r.URL) }
@@ -61,33 +68,16 @@ func (j *job) isComputedInSass(r style.Reference, partial *source.File) bool {
 
 // holders returns the folders from which a relative URL leads to a file: one for each such file.
 func (j *job) holders(relative string, dirs []string) (holders []string) {
+	if relative == "" {
+		return nil
+	}
 	var found []string
 	for _, dir := range dirs {
 		file := filepath.Join(dir, relative)
-		if paths, _ := j.trace.Find(files.Path, file); paths != nil && !slices.Contains(found, file) {
+		if paths, _ := j.trace.Find(files.Path, file, ""); paths != nil && !slices.Contains(found, file) {
 			found = append(found, file)
 			holders = append(holders, dir)
 		}
 	}
 	return holders
-}
-
-// anchor maps references to where their text was written. That is enough of a source map to place
-// the commonest error in a tool's output, which is a URL that leads nowhere.
-func (j *job) anchor(css source.Text, references []style.Reference, partials []string) source.Text {
-	const most = 200 // each costs a search of every input
-	var b source.Buffer
-	inputs := append([]string{""}, partials...)
-	for _, r := range references[:min(len(references), most)] {
-		for _, input := range inputs {
-			text, _ := j.text(input)
-			if at := strings.Index(text.Code, r.URL); at >= 0 {
-				b.Copy(css, b.Len(), r.Start)
-				b.WriteFor(text, at, css.Code[r.Start:r.End])
-				break
-			}
-		}
-	}
-	b.Copy(css, b.Len(), len(css.Code))
-	return b.Text()
 }

@@ -2,8 +2,10 @@ package style
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -15,6 +17,9 @@ func isNameByte(c byte) bool {
 
 func isQuote(c byte) bool { return c == '"' || c == '\'' }
 
+// escape matches a CSS escape: a code point, a line break to skip, or one character.
+var escape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\(?:[[:xdigit:]]{1,6}(?:\r\n|\s)?|\r\n|(?s:.?))`) })
+
 // decode returns the value of an identifier or of a quoted string.
 func decode(code string) string {
 	if code != "" && isQuote(code[0]) {
@@ -23,30 +28,12 @@ func decode(code string) string {
 	if !strings.Contains(code, `\`) {
 		return code
 	}
-	var out strings.Builder
-	for {
-		before, rest, _ := strings.Cut(code, `\`)
-		out.WriteString(before)
-		if rest == "" {
-			return out.String()
+	return escape().ReplaceAllStringFunc(code, func(escaped string) string {
+		if r, err := strconv.ParseInt(strings.TrimRight(escaped[1:], whitespace), 16, 32); err == nil {
+			return string(rune(r))
 		}
-		head := rest[:min(len(rest), 6)]
-		digits := len(head) - len(strings.TrimLeft(head, "0123456789abcdefABCDEF"))
-		if digits > 0 {
-			r, _ := strconv.ParseInt(rest[:digits], 16, 32) // at most six digits
-			out.WriteRune(rune(r))
-		}
-		code = rest[digits:]
-		switch {
-		case strings.HasPrefix(code, "\r\n"):
-			code = code[2:]
-		case digits == 0 && !strings.ContainsAny(code[:1], "\r\n\f"):
-			out.WriteByte(code[0])
-			code = code[1:]
-		case code != "" && strings.ContainsAny(code[:1], whitespace):
-			code = code[1:]
-		}
-	}
+		return strings.Trim(escaped[1:], "\r\n\f")
+	})
 }
 
 // quote returns s as a CSS string.

@@ -1,6 +1,8 @@
 package style
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -17,15 +19,14 @@ func (e Exports) Spelled(convention string) Exports {
 		return e
 	}
 	spelled := Exports{}
-	origins := map[string]string{} // where two names meet, the one that is written so wins, and then the least
-	for name, value := range e {
+	for _, name := range slices.Sorted(maps.Keys(e)) {
 		joined := joinWords(name, separators)
-		if rival, taken := origins[joined]; !taken || name == joined || rival != joined && name < rival {
-			origins[joined] = name
-			spelled[joined] = value
+		// Where two names meet, the one that is written so wins, and then the least.
+		if _, taken := spelled[joined]; !taken || name == joined {
+			spelled[joined] = e[name]
 		}
 		if !only && joined != name {
-			spelled[name] = value
+			spelled[name] = e[name]
 		}
 	}
 	return spelled

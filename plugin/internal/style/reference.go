@@ -36,7 +36,8 @@ func (r Reference) IsRemote() bool {
 // References lists the references of a style sheet in order, up to any fault in its structure.
 // A url() that fetches nothing, as in @namespace or @supports, is not one.
 func References(text source.Text) []Reference {
-	if !hasFold(text.Code, '(', "url(") && !hasFold(text.Code, '(', "image-set(") && !hasFold(text.Code, '@', "@import") {
+	lower := strings.ToLower(text.Code)
+	if !strings.Contains(lower, "url(") && !strings.Contains(lower, "image-set(") && !strings.Contains(lower, "@import") {
 		return nil
 	}
 	var list []Reference
@@ -60,22 +61,6 @@ func (s *scanner) importReference() (Reference, bool) {
 	r.Import = true
 	r.RuleStart, r.RuleEnd = s.start, s.end
 	return r, true
-}
-
-// hasFold reports whether code holds word in any case. key is a byte of word that is no letter.
-func hasFold(code string, key byte, word string) bool {
-	before := strings.IndexByte(word, key)
-	for at := before; at < len(code); at++ {
-		found := strings.IndexByte(code[at:], key)
-		if found < 0 {
-			break
-		}
-		at += found
-		if rest := code[at-before:]; len(rest) >= len(word) && strings.EqualFold(rest[:len(word)], word) {
-			return true
-		}
-	}
-	return false
 }
 
 func (s *scanner) appendAssets(list []Reference) []Reference {

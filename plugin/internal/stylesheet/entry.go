@@ -3,6 +3,7 @@ package stylesheet
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -62,15 +63,13 @@ func (l *Loader) deliver(u unit) string {
 }
 
 func object(exports style.Exports) string {
-	out := []byte{'{'}
+	var out strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(exports)) {
-		out = append(out, "\n  "...)
+		key := source.Quote(name)
 		if name == "__proto__" {
-			out = append(out, `["__proto__"]`...)
-		} else {
-			out = source.AppendQuote(out, name)
+			key = "[" + key + "]" // which would otherwise set the prototype
 		}
-		out = append(source.AppendQuote(append(out, ": "...), exports[name]), ',')
+		out.WriteString("\n  " + key + ": " + source.Quote(exports[name]) + ",")
 	}
-	return string(append(out, "\n}"...))
+	return "{" + out.String() + "\n}"
 }

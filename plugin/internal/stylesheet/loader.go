@@ -211,10 +211,5 @@ func (l *Loader) rulesOf(file unit) link {
 }
 
 func hasParameter(suffix, name string) bool {
-	for parameter := range strings.SplitSeq(strings.TrimPrefix(suffix, "?"), "&") {
-		if parameter == name {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(strings.Split(strings.TrimPrefix(suffix, "?"), "&"), name)
 }

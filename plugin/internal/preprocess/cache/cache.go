@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -55,21 +54,17 @@ func (s *Store) Get(key Key) []byte {
 	if s == nil || ownVersion() == "" {
 		return nil
 	}
-	f, err := os.Open(s.path(key))
-	if err != nil {
+	path := s.path(key)
+	info, err := os.Stat(path)
+	if err != nil || info.Size() > s.Limit {
 		return nil
 	}
-	defer f.Close()
-	info, err := f.Stat()
-	if err != nil || info.Size() < checksumSize || info.Size() > s.Limit {
-		return nil
-	}
-	data := make([]byte, info.Size())
-	if _, err := io.ReadFull(f, data); err != nil || binary.BigEndian.Uint64(data) != checksum(key, data[checksumSize:]) {
+	data, err := os.ReadFile(path)
+	if err != nil || len(data) < checksumSize || binary.BigEndian.Uint64(data) != checksum(key, data[checksumSize:]) {
 		return nil
 	}
 	if now := time.Now(); now.Sub(info.ModTime()) > time.Hour {
-		_ = os.Chtimes(f.Name(), now, now) // marks it as in use, for trim
+		_ = os.Chtimes(path, now, now) // marks it as in use, for trim
 	}
 	return data[checksumSize:]
 }

@@ -38,20 +38,7 @@ func Prepare(text source.Text, lang string) (source.Text, error) {
 		}
 	}
 	text = text.Edit(edits)
-	return text, CheckEncoding(text)
-}
-
-// CheckEncoding returns an error at the first byte of text that is not UTF-8.
-func CheckEncoding(text source.Text) error {
-	if utf8.ValidString(text.Code) {
-		return nil
-	}
-	for at, r := range text.Code {
-		if r == utf8.RuneError && !strings.HasPrefix(text.Code[at:], "\uFFFD") {
-			return text.Errorf(at, at+1, "the file is not valid UTF-8").WithHint("Save it as UTF-8.")
-		}
-	}
-	return nil
+	return text, text.CheckEncoding(0, len(text.Code))
 }
 
 func rewrite(code string, at int, lang string) (source.Edit, bool) {

@@ -5,6 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/css"
+
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/style"
 )
@@ -31,40 +34,39 @@ type sass2Check struct {
 }
 
 func (c *sass2Check) statement(output source.Text, s style.Statement) {
-	code := output.Code[s.Start:s.End]
-	for calls := newCallReader(code); calls.next(); {
-		at := s.Start + calls.Start
-		switch {
-		case calls.Code() == "(" && wasRemoved(calls.innermost(), s.Property):
-			name := calls.innermost()
-			c.errors.Add(output.Errorf(at-len(name), at, "Sass 2 has no %s() and left the call in the CSS", name).
+	for w := newWindow(output.Code[s.Start:s.End]); w.advance(); {
+		left, slash, last := w.tokens[1], w.tokens[2], w.tokens[3]
+		if name := strings.TrimSuffix(last.code, "("); last.kind == css.FunctionToken && wasRemoved(name, s.Property) {
+			at := s.Start + last.start
+			c.errors.Add(output.Errorf(at, at+len(name), "Sass 2 has no %s() and left the call in the CSS", name).
 				WithHint("Use the sass:color module" + backToSass1))
 			return
-		case calls.atSlash():
-			left, right := numberBefore(code[:calls.Start]), numberAfter(code[calls.End:])
-			if left != "" && right != "" && c.isDivision(calls, s.Property, left, right) {
-				c.errors.Add(output.Errorf(at, at+1, `Sass 2 does not divide with "/" and left "%s / %s" in the CSS`, left, right).
-					WithHint("Use math.div() to divide, and #{$a}/2 for a slash" + backToSass1))
-				return
-			}
+		}
+		if left.isNumeric() && w.endsInDivisor() && c.isDivision(w, s.Property) {
+			at := s.Start + slash.start
+			c.errors.Add(output.Errorf(at, at+1, `Sass 2 does not divide with "/" and left "%s / %s" in the CSS`, left.code, last.code).
+				WithHint("Use math.div() to divide, and #{$a}/2 for a slash" + backToSass1))
+			return
 		}
 	}
 }
 
-// isDivision reports whether a slash between two numbers was meant to divide. property is "" in a query.
-func (c *sass2Check) isDivision(calls *callReader, property, left, right string) bool {
+// isDivision reports whether the slash between a window's last two numbers was meant to divide. property is "" in a query.
+func (c *sass2Check) isDivision(w *window, property string) bool {
+	left, right := w.tokens[1], w.tokens[3]
 	has := func(part string) bool { return strings.Contains(property, part) }
-	isRatio := isUnitless(left) && isUnitless(right)
+	isRatio := left.kind == css.NumberToken && right.kind == css.NumberToken
+	mayBeDivisor := right.kind == css.NumberToken && right.code != "0"
 	switch {
-	case property == "font" || strings.HasPrefix(property, "--") || calls.isIn("var") || has("-image") && has("border") || has("mask-border"):
+	case property == "font" || strings.HasPrefix(property, "--") || w.isIn("var") || has("-image") && has("border") || has("mask-border"):
 	case property == "" || property == "aspect-ratio":
 		if !isRatio {
 			return true
 		}
 	case has("grid") && !has("gap") && !has("auto") && !has("template-"):
-		return !isUnitless(left) && isUnitless(right) && right != "0" // "$start / 3" is too common to doubt
-	case has("radius") || calls.isIn("inset", "rect", "xywh") || property == "background" || strings.HasSuffix(property, "mask") || property == "offset":
-		return isUnitless(right) && right != "0"
+		return mayBeDivisor && !isRatio // "$start / 3" is too common to doubt
+	case has("radius") || w.isIn("inset", "rect", "xywh") || property == "background" || strings.HasSuffix(property, "mask") || property == "offset":
+		return mayBeDivisor
 	default:
 		return true
 	}
@@ -72,7 +74,7 @@ func (c *sass2Check) isDivision(calls *callReader, property, left, right string)
 	if c.divisors == nil {
 		c.divisors = divisorsOfVariables(c.sources())
 	}
-	return c.divisors[right]
+	return c.divisors[right.code]
 }
 
 // divisorsOfVariables returns each whole number above 1 that follows a variable and a slash, as in $a/2.
@@ -80,11 +82,8 @@ func (c *sass2Check) isDivision(calls *callReader, property, left, right string)
 func divisorsOfVariables(sources []string) map[string]bool {
 	divisors := map[string]bool{}
 	for _, code := range sources {
-		for calls := newCallReader(code); calls.next(); {
-			if !calls.atSlash() || !strings.HasSuffix(code[:calls.previous.Start], "$") {
-				continue
-			}
-			if n, err := strconv.Atoi(numberAfter(code[calls.End:])); err == nil && n > 1 {
+		for w := newWindow(code); w.advance(); {
+			if n, err := strconv.Atoi(w.tokens[3].code); err == nil && n > 1 && w.tokens[0].code == "$" && w.endsInDivisor() {
 				divisors[strconv.Itoa(n)] = true
 			}
 		}
@@ -92,68 +91,61 @@ func divisorsOfVariables(sources []string) map[string]bool {
 	return divisors
 }
 
-// A callReader is a style.Reader that knows which functions it is in.
-type callReader struct {
-	*style.Reader
+type token struct {
+	kind  css.TokenType
+	code  string
+	start int
+}
+
+func (t token) isNumeric() bool {
+	return t.kind == css.NumberToken || t.kind == css.DimensionToken || t.kind == css.PercentageToken
+}
+
+// A window slides over the tokens of CSS or Sass, and leaves out space and comments.
+type window struct {
 	code      string
-	previous  style.Piece
-	functions []string // "" for a plain parenthesis
+	input     *parse.Input
+	lexer     *css.Lexer
+	tokens    [4]token // the last that were read
+	functions []string // those that are open, with "" for a plain parenthesis
 }
 
-func newCallReader(code string) *callReader {
-	return &callReader{Reader: style.NewReader(code, "scss"), code: code}
+func newWindow(code string) *window {
+	input := parse.NewInputString(code)
+	return &window{code: code, input: input, lexer: css.NewLexer(input)}
 }
 
-func (r *callReader) next() bool {
-	r.previous = r.Piece
-	if !r.Next() {
-		return false
+func (w *window) advance() bool {
+	for {
+		start := w.input.Offset()
+		if strings.HasPrefix(w.code[start:], "//") {
+			comment, _, _ := strings.Cut(w.code[start:], "\n")
+			w.input.Move(len(comment))
+			w.input.Skip()
+			continue
+		}
+		kind, _ := w.lexer.Next()
+		next := token{kind, w.code[start:w.input.Offset()], start}
+		switch kind {
+		case css.WhitespaceToken, css.CommentToken:
+			continue
+		case css.FunctionToken, css.LeftParenthesisToken:
+			w.functions = append(w.functions, strings.TrimSuffix(next.code, "("))
+		case css.RightParenthesisToken:
+			w.functions = w.functions[:max(len(w.functions)-1, 0)]
+		}
+		w.tokens = [...]token{w.tokens[1], w.tokens[2], w.tokens[3], next}
+		return kind != css.ErrorToken
 	}
-	switch {
-	case r.Code() == "(" && r.previous.Kind == style.Word && r.previous.End == r.Start:
-		r.functions = append(r.functions, r.code[r.previous.Start:r.previous.End])
-	case r.Code() == "(":
-		r.functions = append(r.functions, "")
-	case r.Code() == ")" && len(r.functions) > 0:
-		r.functions = r.functions[:len(r.functions)-1]
-	}
-	return true
 }
 
-func (r *callReader) innermost() string { return r.functions[len(r.functions)-1] }
-
-func (r *callReader) isIn(names ...string) bool {
-	return slices.ContainsFunc(r.functions, func(name string) bool { return slices.Contains(names, name) })
+func (w *window) isIn(names ...string) bool {
+	return slices.ContainsFunc(w.functions, func(name string) bool { return slices.Contains(names, name) })
 }
 
-// atSlash reports whether the piece is a slash that no function gives a meaning.
-func (r *callReader) atSlash() bool {
-	return r.Code() == "/" && !r.Literal && !slices.ContainsFunc(r.functions, isSlashFunction)
-}
-
-const numberBytes = "0123456789.-%abcdefghijklmnopqrstuvwxyz"
-
-// numberBefore returns the number, with its unit, that code ends with, or "".
-func numberBefore(code string) string {
-	code = strings.TrimRight(code, " ")
-	return ifNumber(code[len(strings.TrimRight(code, numberBytes)):])
-}
-
-// numberAfter returns the number, with its unit, that code starts with, or "".
-func numberAfter(code string) string {
-	code = strings.TrimLeft(code, " ")
-	return ifNumber(code[:len(code)-len(strings.TrimLeft(code, numberBytes))])
-}
-
-func ifNumber(word string) string {
-	if digits := strings.TrimLeft(word, "-."); digits != "" && digits[0] >= '0' && digits[0] <= '9' {
-		return word
-	}
-	return ""
-}
-
-func isUnitless(number string) bool {
-	return number[len(number)-1] >= '0' && number[len(number)-1] <= '9'
+// endsInDivisor reports whether the last tokens are a slash that no function gives a meaning, and a number.
+func (w *window) endsInDivisor() bool {
+	return w.tokens[2].code == "/" && w.tokens[3].isNumeric() && !slices.ContainsFunc(w.functions, isSlashFunction)
 }
 
 func wasRemoved(function, property string) bool {

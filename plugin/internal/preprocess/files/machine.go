@@ -1,7 +1,6 @@
 package files
 
 import (
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -72,23 +71,14 @@ func (s *Snapshot) fileDigest(path string) *answer {
 	if ok && os.SameFile(known.info, info) && known.info.Size() == info.Size() && known.info.ModTime().Equal(info.ModTime()) {
 		return &answer{digest: known.digest}
 	}
-	digest := hashFile(path)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return &answer{}
+	}
+	digest := strconv.FormatUint(xxhash.Sum64(data), 36)
 	// A file that was written just now may be written again without getting another time.
 	if time.Since(info.ModTime()) > 3*time.Second {
 		knownDigests.Store(path, knownDigest{info, digest})
 	}
 	return &answer{digest: digest, unsettled: s.changedMeanwhile(info)}
-}
-
-func hashFile(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	hash := xxhash.New()
-	if _, err := io.Copy(hash, file); err != nil {
-		return ""
-	}
-	return strconv.FormatUint(hash.Sum64(), 36)
 }

@@ -2,7 +2,6 @@ package files
 
 import (
 	"path/filepath"
-	"strings"
 
 	"github.com/esvue/esvue/plugin/internal/paths"
 )
@@ -56,42 +55,12 @@ func (r Rule) entriesOf(p *paths.Package, subpath string) []string {
 	if conditions == nil {
 		return nil
 	}
-	subpath = strings.TrimPrefix(subpath, "/")
-	entries := exported(p.Manifest["exports"], subpath, conditions)
-	if subpath == "" {
+	entries := p.Exported(subpath, append(conditions, "browser", "production", "import", "require", "default")...)
+	if subpath == "" || subpath == "/" {
 		for _, field := range conditions {
 			entries = append(entries, p.Field(field))
 		}
 		entries = append(entries, p.Field("main"))
 	}
 	return entries
-}
-
-// exported returns the targets that an "exports" field has for a subpath.
-func exported(exports any, subpath string, conditions []string) []string {
-	key := strings.TrimSuffix("./"+subpath, "/")
-	table, _ := exports.(map[string]any)
-	entry, star, ok := paths.BestMatch(table, key)
-	if !ok && subpath == "" {
-		entry = exports
-	}
-	return targets(entry, conditions, star)
-}
-
-// targets returns the files of one entry of "exports". A manifest's order of conditions is lost
-// when it is read, so those for styles come before those that scripts have too.
-func targets(entry any, conditions []string, star string) (found []string) {
-	switch entry := entry.(type) {
-	case string:
-		found = append(found, strings.ReplaceAll(entry, "*", star))
-	case []any:
-		for _, choice := range entry {
-			found = append(found, targets(choice, conditions, star)...)
-		}
-	case map[string]any:
-		for _, condition := range append(conditions, "browser", "production", "import", "require", "default") {
-			found = append(found, targets(entry[condition], conditions, star)...)
-		}
-	}
-	return found
 }

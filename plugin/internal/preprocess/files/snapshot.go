@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -75,7 +74,7 @@ func (s *Snapshot) ask(q Query) *answer {
 		case Listing:
 			return s.listing(q.Name)
 		case exists:
-			return &answer{digest: strconv.Itoa(int(s.kindOf(q.Name)))}
+			return &answer{digest: string(s.kindOf(q.Name))}
 		case env:
 			return s.variable(q.Name)
 		}
@@ -106,26 +105,21 @@ func contentOf(path string) *answer {
 	return &answer{digest: digestOf(code), file: source.NewFile(path, code)}
 }
 
-type kind uint8
+// A kind says what is at a path. It is empty for anything but these two.
+type kind string
 
 const (
-	missing kind = iota
-	regular
-	folder
+	regular kind = "file"
+	folder  kind = "folder"
 )
 
 func (s *Snapshot) kindOf(path string) kind {
 	return s.kinds.Get(path, func() kind {
 		info, err := os.Stat(path)
-		switch {
-		case err != nil:
-			return missing
-		case info.Mode().Type() == fs.ModeDir:
-			return folder
-		case info.Mode().IsRegular():
-			return regular
+		if err != nil {
+			return ""
 		}
-		return missing
+		return map[fs.FileMode]kind{0: regular, fs.ModeDir: folder}[info.Mode().Type()]
 	})
 }
 

@@ -2,7 +2,6 @@ package files
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/esvue/esvue/internal/source"
@@ -15,7 +14,6 @@ type Trace struct {
 	mu    sync.Mutex
 	seen  map[Query]bool
 	facts []Fact
-	dirs  []string
 }
 
 // Trace starts an empty trace.
@@ -34,7 +32,6 @@ func (t *Trace) ask(q Query) *answer {
 		fact.Answer = "unknown" // which no later answer equals
 	}
 	t.facts = append(t.facts, fact)
-	t.dirs = append(t.dirs, a.dirs...)
 	return a
 }
 
@@ -48,9 +45,9 @@ func (t *Trace) Read(path string) (*source.File, error) {
 }
 
 // Find returns the files that an import names: none, one, or several for a Stylus glob.
-// dirs are searched first, and the first is the importing file's.
-func (t *Trace) Find(rule Rule, name string, dirs ...string) ([]string, error) {
-	a := t.ask(Query{Rule: rule, Name: name, Dirs: strings.Join(dirs, "\x00")})
+// dirs is as in a [Query], and starts with the importing file's folder.
+func (t *Trace) Find(rule Rule, name, dirs string) ([]string, error) {
+	a := t.ask(Query{Rule: rule, Name: name, Dirs: dirs})
 	return a.paths, a.err
 }
 
@@ -74,23 +71,22 @@ func (t *Trace) Facts() []Fact {
 
 // Watched returns the files that were read, and the folders where a new file could change an answer.
 func (t *Trace) Watched() (files, dirs []string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.names(t.snapshot.IsWatched), slices.Clone(t.dirs)
+	for _, fact := range t.Facts() {
+		if t.snapshot.IsWatched(fact) {
+			files = append(files, fact.Name)
+		}
+		dirs = append(dirs, t.snapshot.ask(fact.Query).dirs...)
+	}
+	return files, dirs
 }
 
-// Loaded returns the files that were asked for with Read.
-func (t *Trace) Loaded() []string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.names(func(f Fact) bool { return f.Rule == content })
-}
-
-func (t *Trace) names(wanted func(Fact) bool) (names []string) {
-	for _, fact := range t.facts {
-		if wanted(fact) {
-			names = append(names, fact.Name)
+// Loaded returns the files that were asked for with Read. They are sorted, as a tool may ask in any order.
+func (t *Trace) Loaded() (files []string) {
+	for _, fact := range t.Facts() {
+		if fact.Rule == content {
+			files = append(files, fact.Name)
 		}
 	}
-	return names
+	slices.Sort(files)
+	return files
 }

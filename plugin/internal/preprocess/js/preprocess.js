@@ -6,16 +6,16 @@ const path = require('path')
 /** @typedef {import('../../node/types').Go} Go */
 
 /** The files/** The files that Go has served in one build. Waiting for it again would cost more than most tasks do. */
-let served = { build: 0, answers: new Map() }
+let served = { build: 0, answers: /** @type {Map<string, import('./types').File[]>} */ (new Map()) }
 
 /** @type {(task: Task, go: Go) => Promise<import('./types').Result>} */
 async function run(task, go) {
   if (served.build !== task.build) served = { build: task.build, answers: new Map() }
-  /** @type {object[]} */
-  const reused = []
+  /** @type {import('./types').Query[]} what Go would have recorded, had it been asked */
+  const reads = []
   /** @type {import('./types').Find} */
   const find = (rule, name, from) => {
-    const query = { rule, name, from }
+    const query = { r: rule, n: name, d: from.join('\0') }
     if (rule === 'sass') return go.callSync('find', query) ?? [] // its URLs hold for one task
     const key = task.tool + JSON.stringify(query)
     // A relative import that names a file outright is the same from whichever folder it leads there.
@@ -23,7 +23,7 @@ async function run(task, go) {
     const targetKey = `${task.tool} ${rule} ${target}`
     const known = served.answers.get(key) ?? served.answers.get(targetKey)
     if (known) {
-      reused.push(query)
+      reads.push(query, ...known.map(file => ({ r: 'content', n: file.path })))
       return known
     }
     const found = go.callSync('find', query) ?? []
@@ -31,8 +31,7 @@ async function run(task, go) {
     return found
   }
   const runTool = async () => require(`./${task.tool}`)(task, find, go)
-  const result = await (task.recordsReads ? require('./reads')(task, go, runTool) : runTool())
-  return { ...result, reused }
+  return task.recordsReads ? require('./reads')(task, go, runTool) : { ...await runTool(), reads }
 }
 
 /** @type {Promise<unknown>} */

@@ -9,19 +9,18 @@ const path = require('path')
  * @param {any} stylus
  */
 function avoidCopies({ nodes, Parser }) {
-  /** @typedef {{file: string, code: string, prefix?: string}} Key */
-  /** @type {Map<string, Key & {tree: any}>} */
-  const parsed = new Map()
-  // An import makes a copy of its own, so this cache need not. A sheet itself is changed in place, and is not kept.
+  // An import makes a copy of its own, so this cache need not. A sheet itself is changed in place, and gets no key.
+  // Stylus's own key is the content alone, so two equal files would share one name.
+  const trees = new Map()
   Parser.cache = {
-    /** @type {(code: string, options: any) => Key | false} */
-    key: (code, { root, prefix }) => Boolean(root) && { file: nodes.filename, code, prefix },
-    /** @param {Key | false} key */
-    has: key => key && parsed.get(key.file)?.code === key.code && parsed.get(key.file)?.prefix === key.prefix,
-    /** @param {Key} key */
-    get: key => parsed.get(key.file)?.tree,
-    /** @type {(key: Key | false, tree: any) => unknown} */
-    set: (key, tree) => key && parsed.set(key.file, { ...key, tree }),
+    key: (/** @type {string} */ code, /** @type {any} */ { root, prefix }) => root && `${nodes.filename}\0${prefix}\0${code}`,
+    has: trees.has.bind(trees),
+    get: trees.get.bind(trees),
+    /** @type {(key: string | undefined, tree: object) => void} */
+    set(key, tree) {
+      if (trees.size > 2048) trees.clear() // each edit leaves one behind
+      if (key) trees.set(key, tree)
+    },
   }
 
   // Most functions are never called, so the copy of one gets its body only when that is first read.

@@ -13,8 +13,9 @@ export interface Task {
 
 /** A Query of ../files: a rule and a name. */
 export interface Query {
-  r: 'digest' | 'kind' | 'listing' | 'env'
+  r: string
   n: string
+  d?: string
 }
 
 export interface File {

@@ -3,7 +3,7 @@ package tool
 
 import (
 	"cmp"
-	"sync"
+	"sync/atomic"
 
 	"github.com/esvue/esvue/plugin/internal/preprocess/files"
 )
@@ -61,25 +61,21 @@ type Glob struct {
 
 // A Fuse fails the rest of a build once a process has crashed or hung. Otherwise an endless
 // loop in a shared partial would cost the time limit once for each component.
-type Fuse struct {
-	mu    sync.Mutex
-	cause error
-}
+type Fuse struct{ cause atomic.Pointer[error] }
 
 // Blow records the failure of a process, and returns the error to report for it.
 func (f *Fuse) Blow(cause error) error {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.cause = cmp.Or(f.cause, cause)
-	return f.cause
+	f.cause.CompareAndSwap(nil, &cause)
+	return cmp.Or(f.Err(), cause)
 }
 
 // Err returns the first failure since Reset, or nil.
-func (f *Fuse) Err() error { return f.Blow(nil) }
+func (f *Fuse) Err() error {
+	if cause := f.cause.Load(); cause != nil {
+		return *cause
+	}
+	return nil
+}
 
 // Reset allows another try.
-func (f *Fuse) Reset() {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.cause = nil
-}
+func (f *Fuse) Reset() { f.cause.Store(nil) }
