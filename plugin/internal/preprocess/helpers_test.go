@@ -124,7 +124,8 @@ func (p *project) wantError(name, place, message string) preprocess.Output {
 	p.t.Helper()
 	out, err := p.build(name)
 	var list source.Diagnostics
-	if !errors.As(err, &list) {
+	list.Add(err)
+	if len(list) == 0 {
 		p.t.Fatalf("%s gives %q and the error %v, want diagnostics", name, out.Text.Code, err)
 	}
 	if d := list[0]; p.place(d) != place || !strings.Contains(d.Message+"\n"+d.Hint, message) {

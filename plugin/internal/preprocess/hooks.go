@@ -20,6 +20,8 @@ type Hooks struct {
 	StylusURLsFromImporter bool
 	// RootConfigOnly ignores PostCSS configs in the folders below the root.
 	RootConfigOnly bool
+	// PackageConfigs gives a package's sheets that package's own PostCSS config, if it has one that can be loaded.
+	PackageConfigs bool
 	// PostCSSHost returns the process that holds a PostCSS config in go.shared.postcss, if the
 	// project has one as a part of another config. That replaces any config file. Otherwise it returns nil.
 	PostCSSHost func() (node.Caller, error)

@@ -11,8 +11,10 @@ import (
 
 // postcssOptions are the options of js/postcss.js.
 type postcssOptions struct {
-	Config string   `json:"config"` // empty for the inline one
-	Files  []string `json:"files"`  // by the numbers in the marks that Input.Inline wrote
+	Config string `json:"config"` // empty for the inline one
+	// Fallback is set for a package's config, whose plugins may not be installed. It is the project's, or empty for none.
+	Fallback *string  `json:"fallback,omitempty"`
+	Files    []string `json:"files"` // by the numbers in the marks that Input.Inline wrote
 }
 
 func (j *job) postcss() (source.Text, error) {
@@ -27,6 +29,9 @@ func (j *job) postcss() (source.Text, error) {
 		return source.Text{}, j.missing("postcss, which "+j.relative(cmp.Or(setup.config, "the config"))+" needs,", "postcss")
 	}
 	options := postcssOptions{Config: setup.config}
+	if paths.InPackage(setup.config) && !paths.InPackage(j.config.Root) {
+		options.Fallback = new(j.nearestConfig(j.config.Root).config)
+	}
 	if err := j.inlineImports(&options); err != nil {
 		return source.Text{}, err
 	}
@@ -56,15 +61,15 @@ func (j *job) inlineImports(options *postcssOptions) (err error) {
 }
 
 // findPostCSS returns the project's PostCSS. Under pnpm only the tool that depends on it may see one.
-func (j *job) findPostCSS(setup postcssSetup) *paths.Package {
-	dirs := []string{j.config.Root}
+func (b *build) findPostCSS(setup postcssSetup) *paths.Package {
+	dirs := []string{b.config.Root}
 	if setup.config != "" {
-		dirs = []string{filepath.Dir(setup.config), j.config.Root}
+		dirs = []string{filepath.Dir(setup.config), b.config.Root}
 	}
 	for _, user := range []string{"vite", "@vue/cli-service", "postcss-loader"} {
-		if p := j.snapshot.Package(user, j.config.Root); p != nil {
+		if p := b.snapshot.Package(user, b.config.Root); p != nil {
 			dirs = append(dirs, p.Dir)
 		}
 	}
-	return j.snapshot.Package("postcss", dirs...)
+	return b.snapshot.Package("postcss", dirs...)
 }

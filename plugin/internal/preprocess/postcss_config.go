@@ -41,8 +41,10 @@ func (b *build) postcssFor(path string) postcssSetup {
 		return postcssSetup{config: b.absolute(options.Config)}
 	case b.hasInlinePostCSS():
 		return postcssSetup{inline: true}
+	case hooks.PackageConfigs && paths.InPackage(path) && b.findPostCSS(postcssSetup{}) != nil:
+		return b.nearestConfig(filepath.Dir(path))
 	case hooks.RootConfigOnly || paths.InPackage(path) || !strings.HasPrefix(path, b.config.Root+string(filepath.Separator)):
-		return b.nearestConfig(b.config.Root) // a package's own config was for building that package
+		return b.nearestConfig(b.config.Root)
 	}
 	return b.nearestConfig(filepath.Dir(path))
 }
@@ -71,6 +73,9 @@ func (b *build) nearestConfig(dir string) postcssSetup {
 				return postcssSetup{onlyPrefixes: named}
 			}
 			return postcssSetup{config: path}
+		}
+		if filepath.Base(dir) == "node_modules" && !strings.HasPrefix(b.config.Root, dir) {
+			return b.nearestConfig(b.config.Root)
 		}
 		if parent := filepath.Dir(dir); parent != dir {
 			return b.nearestConfig(parent)

@@ -61,6 +61,47 @@ throw new Error('not ours')
 	})
 }
 
+func TestAPackageKeepsItsOwnPostCSSConfig(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, `
+-- postcss.config.js --
+module.exports = { plugins: [root => root.walkDecls(decl => { decl.value = 'app' })] }
+-- node_modules/own/postcss.config.js --
+module.exports = { plugins: [root => root.walkDecls(decl => { decl.value = 'own' })] }
+-- node_modules/prefixed/package.json --
+{"postcss": {"plugins": {"autoprefixer": {}}}}
+-- node_modules/broken/.postcssrc --
+{"plugins": {"not-installed": {}}}
+`, "postcss")
+	p.config.Hooks.PackageConfigs = true
+	p.config.AddsPrefixes = true
+	for name, want := range map[string]string{"own": "own", "prefixed": "written", "broken": "app", "bare": "app"} {
+		p.Write("node_modules/"+name+"/dist/a.css", "a { b: written }")
+		p.wantCSS("node_modules/"+name+"/dist/a.css", "a{b:"+want+"}")
+	}
+}
+
+func TestSugarSS(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "-- a.sss --\n// a note\n.a >>> .b\n  color: red\n-- bad.sss --\n.a\n  b: 'c\n", "sugarss")
+	if got := strings.Join(strings.Fields(p.output("a.sss").Text.Code), " "); got != "/* a note */ .a >>> .b { color: red }" {
+		t.Errorf("got %s", got)
+	}
+	p.wantError("bad.sss", "bad.sss:2", "Unclosed")
+}
+
+func TestPlainCSSInAnotherEncoding(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "")
+	p.Write("comment.css", "/* caf\xe9 */ a { b: c }")
+	p.wantCSS("comment.css", "a{b:c}")
+	const garbled = "a {\n  content: 'caf\xe9' }"
+	p.Write("a.css", garbled)
+	p.wantError("a.css", "a.css:2", "UTF-8")
+	p.Write("node_modules/kit/a.css", garbled)
+	p.output("node_modules/kit/a.css")
+}
+
 func TestPostCSSConfigForms(t *testing.T) {
 	t.Parallel()
 	for name, config := range map[string]string{

@@ -20,6 +20,7 @@ import (
 	"github.com/esvue/esvue/plugin/internal/node"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess/cache"
+	"github.com/esvue/esvue/plugin/internal/preprocess/dialect"
 	"github.com/esvue/esvue/plugin/internal/preprocess/files"
 	"github.com/esvue/esvue/plugin/internal/preprocess/sass"
 	"github.com/esvue/esvue/plugin/internal/preprocess/tool"
@@ -139,6 +140,9 @@ func (r *Runner) Close() {
 	r.node.Close()
 }
 
+// Standby gives back memory that the tools do not need between builds. It may be called at any time.
+func (r *Runner) Standby() { r.dart.Shrink() }
+
 // Options returns the user's settings.
 func (r *Runner) Options() *Options { return &r.config.Options }
 
@@ -166,14 +170,19 @@ func (r *Runner) style(in Input, postcss bool) (Output, error) {
 	var steps []step
 	switch strings.ToLower(in.Lang) {
 	case "", "css", "postcss", "pcss":
+		if _, err := dialect.InUTF8(in.Text, "css"); err != nil && !paths.InPackage(in.Path) {
+			return Output{}, err
+		}
 	case "scss", "sass":
 		steps = append(steps, (*job).sass)
 	case "less":
 		steps = append(steps, (*job).less)
 	case "styl", "stylus":
 		steps = append(steps, (*job).stylus)
+	case "sss":
+		steps = append(steps, func(j *job) (source.Text, error) { return j.styleInNode("sugarss", "", "", struct{}{}) })
 	default:
-		return unknown(in, "style", "css, scss, sass, less, stylus or postcss")
+		return unknown(in, "style", "css, scss, sass, less, stylus, sss or postcss")
 	}
 	switch {
 	case postcss:
@@ -199,7 +208,7 @@ func (r *Runner) Template(in Input) (Output, error) {
 }
 
 func unknown(in Input, block, choices string) (Output, error) {
-	return Output{}, source.Diagnostics{in.Text.Errorf(0, 0, "unknown %s language %q", block, in.Lang).WithHint("Use " + choices + ".")}
+	return Output{}, in.Text.Errorf(0, 0, "unknown %s language %q", block, in.Lang).WithHint("Use " + choices + ".")
 }
 
 // process runs the steps in turn.
@@ -212,9 +221,7 @@ func (b *build) process(in Input, steps []step) (Output, error) {
 	if wantsMaps && !b.config.SourceMaps {
 		out, _, err = b.attempt(in, steps, true)
 	}
-	var errs source.Diagnostics
-	errs.Add(err)
-	return out, errs.Err()
+	return out, err
 }
 
 // attempt also reports whether it needed to know where a part of a tool's output came from.

@@ -244,3 +244,25 @@ func TestNoProcessOutlivesAKilledBuild(t *testing.T) {
 	}
 	wantGone(t, started())
 }
+
+func TestStandbyReplacesASassThatHasGrown(t *testing.T) {
+	started := spyOn(t)
+	p := newProject(t, "-- a.scss --\n@for $i from 1 through 20000 { $a: $i; }\na { b: c }\n")
+	p.config.Options.NoCache = true
+	p.wantCSS("a.scss", "a{b:c}")
+	p.runner.Standby()
+	var all sync.WaitGroup
+	for i := range 4 {
+		in := p.input("a.scss")
+		in.Path = p.Path(strconv.Itoa(i))
+		all.Go(func() { _, _ = p.runner.Style(in) })
+	}
+	all.Wait()
+	before := len(started())
+	p.runner.Standby()
+	p.Write("a.scss", "a { b: d }")
+	p.wantCSS("a.scss", "a{b:d}")
+	if after := len(started()); before != 1 || after != 2 {
+		t.Errorf("%d processes had started before the second Standby, and %d after it", before, after)
+	}
+}

@@ -99,7 +99,7 @@ func New(build api.PluginBuild, emitter *emit.Emitter, config Config) *Loader {
 		return api.OnStartResult{}, nil
 	})
 	l.registerResolvers()
-	build.OnLoad(api.OnLoadOptions{Filter: `\.(?:css|scss|sass|less|styl|stylus|pcss|postcss)$`, Namespace: "file"}, callback.Guard(l.loadFile))
+	build.OnLoad(api.OnLoadOptions{Filter: `\.(?:css|scss|sass|less|styl|stylus|sss|pcss|postcss)$`, Namespace: "file"}, callback.Guard(l.loadFile))
 	build.OnLoad(api.OnLoadOptions{Filter: callback.Everything, Namespace: assetNamespace}, callback.Guard(l.loadAsset))
 	build.OnLoad(api.OnLoadOptions{Filter: callback.Everything, Namespace: runtimeNamespace}, loadURLRuntime)
 	if config.Delivery != Extract {

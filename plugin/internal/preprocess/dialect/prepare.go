@@ -19,22 +19,33 @@ var combinators = [...]struct{ written, disguise string }{
 
 // Prepare returns a stylesheet as its tool should read it. lang is scss, sass, less or stylus.
 func Prepare(text source.Text, lang string) (source.Text, error) {
+	text, err := InUTF8(text, lang)
 	code := text.Code
-	valid := utf8.ValidString(code)
-	if valid && !strings.Contains(code, ">>>") && !strings.Contains(code, "/deep/") && !strings.Contains(code, "@warn") {
-		return text, nil
+	if !strings.Contains(code, ">>>") && !strings.Contains(code, "/deep/") && !strings.Contains(code, "@warn") {
+		return text, err
 	}
 	var edits []source.Edit
 	for r := style.NewReader(code, lang); r.Next(); {
-		if r.Kind == style.Comment && !valid { // old files have comments in old encodings, which do no harm
-			edits = append(edits, source.Edit{Start: r.Start, End: r.End, Text: strings.ToValidUTF8(r.Code(), "?")})
-		}
 		if r.Kind != style.Symbol || r.Literal {
 			continue
 		}
 		if edit, ok := rewrite(code, r.Start, lang); ok {
 			edits = append(edits, edit)
 			r.End = edit.End
+		}
+	}
+	return text.Edit(edits), err
+}
+
+// InUTF8 refuses a stylesheet in another encoding, unless that shows only in comments, where it does no harm. Those it mends.
+func InUTF8(text source.Text, lang string) (source.Text, error) {
+	if utf8.ValidString(text.Code) {
+		return text, nil
+	}
+	var edits []source.Edit
+	for r := style.NewReader(text.Code, lang); r.Next(); {
+		if r.Kind == style.Comment {
+			edits = append(edits, source.Edit{Start: r.Start, End: r.End, Text: strings.ToValidUTF8(r.Code(), "?")})
 		}
 	}
 	text = text.Edit(edits)

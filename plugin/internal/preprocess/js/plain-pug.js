@@ -8,7 +8,7 @@ const path = require('path')
 
 const plainString = /^\s*("[^"\\\r\n]*"|'[^'\\\r\n]*'|`[^`\\$]*`)\s*$/
 
-/** @type {Map/** @param {any} Lexer */
+/** @param {any} Lexer */
 const quicker = Lexer => class extends Lexer {
   /** @type {(name: string, argument: any) => unknown} without the search for plugins, which is a third of its time */
   callLexerFunction(name, argument) { return this[name](argument) }

@@ -106,20 +106,26 @@ const attribute = files => (/** @type {any} */ root) => {
 }
 
 /** @type {import('./types').Script} */
-module.exports = async (task, _find, go) => {
-  const { config, files } = task.options
-  /** @param {string} [file] */
-  const name = file => !file || file === task.path ? '' : file
+const run = async (task, _find, go) => {
+  const { config, fallback, files } = task.options
   /** @type {Setup} */
   let loaded
   try {
     loaded = await (config ? setup(config, task.path) : instantiate(go.shared.postcss, path.resolve('package.json')))
   } catch (/** @type {any} */ error) {
-    return { error: { text: `cannot load the PostCSS config: ${error.message}`, path: config } }
+    if (fallback === undefined) return { error: { text: `cannot load the PostCSS config: ${error.message}`, path: config } }
+    loaded = fallback ? await setup(fallback, task.path) : { plugins: [], options: {} }
   }
+  return transform(task, require(task.package), files ? [attribute(files), ...loaded.plugins] : loaded.plugins, loaded.options)
+}
+
+/** @type {(task: import('./types').Task, postcss: any, plugins: any[], options: object) => Promise<import('./types').Result>} */
+async function transform(task, postcss, plugins, options) {
+  /** @param {string} [file] */
+  const name = file => !file || file === task.path ? '' : file
   try {
-    const result = await require(task.package)(files ? [attribute(files), ...loaded.plugins] : loaded.plugins).process(task.code, {
-      ...loaded.options,
+    const result = await postcss(plugins).process(task.code, {
+      ...options,
       from: task.path,
       to: task.path,
       map: task.sourceMap && { inline: false, annotation: false, prev: false, sourcesContent: false },
@@ -144,3 +150,5 @@ module.exports = async (task, _find, go) => {
     return { error: { text: `${error.plugin ?? 'PostCSS'}: ${error.reason ?? error.message}`, ...place } }
   }
 }
+
+module.exports = Object.assign(run, { transform })

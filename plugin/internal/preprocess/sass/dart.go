@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/bep/godartsass/v2"
@@ -22,10 +23,11 @@ type Dart struct {
 	timeout time.Duration
 	slots   chan struct{}
 	fuse    tool.Fuse
-	running sync.Map // importer ID → *compilation
+	running sync.Map    // importer ID → *compilation
+	grown   atomic.Bool // the process has run several compilations at once
 
 	mu      sync.Mutex
-	id      string
+	install *Install // of the process
 	process *godartsass.Transpiler
 }
 
@@ -37,6 +39,15 @@ func NewDart(timeout time.Duration) *Dart {
 
 // Begin starts a build, in which a process that failed is tried again.
 func (d *Dart) Begin() { d.fuse.Reset() }
+
+// Shrink replaces an idle process that has grown. Dart keeps some 20 MB for each compilation that it has run beside another.
+func (d *Dart) Shrink() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.process != nil && len(d.slots) == 0 && d.grown.Swap(false) {
+		_ = d.restart(d.install) // the next compilation tries again, and reports a failure
+	}
+}
 
 // Close stops the process.
 func (d *Dart) Close() { d.stop(nil) }
@@ -54,27 +65,33 @@ func (d *Dart) stop(process *godartsass.Transpiler) {
 func (d *Dart) start(install *Install) (*godartsass.Transpiler, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.process != nil && d.id == install.ID {
+	if d.process != nil && d.install.ID == install.ID {
 		return d.process, nil
 	}
+	err := d.restart(install)
+	return d.process, err
+}
+
+// restart needs d.mu to be locked.
+func (d *Dart) restart(install *Install) (err error) {
 	if d.process != nil {
 		_ = d.process.Close()
 	}
-	var err error
-	d.id = install.ID
+	d.install = install
 	d.process, err = godartsass.Start(godartsass.Options{
 		DartSassEmbeddedFilename: install.Binary, Timeout: d.timeout, LogEventHandler: d.log, Stderr: io.Discard,
 	})
 	if err == nil && d.process == nil {
-		err = godartsass.ErrShutdown
+		return godartsass.ErrShutdown
 	}
-	return d.process, err
+	return err
 }
 
 // Compile compiles code in a syntax. A fault in the stylesheet is in the result, not an error.
 func (d *Dart) Compile(install *Install, code, syntax string, importer *Importer, sourceMap bool) (*tool.Result, error) {
 	d.slots <- struct{}{}
 	defer func() { <-d.slots }()
+	d.grown.CompareAndSwap(false, len(d.slots) > 1)
 	c := &compilation{Importer: importer}
 	d.running.Store(importer.id, c)
 	defer d.running.Delete(importer.id)
