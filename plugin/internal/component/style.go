@@ -33,7 +33,7 @@ func (b *Builder) ReadStyles(owned bool) (bindings []style.Binding) {
 
 func (b *Builder) readStyle(block *sfc.Block, owned bool) []style.Binding {
 	lang := block.Lang()
-	text, path, ok := b.content(block, lang == "sass" || lang == "stylus" || lang == "styl")
+	text, path, ok := b.content(block, lang == "sass" || lang == "sss" || lang == "stylus" || lang == "styl")
 	if !ok {
 		return nil
 	}

@@ -21,7 +21,7 @@ func IsRelative(request string) bool {
 // IsStylesheet reports whether a file holds CSS, or something that compiles to it.
 func IsStylesheet(path string) bool {
 	switch filepath.Ext(path) {
-	case ".css", ".scss", ".sass", ".less", ".styl", ".stylus", ".pcss", ".postcss":
+	case ".css", ".scss", ".sass", ".less", ".styl", ".stylus", ".pcss", ".postcss", ".sss":
 		return true
 	}
 	return false
