@@ -1,7 +1,6 @@
 package plugin
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -154,7 +153,7 @@ func (in *inputs) typesOfPackage(specifier, from string) string {
 }
 
 func (in *inputs) typesInPackage(p *paths.Package, subpath string) string {
-	entries := []string{exportedTypes(p.Manifest["exports"], strings.TrimSuffix("./"+subpath, "/")), subpath}
+	entries := append(p.Exported(subpath, "types", "import", "default"), subpath)
 	if subpath == "" {
 		entries = append(entries, p.Field("types"), p.Field("typings"), p.Field("main"), "index")
 	}
@@ -189,31 +188,4 @@ func versionedTypes(p *paths.Package, entry string) (candidates []string) {
 		candidates = append(candidates, strings.Replace(pattern, "*", star, 1))
 	}
 	return candidates
-}
-
-// exportedTypes returns the path that the "exports" of a package give TypeScript for a subpath such as "./a".
-func exportedTypes(exports any, subpath string) string {
-	entries, _ := exports.(map[string]any)
-	if entry, star, ok := paths.BestMatch(entries, subpath); ok {
-		return strings.ReplaceAll(typesCondition(entry), "*", star)
-	}
-	if subpath == "." {
-		return typesCondition(exports)
-	}
-	return ""
-}
-
-// typesCondition returns the path that an entry of "exports" gives to TypeScript.
-func typesCondition(entry any) string {
-	switch entry := entry.(type) {
-	case string:
-		return entry
-	case []any:
-		if len(entry) > 0 {
-			return typesCondition(entry[0])
-		}
-	case map[string]any:
-		return cmp.Or(typesCondition(entry["types"]), typesCondition(entry["import"]), typesCondition(entry["default"]))
-	}
-	return ""
 }

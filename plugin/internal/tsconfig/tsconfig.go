@@ -150,9 +150,8 @@ func locate(request, dir string) string {
 	}
 	name, rest := paths.SplitPackage(request)
 	if p := paths.FindPackage(name, dir); p != nil {
-		exports, _ := p.Manifest["exports"].(map[string]any)
-		exported, _ := exports[strings.TrimSuffix("./"+rest, "/")].(string)
-		return withFileName(filepath.Join(p.Dir, cmp.Or(exported, rest, p.Field("tsconfig"))))
+		choices := append(p.Exported(rest, "require", "default"), rest, p.Field("tsconfig"))
+		return withFileName(filepath.Join(p.Dir, cmp.Or(choices...)))
 	}
 	return request
 }
