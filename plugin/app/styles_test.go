@@ -1,8 +1,11 @@
 package app_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
+
+	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/testkit"
 	"github.com/esvue/esvue/plugin/app"
@@ -34,5 +37,33 @@ func TestAWarningBesideAnImportIsAtItsLine(t *testing.T) {
 	}
 	if got := (&app.Error{Errors: result.Warnings}).Error(); !strings.HasPrefix(got, "src/A.vue:3:23: ") {
 		t.Errorf("got %s", got)
+	}
+}
+
+// The sheets of one file reach esbuild as one text, which must not show in what it says about them.
+func TestMessagesAboutJoinedSheetsNameTheirFiles(t *testing.T) {
+	files := testkit.Files{
+		"src/main.js": "import './a.css'\nimport './b.css'\nimport './c.css'\nimport('./lazy')",
+		"src/lazy.js": "import './d.css'\nimport './e.css'",
+		"src/a.css":   "a { top: 0 }",
+		"src/c.css":   "/* c */ i { top: 2px }",
+		"src/d.css":   "q { top: 3px }",
+		"src/e.css":   "s { top: 4px }",
+	}
+	for css, isError := range map[string]bool{"\nb { colr: red }": false, "\nb { top: 1px } /* open": true, "\nb { top: 1px": false} {
+		files["src/b.css"] = css
+		result, err := app.Build(app.Options{Dir: testkit.NewProject(t, files).Dir, NoWrite: true})
+		var said []api.Message
+		if failed, ok := errors.AsType[*app.Error](err); ok {
+			said = failed.Errors
+		} else {
+			said = result.Warnings
+		}
+		if (err != nil) != isError || len(said) != 1 || said[0].Location.File != "src/b.css" || said[0].Location.Line != 2 {
+			t.Errorf("%q: got %v, %+v", css, err, said)
+		}
+		if err == nil && !strings.Contains(joined(result, ".css"), "}i{top:2px}") {
+			t.Errorf("%q: got %s", css, joined(result, ".css"))
+		}
 	}
 }

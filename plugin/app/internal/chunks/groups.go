@@ -11,9 +11,12 @@ type group struct {
 	owner  *root // the first that takes it
 	shared bool
 
-	dir    string // where it is built, which is at its final depth for the sake of relative URLs
-	digest uint64
-	file   *file // nil if it holds no CSS
+	dir        string // where it is built, which is at its final depth for the sake of relative URLs
+	digest     uint64
+	isReusable bool // the next build can take its content, if the digest is the same
+	isJoined   bool // its sheets go to esbuild as one text
+	content
+	file *file // nil if it holds no CSS
 }
 
 func (g *group) name() string {

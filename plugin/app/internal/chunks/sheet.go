@@ -112,6 +112,15 @@ func (s *sheet) rules() api.OnLoadResult {
 	return result
 }
 
+// standsAlone reports whether what esbuild makes of the sheet surely depends on nothing but its text.
+func (s *sheet) standsAlone() bool {
+	if s.loaded.Contents == nil || s.loaded.Loader != api.LoaderCSS {
+		return false
+	}
+	css := strings.ToLower(*s.rules().Contents)
+	return !strings.Contains(css, "url(") && !strings.Contains(css, "@import")
+}
+
 // keepOutsideImports leaves to the second build the imports of sheets that name something
 // which is not in the bundle.
 func (p *program) keepOutsideImports() {

@@ -2,12 +2,12 @@ package chunks
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/evanw/esbuild/pkg/api"
@@ -30,6 +30,7 @@ func (p *program) bundleStyles(pl *plan) (api.BuildResult, error) {
 	if len(pl.groups) == 0 {
 		return api.BuildResult{}, nil
 	}
+	var changed []*group
 	for _, g := range pl.groups {
 		template := p.options.ChunkNames
 		if g.owner.isEntry && !g.shared {
@@ -38,25 +39,34 @@ func (p *program) bundleStyles(pl *plan) (api.BuildResult, error) {
 		g.file = p.assets.newFile(template, g.name(), "css")
 		g.dir = strings.ReplaceAll(path.Dir(g.file.path), "[hash]", "hash")
 		g.digest = p.digestOf(g)
+		g.content, g.isReusable = p.keptStyles[g.digest]
+		if !g.isReusable {
+			g.isReusable = !slices.ContainsFunc(g.sheets, func(name string) bool { return !p.sheet(name).standsAlone() })
+			g.isJoined = g.isReusable && p.mayJoin(g)
+			changed = append(changed, g)
+		}
 	}
 	options := p.styleOptions()
-	styles, contents, err := p.buildStyles(options, pl.groups)
+	styles, err := p.buildGroups(options, changed)
 	if err != nil || len(styles.Errors) > 0 {
 		return styles, err
 	}
-	for i, g := range pl.groups {
-		c := contents[i]
-		if len(bytes.TrimSpace(c.code)) == 0 {
+	p.keptStyles = map[uint64]content{}
+	for _, g := range pl.groups {
+		if g.isReusable {
+			p.keptStyles[g.digest] = g.content
+		}
+		if len(bytes.TrimSpace(g.code)) == 0 {
 			g.file = nil
 			continue
 		}
-		c.code = slices.Clip(p.assets.rewriteCSS(c.code, g.dir, options.PublicPath))
-		p.assets.complete(g.file, c)
+		g.code = slices.Clip(p.assets.rewriteCSS(g.code, g.dir, options.PublicPath))
+		p.assets.complete(g.file, g.content)
 	}
 	return styles, nil
 }
 
-// digestOf sums up all that a group's CSS depends on, provided that its sheets are loaded and refer to no file.
+// digestOf sums up all that a group's CSS depends on, provided that each of its sheets stands alone.
 func (p *program) digestOf(g *group) uint64 {
 	digest := xxhash.New()
 	parts := []string{g.dir, g.key()}
@@ -73,32 +83,33 @@ func (p *program) digestOf(g *group) uint64 {
 	return digest.Sum64()
 }
 
-// buildStyles returns the content of each group. It builds those that the last build has not left as they must be.
-func (p *program) buildStyles(options api.BuildOptions, groups []*group) (styles api.BuildResult, contents []content, err error) {
-	pathOf := func(i int) string { return path.Join(groups[i].dir, wholeName+strconv.Itoa(i)) }
+// mayJoin reports whether sheets that stand alone can go to esbuild as one text. A module for each
+// costs more than its rules do, but maps and unminified CSS name them.
+func (p *program) mayJoin(g *group) bool {
+	endsInComment := func(name string) bool {
+		css := *p.sheet(name).loaded.Contents
+		start := strings.LastIndex(css, "/*")
+		return start >= 0 && !strings.Contains(css[start+len("/*"):], "*/")
+	}
+	return len(g.sheets) > 1 && p.options.MinifyWhitespace && p.options.Sourcemap == api.SourceMapNone && !slices.ContainsFunc(g.sheets, endsInComment)
+}
+
+// buildGroups gives each group its content.
+func (p *program) buildGroups(options api.BuildOptions, groups []*group) (styles api.BuildResult, err error) {
+	if len(groups) == 0 {
+		return styles, nil
+	}
+	options.EntryPointsAdvanced = nil
 	for i, g := range groups {
-		if _, ok := p.keptStyles[g.digest]; !ok {
-			options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, api.EntryPoint{InputPath: groupPrefix + strconv.Itoa(i), OutputPath: pathOf(i)})
-		}
+		entry := api.EntryPoint{InputPath: groupPrefix + strconv.Itoa(i), OutputPath: path.Join(g.dir, wholeName+strconv.Itoa(i))}
+		options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, entry)
 	}
-	var unfit sync.Map // the files with sheets that must be built each time, by their paths from the root
-	if len(options.EntryPointsAdvanced) > 0 {
-		own := api.Plugin{Name: "esvue", Setup: func(build api.PluginBuild) { p.setupStyles(build, groups, &unfit) }}
-		options.Plugins = append([]api.Plugin{own}, replay(p.callbacks)...)
-		styles = api.Build(options)
+	options.Plugins = append([]api.Plugin{{Name: "esvue", Setup: func(build api.PluginBuild) { p.setupStyles(build, groups) }}}, replay(p.callbacks)...)
+	styles = api.Build(options)
+	if len(styles.Errors) > 0 && !slices.ContainsFunc(groups, func(g *group) bool { return g.isJoined }) {
+		return styles, nil
 	}
-	if len(styles.Errors) > 0 {
-		return styles, nil, nil
-	}
-	for _, warning := range styles.Warnings {
-		if warning.Location != nil {
-			unfit.Store(FileOf(paths.Relative(p.Root, paths.Absolute(p.Root, warning.Location.File))), true)
-		}
-	}
-	isUnfit := func(sheet string) bool {
-		_, found := unfit.Load(FileOf(sheet))
-		return found || p.sheet(sheet).loaded.Contents == nil || p.sheet(sheet).args.Namespace != "file"
-	}
+
 	built := map[string][]byte{}
 	for _, file := range styles.OutputFiles {
 		if strings.HasPrefix(filepath.Base(file.Path), wholeName) {
@@ -107,23 +118,39 @@ func (p *program) buildStyles(options api.BuildOptions, groups []*group) (styles
 			p.assets.add(file, outputFile{})
 		}
 	}
-	kept := map[uint64]content{}
-	for i, g := range groups {
-		c, ok := p.keptStyles[g.digest]
-		if name := pathOf(i) + ".css"; !ok {
-			c = content{code: built[name], sourceMap: built[name+".map"], notices: string(built[name+".LEGAL.txt"])}
-			_, ok = built[name]
-		}
-		if !ok {
-			return styles, nil, unexpected("there is no stylesheet for %s", g.sheets[0])
-		}
-		if !slices.ContainsFunc(g.sheets, isUnfit) {
-			kept[g.digest] = c
-		}
-		contents = append(contents, c)
+	warned := map[string]bool{}
+	for _, warning := range styles.Warnings {
+		warned[p.inputOf(warning)] = true
 	}
-	p.keptStyles = kept
-	return styles, contents, nil
+	var again []*group // a message about joined sheets would not say which one it means
+	for i, g := range groups {
+		if len(styles.Errors) > 0 || g.isJoined && warned[groupFile+"?"+g.key()] {
+			g.isJoined = false
+			again = append(again, g)
+			continue
+		}
+		name := options.EntryPointsAdvanced[i].OutputPath + ".css"
+		if _, ok := built[name]; !ok {
+			return styles, unexpected("there is no stylesheet for %s", g.sheets[0])
+		}
+		g.content = content{code: built[name], sourceMap: built[name+".map"], notices: string(built[name+".LEGAL.txt"])}
+		g.isReusable = g.isReusable && !slices.ContainsFunc(g.sheets, func(sheet string) bool { return warned[sheet] }) // each build must warn
+	}
+	second, err := p.buildGroups(options, again)
+	if len(styles.Errors) == 0 {
+		isRepeated := func(warning api.Message) bool { return strings.HasPrefix(p.inputOf(warning), groupFile) }
+		second.Warnings = append(slices.DeleteFunc(styles.Warnings, isRepeated), second.Warnings...)
+	}
+	return second, err
+}
+
+// inputOf returns the module that a message is about, as the metafile would spell it.
+func (s *Splitter) inputOf(message api.Message) string {
+	file := cmp.Or(message.Location, new(api.Location)).File
+	if filepath.IsAbs(file) {
+		return paths.Relative(s.Root, file)
+	}
+	return file
 }
 
 func (s *Splitter) styleOptions() api.BuildOptions {
@@ -145,15 +172,11 @@ func (s *Splitter) styleOptions() api.BuildOptions {
 	return options
 }
 
-func (s *Splitter) setupStyles(build api.PluginBuild, groups []*group, unfit *sync.Map) {
+func (s *Splitter) setupStyles(build api.PluginBuild, groups []*group) {
 	// Data of these types marks the modules that we serve.
 	type groupData struct{ *group }
 	type sheetData struct{ *sheet }
-	build.OnResolve(api.OnResolveOptions{Filter: callback.Everything}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-		if !strings.HasPrefix(args.Path, groupPrefix) && !strings.HasPrefix(args.Path, sheetPrefix) {
-			unfit.Store(FileOf(paths.Relative(s.Root, args.Importer)), true)
-			return api.OnResolveResult{}, nil
-		}
+	build.OnResolve(api.OnResolveOptions{Filter: `^esvue-(group|sheet):`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		index, _ := strconv.Atoi(args.Path[len(groupPrefix):])
 		if strings.HasPrefix(args.Path, groupPrefix) {
 			return api.OnResolveResult{Path: filepath.Join(s.Root, groupFile), Suffix: "?" + groups[index].key(), PluginData: groupData{groups[index]}}, nil
@@ -171,8 +194,13 @@ func (s *Splitter) setupStyles(build api.PluginBuild, groups []*group, unfit *sy
 			return data.rules(), nil
 		case groupData:
 			var code strings.Builder
-			for i := range data.sheets {
-				code.WriteString("@import " + source.Quote(sheetPrefix+strconv.Itoa(i)) + ";\n")
+			for i, name := range data.sheets {
+				if data.isJoined {
+					code.WriteString(*s.sheet(name).rules().Contents)
+				} else {
+					code.WriteString("@import " + source.Quote(sheetPrefix+strconv.Itoa(i)) + ";")
+				}
+				code.WriteByte('\n')
 			}
 			return api.OnLoadResult{Contents: new(code.String()), Loader: api.LoaderCSS, PluginData: data}, nil
 		}
