@@ -273,7 +273,9 @@ func (g *generator) openCreate(el *Element) {
 	g.write("_c(")
 	if el.Is != nil {
 		g.item(el.Is)
-	} else if el.native || !g.setupComponent(el.Tag) {
+	} else if name := g.setupComponent(el); name != "" {
+		g.setupTag(name, el.Tag)
+	} else {
 		g.tagName(el)
 	}
 	if el.needsData() {
@@ -293,30 +295,31 @@ func (g *generator) tagName(el *Element) {
 	g.write("'")
 }
 
-// setupComponent writes the <script setup> binding that a tag names, and reports whether there is one.
-func (g *generator) setupComponent(tag string) bool {
-	if !g.hasSetup {
-		return false
+// setupComponent returns the <script setup> binding that a tag names or starts with, or "".
+func (g *generator) setupComponent(el *Element) string {
+	if el.native || !g.hasSetup {
+		return ""
 	}
-	head, members, dotted := strings.Cut(tag, ".")
+	head, _, _ := strings.Cut(el.Tag, ".")
 	for _, wanted := range []SetupBinding{SetupImport, SetupLocal} {
 		for _, name := range []string{head, names.Pascalize(head), names.Camelize(head)} {
 			// A variable called "transition" is not meant as a component.
 			isBuiltin := name == "transition" || name == "transitionGroup" || name == "keepAlive"
-			if g.setupBinding(name) != wanted || isBuiltin && wanted == SetupLocal {
-				continue
+			if g.setupBinding(name) == wanted && (!isBuiltin || wanted == SetupImport) {
+				return name
 			}
-			g.useName(name)
-			g.write("_setup." + name)
-			for member := range strings.SplitSeq(members, ".") {
-				if dotted {
-					g.write("[")
-					g.quote(member)
-					g.write("]")
-				}
-			}
-			return true
 		}
 	}
-	return false
+	return ""
+}
+
+// setupTag writes a binding of <script setup>, and the members that follow it in a tag.
+func (g *generator) setupTag(name, tag string) {
+	g.useName(name)
+	g.write("_setup." + name)
+	for _, member := range strings.Split(tag, ".")[1:] {
+		g.write("[")
+		g.quote(member)
+		g.write("]")
+	}
 }

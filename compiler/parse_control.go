@@ -73,10 +73,10 @@ func (p *parser) loop(el *Element) {
 	cut := p.cutter(attr.Value, attr.valueRange())
 	headStart := strings.Index(attr.Value, head)
 	names := splitIterators(head)
-	source, sourceAt := trimmed(attr.Value[keyword+2:], cut.part(keyword+2, len(attr.Value)))
+	source, sourceAt := trimmed(attr.Value[keyword+2:], cut(keyword+2, len(attr.Value)))
 	el.inLoop = true
 	el.For = &Loop{
-		Params: p.expression(strings.Join(names, ","), cut.part(headStart, headStart+len(head)), js.Params),
+		Params: p.expression(strings.Join(names, ","), cut(headStart, headStart+len(head)), js.Params),
 		Source: p.expression(source, sourceAt, js.Value),
 		alias:  names[0],
 	}

@@ -20,10 +20,11 @@ func (p *parser) remainingAttributes(el *Element) {
 		if attr.taken {
 			continue
 		}
-		var d Directive
-		switch {
-		case !p.splitDirective(attr, &d):
+		if !isDirective(attr.Name) {
 			p.plainAttribute(el, attr)
+			continue
+		}
+		switch d := p.splitDirective(attr); {
 		case d.Name == "bind" && d.Argument != (Argument{}):
 			p.bind(el, attr, &d)
 		case d.Name == "on" && d.Argument != (Argument{}):
@@ -37,14 +38,14 @@ func (p *parser) remainingAttributes(el *Element) {
 	}
 }
 
-// splitDirective reads the name of an attribute into d, and reports whether it is a directive.
-func (p *parser) splitDirective(attr *Attribute, d *Directive) bool {
+func isDirective(name string) bool {
+	return name != "" && (name[0] == ':' || name[0] == '@' || name[0] == '#' || strings.HasPrefix(name, "v-"))
+}
+
+// splitDirective reads the name, the argument and the modifiers of a directive.
+func (p *parser) splitDirective(attr *Attribute) Directive {
 	name := attr.Name
-	if name == "" || name[0] != ':' && name[0] != '@' && name[0] != '#' && !strings.HasPrefix(name, "v-") {
-		return false
-	}
-	d.Range = attr.Range
-	d.RawName = name
+	d := Directive{Range: attr.Range, RawName: name}
 	if dot := firstModifier(name); dot < len(name) {
 		d.Modifiers = splitModifiers(name[dot:])
 		name = name[:dot]
@@ -61,7 +62,7 @@ func (p *parser) splitDirective(attr *Attribute, d *Directive) bool {
 		d.Name, argument, _ = strings.Cut(name[len("v-"):], ":")
 	}
 	d.Argument = p.argument(argument, attr.Start+len(name))
-	return true
+	return d
 }
 
 // firstModifier returns the offset of the first dot after any brackets, or the length of name.

@@ -29,20 +29,20 @@ func (p *parser) openElement(token *html.Token) {
 		p.failWith("Move it to a top-level block of the component.", el.Range, "a template cannot hold <%s>, which has side effects", el.Tag)
 	}
 	el.findSpecials()
-	if !el.verbatim && el.take(attrPre) != nil {
-		el.Pre = true
-		el.verbatim = true
+	if !el.verbatim {
+		el.Pre = el.take(attrPre) != nil
+		el.verbatim = el.Pre
 	}
 	p.inPre = p.inPre || el.Tag == "pre"
 
 	open := openElement{Element: el, written: token.Name, firstChild: len(p.nodes)}
-	switch {
-	case el.verbatim:
+	if el.verbatim {
 		p.verbatimAttributes(el)
 		open.complete = true
-	case el.Tag == "input" && p.expandBoundType(&open):
-		open.complete = true
-	case el.specials&(attrFor|attrIf|attrElse|attrElseIf|attrOnce) != 0:
+	} else if el.Tag == "input" {
+		open.complete = p.expandBoundType(&open)
+	}
+	if !open.complete && el.specials&(attrFor|attrIf|attrElse|attrElseIf|attrOnce) != 0 {
 		p.loop(el)
 		if condition := p.condition(&open); condition != nil {
 			p.addBranch(el, condition, el)

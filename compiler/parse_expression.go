@@ -5,7 +5,6 @@ import (
 
 	syntax "github.com/tdewolff/parse/v2/js"
 
-	"github.com/esvue/esvue/compiler/internal/markup"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 )
@@ -25,14 +24,11 @@ func (p *parser) literalAt(text string, at Range) *Expression {
 	return e
 }
 
-// A cutter finds the ranges of the parts of some code.
-type cutter struct{ markup.Trace }
-
-func (p *parser) cutter(code string, at Range) cutter {
-	return cutter{p.trace(&Expression{Range: at}, code)}
+// cutter returns a function that finds the range of a part of some code, given that of the whole.
+func (p *parser) cutter(code string, at Range) func(start, end int) Range {
+	trace := p.trace(&Expression{Range: at}, code)
+	return func(start, end int) Range { return Range{trace.At(start), trace.At(end)} }
 }
-
-func (c cutter) part(start, end int) Range { return Range{c.At(start), c.At(end)} }
 
 // filtered reads an expression that may be followed by filters.
 func (p *parser) filtered(code string, at Range) *Expression {
@@ -46,7 +42,7 @@ func (p *parser) filtered(code string, at Range) *Expression {
 		return &Expression{Range: at, read: true}
 	}
 	cut := p.cutter(code, at)
-	value, valueAt := trimmed(code[:pipes[0]], cut.part(0, pipes[0]))
+	value, valueAt := trimmed(code[:pipes[0]], cut(0, pipes[0]))
 	e := p.expression(value, valueAt, js.Value)
 	for i, pipe := range pipes {
 		end := len(code)
@@ -54,14 +50,14 @@ func (p *parser) filtered(code string, at Range) *Expression {
 			end = pipes[i+1]
 		}
 		from, to := js.WithoutComments(code[pipe+1 : end])
-		text, textAt := trimmed(code[pipe+1+from:pipe+1+to], cut.part(pipe+1+from, pipe+1+to))
+		text, textAt := trimmed(code[pipe+1+from:pipe+1+to], cut(pipe+1+from, pipe+1+to))
 		filter := Filter{Name: text}
 		if open := strings.IndexByte(text, '('); open >= 0 {
 			filter.Name = strings.TrimSpace(text[:open])
 			filter.Arguments = p.expression(text[open:], Range{min(textAt.Start+open, textAt.End), textAt.End}, js.Arguments)
 		}
 		if filter.Name == "" {
-			p.fail(cut.part(pipe, end), "expected the name of a filter after |")
+			p.fail(cut(pipe, end), "expected the name of a filter after |")
 		}
 		e.Filters = append(e.Filters, filter)
 	}

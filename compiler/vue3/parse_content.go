@@ -104,13 +104,7 @@ func (p *parser) finishRun(at span) {
 
 // isDropped reports whether an element is one that Vue leaves out in the browser.
 func (p *parser) isDropped(el *node) bool {
-	if el.kind != nodeElement || el.tag != "script" && el.tag != "style" || p.options.Server {
-		return false
-	}
-	if p.options.Development {
-		p.failWith(`Move it out of the template, or write <component is="`+el.tag+`">.`, el.span, "<%s> does nothing in a template", el.tag)
-	}
-	return true
+	return el.kind == nodeElement && (el.tag == "script" || el.tag == "style") && !p.options.Server
 }
 
 // place adds a tag or a comment to the siblings. It returns the number of branches that this adds to the count so far.

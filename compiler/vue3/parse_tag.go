@@ -244,6 +244,9 @@ func (p *parser) closeElement() {
 	p.open = p.open[:len(p.open)-1]
 	el.end = int32(p.at)
 	p.finishContent(el)
+	if p.options.Development && p.isDropped(el.node) {
+		p.failWith(`Move it out of the template, or write <component is="`+el.tag+`">.`, el.span, "<%s> does nothing in a template", el.tag)
+	}
 	if el.isPre() {
 		p.preDepth--
 	}

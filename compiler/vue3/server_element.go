@@ -42,7 +42,9 @@ func (t *transformer) serverElement(n *node) *code {
 		w.mergedAttributes(attrs)
 	}
 	for i := range attrs {
-		if a := &attrs[i]; !w.setsContent(a, isMerged) && !isMerged {
+		if a := &attrs[i]; isContent(n, a) {
+			w.setContent(a, isMerged)
+		} else if !isMerged {
 			w.attribute(a)
 		}
 	}
@@ -64,25 +66,23 @@ func (t *transformer) serverElement(n *node) *code {
 	return w.parts
 }
 
-// setsContent handles an attribute that stands for the element's content, and reports whether a is one.
-func (w *tagWriter) setsContent(a *attribute, isMerged bool) bool {
-	isTextarea := w.el.tag == "textarea"
+// isContent reports whether an attribute stands for the content of its element.
+func isContent(el *node, a *attribute) bool {
+	return a.directive == vHTML || a.directive == vText || el.tag == "textarea" && (a.directive == vModel || a.sets("value"))
+}
+
+func (w *tagWriter) setContent(a *attribute, isMerged bool) {
+	if a.directive == vModel {
+		w.serverModel(w.el, a) // for its checks
+	}
 	switch {
 	case a.directive == vHTML:
 		w.content = w.embed(w.format("(%) ?? ''", w.valueOf(a.expr)))
-	case a.directive == vText, isTextarea && a.directive == vModel:
-		if a.directive == vModel {
-			w.serverModel(w.el, a)
-		}
-		w.content = w.serverText(textPart{expr: a.expr})
-	case !isTextarea || !a.sets("value"):
-		return false
 	case a.directive == plain:
 		w.content = w.markup(escapeHTML(a.value))
-	case !isMerged:
+	case a.directive != vBind || !isMerged:
 		w.content = w.serverText(textPart{expr: a.expr})
 	}
-	return true
 }
 
 // mergedAttributes leaves all the attributes to the runtime, as some of their names are not known.

@@ -17,17 +17,22 @@ const (
 // A tally counts what is in a run of static nodes.
 type tally struct{ nodes, withAttributes int }
 
+func (sum *tally) add(n *node) {
+	sum.nodes++
+	sum.withAttributes += min(len(n.attrs), 1)
+	for _, child := range n.children {
+		sum.add(child)
+	}
+}
+
 // stringifyRuns gives the first node of each long run the code for all of it. It returns the nodes that still have code.
 func (t *transformer) stringifyRuns(list []*node, isStatic func(*node) bool) []*node {
 	for start := 0; start < len(list); start++ {
 		var sum tally
 		end := start
-		for ; end < len(list) && list[end].kind != nodeComment && isStatic(list[end]) && !needsTable(list[end].tag); end++ {
-			next := sum
-			if !t.measure(list[end], &next) {
-				break
-			}
-			sum = next
+		for end < len(list) && list[end].kind != nodeComment && isStatic(list[end]) && !needsTable(list[end].tag) && t.fitsMarkup(list[end]) {
+			sum.add(list[end])
+			end++
 		}
 		if sum.nodes >= manyNodes || sum.withAttributes >= manyElementsWithAttributes {
 			t.stringify(list[start:end])
@@ -46,26 +51,17 @@ func needsTable(tag string) bool {
 	return false
 }
 
-// measure adds a static node to a tally, and reports whether markup would mean the same as its vnode.
-func (t *transformer) measure(n *node, sum *tally) bool {
-	sum.nodes++
-	if len(n.attrs) > 0 {
-		sum.withAttributes++
-	}
+// fitsMarkup reports whether markup would mean the same as the vnode of a static node.
+func (t *transformer) fitsMarkup(n *node) bool {
 	for i := range n.attrs {
-		if !t.fitsMarkup(n, &n.attrs[i]) {
+		if !t.attributeFitsMarkup(n, &n.attrs[i]) {
 			return false
 		}
 	}
-	for _, child := range n.children {
-		if !t.measure(child, sum) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(n.children, func(child *node) bool { return !t.fitsMarkup(child) })
 }
 
-func (t *transformer) fitsMarkup(el *node, a *attribute) bool {
+func (t *transformer) attributeFitsMarkup(el *node, a *attribute) bool {
 	switch a.directive {
 	case plain:
 		return isKnownAttribute(a.name, el.space)

@@ -31,25 +31,24 @@ func (x *compiler) listener(e entry) entry {
 	if e.literal != "" {
 		x.Failf(e.token, "%s needs a function in braces", e.name)
 	}
-	take := func(modifier string) bool {
-		before := len(e.modifiers)
-		e.modifiers = slices.DeleteFunc(e.modifiers, func(m string) bool { return m == modifier })
-		return len(e.modifiers) < before
-	}
+	has := func(modifier string) bool { return slices.Contains(e.modifiers, modifier) }
+	applied := []string{"native", "capture", "once", "passive"}
 	e.group, e.key = "on", strings.ToLower(e.argument[:1])+e.argument[1:]
-	if take("native") {
+	if has("native") {
 		e.group = "nativeOn"
 	}
-	if e.key == "click" && take("right") {
+	if e.key == "click" && has("right") {
 		e.key = "contextmenu"
-	} else if e.key == "click" && slices.Contains(e.modifiers, "middle") {
+		applied = append(applied, "right")
+	} else if e.key == "click" && has("middle") {
 		e.key = "mouseup"
 	}
 	for i, modifier := range [...]string{"capture", "once", "passive"} {
-		if take(modifier) {
+		if has(modifier) {
 			e.key = "!~&"[i:i+1] + e.key
 		}
 	}
+	e.modifiers = slices.DeleteFunc(e.modifiers, func(modifier string) bool { return slices.Contains(applied, modifier) })
 	return e
 }
 
