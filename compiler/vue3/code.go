@@ -8,11 +8,11 @@ const (
 	codeRaw        codeKind = iota // text
 	codeString                     // text, in quotes
 	codeNumber                     // number
-	codeHelper                     // helper
+	codeHelper                     // the helper that text names
 	codeExpression                 // expr
 	codeFormat                     // text, with each "%" replaced by the next of list
 	codeJoin                       // list, with text between its items
-	codeCall                       // helper(list)
+	codeCall                       // a call of that helper, with list
 	codeArray                      // [list]
 	codeObject                     // {list}
 	codeProperty                   // text: value, or [list[0]]: value
@@ -29,8 +29,7 @@ const (
 type code struct {
 	kind       codeKind
 	constant   constancy // as far as hoisting is concerned
-	helper     helper
-	isListener bool // for a property whose name is only known at run time
+	isListener bool      // for a property whose name is only known at run time
 	number     int32
 	text       string
 	expr       *expression
@@ -105,9 +104,7 @@ func (s *session) number(n int32) *code {
 }
 
 func (s *session) use(h helper) *code {
-	c := s.newCode(codeHelper, "", nil)
-	c.helper = h
-	return c
+	return s.newCode(codeHelper, string(h), nil)
 }
 
 func (s *session) valueOf(e *expression) *code {
@@ -137,9 +134,7 @@ func (s *session) joined(separator string, items ...*code) *code {
 }
 
 func (s *session) call(h helper, args ...*code) *code {
-	c := s.newCode(codeCall, "", args)
-	c.helper = h
-	return c
+	return s.newCode(codeCall, string(h), args)
 }
 
 func (s *session) array(items ...*code) *code { return s.newCode(codeArray, "", items) }
@@ -208,7 +203,7 @@ func (s *session) detach(c *code) *code {
 	return moved
 }
 
-func (c *code) calls(h helper) bool { return c != nil && c.kind == codeCall && c.helper == h }
+func (c *code) calls(h helper) bool { return c != nil && c.kind == codeCall && c.text == string(h) }
 
 func (c *code) isComputed() bool { return len(c.list) > 0 }
 

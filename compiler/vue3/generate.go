@@ -14,9 +14,9 @@ type printer struct {
 	*session
 	out       []byte
 	mappings  []Mapping
-	used      helperSet
-	isPure    bool // calls are marked as free of side effects, so that an unused component can be dropped
-	isPushing bool // a _push(` is open
+	helpers   []string // in order of first use
+	isPure    bool     // calls are marked as free of side effects, so that an unused component can be dropped
+	isPushing bool     // a _push(` is open
 }
 
 func (s *session) generate(body *code) Result {
@@ -32,7 +32,11 @@ func (s *session) generate(body *code) Result {
 	p.code(body)
 	p.write("}")
 	result.Render = p.cut()
-	result.Helpers, result.ServerHelpers = p.used.list()
+	result.Helpers = slices.Clone(p.helpers)
+	if s.options.Server {
+		result.Helpers = slices.DeleteFunc(result.Helpers, func(name string) bool { return strings.HasPrefix(name, "ssr") })
+		result.ServerHelpers = slices.DeleteFunc(slices.Clone(p.helpers), func(name string) bool { return !strings.HasPrefix(name, "ssr") })
+	}
 	return result
 }
 
@@ -67,9 +71,11 @@ func (p *printer) write(text string) { p.out = append(p.out, text...) }
 func (p *printer) quote(text string) { p.out = source.AppendQuote(p.out, text) }
 
 func (p *printer) helper(h helper) {
-	p.used.add(h)
+	if !slices.Contains(p.helpers, string(h)) {
+		p.helpers = append(p.helpers, string(h))
+	}
 	p.write("_")
-	p.write(helperNames[h])
+	p.write(string(h))
 }
 
 // open starts a call of a helper.
@@ -95,7 +101,7 @@ func (p *printer) code(c *code) {
 	case codeNumber:
 		p.out = strconv.AppendInt(p.out, int64(c.number), 10)
 	case codeHelper:
-		p.helper(c.helper)
+		p.helper(helper(c.text))
 	case codeExpression:
 		p.expression(c.expr)
 	case codeFormat:
@@ -103,7 +109,7 @@ func (p *printer) code(c *code) {
 	case codeJoin:
 		p.list(c.list, c.text)
 	case codeCall:
-		p.open(c.helper)
+		p.open(helper(c.text))
 		p.list(c.list, ", ")
 		p.write(")")
 	case codeArray:

@@ -94,8 +94,9 @@ func (p *parser) directiveName(a *attribute) {
 // argumentEnd returns the offset of the first dot outside brackets, or -1 if a bracket stays open.
 func argumentEnd(text string) int {
 	depth := 0
-	for i := range len(text) {
-		switch c := text[i]; {
+	for i, c := range []byte(text) {
+		switch {
+		case c > ']': // as most are
 		case c == '[':
 			depth++
 		case c == ']' && depth > 0:

@@ -50,12 +50,11 @@ func (p *parser) until(start int, set *byteSet) int {
 }
 
 func (p *parser) afterSpace(at int) int {
-	for i, c := range []byte(p.source[at:]) {
-		if !isSpace[c] {
-			return at + i
-		}
+	text := p.source
+	for at < len(text) && isSpace[text[at]] {
+		at++
 	}
-	return len(p.source)
+	return at
 }
 
 func (p *parser) startTag() {

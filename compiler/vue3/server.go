@@ -223,7 +223,7 @@ func (t *transformer) serverOutlet(n *node, inTransition bool) *code {
 		t.add(c, scopeID)
 	}
 	if inTransition {
-		c.helper = ssrRenderSlotInner
+		c.text = string(ssrRenderSlotInner)
 		t.add(c, t.raw("true"))
 	}
 	return c

@@ -24,7 +24,7 @@ func (t *transformer) serverComponent(n *node, at placement) *code {
 	t.inSlot = wasInSlot
 	slots := t.raw("null")
 	if len(n.children) > 0 {
-		slots, _ = t.slots(n, t.serverSlotFunction)
+		slots, _ = t.slots(n, (*transformer).serverSlotFunction)
 	}
 	isDynamic := component.calls(resolveDynamicComponent)
 	props := cmp.Or(t.serverProps(t.buildProps(n, n.attrs, isDynamic)), t.raw("null"))
@@ -152,7 +152,7 @@ func (t *transformer) serverSuspense(n *node) *code {
 		return t.group()
 	}
 	t.serverVisit(n.children, placement{})
-	slots, _ := t.slots(n, func(s slot) *code { return t.format("() => %", t.body(t.groupOf(s.content))) })
+	slots, _ := t.slots(n, func(t *transformer, s slot) *code { return t.format("() => %", t.body(t.groupOf(s.content))) })
 	return t.call(ssrRenderSuspense, t.raw("_push"), slots)
 }
 

@@ -51,7 +51,7 @@ func newSession(template string, options Options) *session {
 	s.file = source.File{Content: template}
 	s.reader.TypeScript = options.TypeScript
 	s.reader.ListInner = true
-	s.printer = printer{session: s, out: s.printer.out[:0], mappings: s.printer.mappings[:0]}
+	s.printer = printer{session: s, out: s.printer.out[:0], mappings: s.printer.mappings[:0], helpers: s.printer.helpers[:0]}
 	return s
 }
 

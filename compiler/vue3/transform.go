@@ -208,7 +208,7 @@ func (t *transformer) element(n *node) *code {
 		t.rawChildren(n, &v)
 	default:
 		var isDynamic bool
-		v.children, isDynamic = t.slots(n, t.slotFunction)
+		v.children, isDynamic = t.slots(n, (*transformer).slotFunction)
 		if isDynamic {
 			v.flag |= dynamicSlots
 		}

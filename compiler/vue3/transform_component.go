@@ -1,7 +1,6 @@
 package vue3
 
 import (
-	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,7 +63,7 @@ func (r *registry) variable(name string) *code {
 // builtIn returns the component of Vue's that a component's type is, or noHelper.
 func (c *code) builtIn() helper {
 	if c.kind == codeHelper {
-		return c.helper
+		return helper(c.text)
 	}
 	return noHelper
 }
@@ -107,8 +106,7 @@ func (s *session) isOwnName(tag string) bool {
 	file = file[strings.LastIndexAny(file, `/\`)+1:]
 	file, _, _ = strings.Cut(file, "?")
 	dot := strings.LastIndexByte(file, '.')
-	var a, b [64]byte
-	return dot > 0 && bytes.Equal(names.AppendCamelized(a[:0], file[:dot], true), names.AppendCamelized(b[:0], tag, true))
+	return dot > 0 && names.Pascalize(file[:dot]) == names.Pascalize(tag)
 }
 
 // setupPreference ranks the kinds of binding that a tag or a directive can refer to. The highest wins.
@@ -191,7 +189,7 @@ func (t *transformer) rawChildren(n *node, v *vnode) {
 		}
 	}
 	v.children = t.arrayOf(n.children)
-	if v.tag.helper != keepAlive {
+	if v.tag.builtIn() != keepAlive {
 		return
 	}
 	v.isBlock = true

@@ -48,8 +48,11 @@ func (t *transformer) inScopeOf(n *node, visit func()) {
 	t.slotDepth = outer
 }
 
+// A slotWriter returns the function of a slot, for the browser or for the server.
+type slotWriter func(*transformer, slot) *code
+
 // slots returns the slots of a component whose children have been visited, and whether they can change by themselves.
-func (t *transformer) slots(n *node, function func(slot) *code) (slots *code, isDynamic bool) {
+func (t *transformer) slots(n *node, function slotWriter) (slots *code, isDynamic bool) {
 	b := slotsBuilder{transformer: t, function: function, fixed: t.object(), isDynamic: n.slotsUseScope}
 	if t.inStrings {
 		b.isDynamic = t.slotDepth > 0 || t.inLoop()
@@ -98,7 +101,7 @@ func (t *transformer) slotParameters(s slot, otherwise string) *code {
 
 type slotsBuilder struct {
 	*transformer
-	function  func(slot) *code
+	function  slotWriter
 	fixed     *code  // an object
 	computed  *code  // an array of the slots with v-if or v-for, or nil
 	otherwise **code // where a v-else would go, or nil
@@ -109,11 +112,11 @@ type slotsBuilder struct {
 func (b *slotsBuilder) addFixed(s slot) {
 	switch {
 	case s.isDefault():
-		b.add(b.fixed, b.property("default", b.function(s)))
+		b.add(b.fixed, b.property("default", b.function(b.transformer, s)))
 	case s.head.dynamicArg == nil:
-		b.add(b.fixed, b.property(s.head.arg, b.function(s)))
+		b.add(b.fixed, b.property(s.head.arg, b.function(b.transformer, s)))
 	default:
-		b.add(b.fixed, b.keyed("", b.argument(s.head), b.function(s)))
+		b.add(b.fixed, b.keyed("", b.argument(s.head), b.function(b.transformer, s)))
 		b.isDynamic = true
 	}
 }
@@ -164,7 +167,7 @@ func (b *slotsBuilder) addComputed(s slot) {
 	if s.head.hasArg() {
 		name = b.argument(s.head)
 	}
-	entry := b.object(b.property("name", name), b.property("fn", b.function(s)))
+	entry := b.object(b.property("name", name), b.property("fn", b.function(b.transformer, s)))
 	condition := s.owner.condition()
 	if condition != nil {
 		b.add(entry, b.property("key", b.quoted(strconv.Itoa(b.branches))))

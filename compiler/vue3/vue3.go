@@ -11,6 +11,7 @@ package vue3
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/esvue/esvue/compiler/internal/names"
@@ -92,9 +93,7 @@ func CompileExpression(code string, options Options) (Result, error) {
 		return Result{}, err
 	}
 	s.printer.expression(e)
-	result := Result{Render: s.printer.cut()}
-	result.Helpers, result.ServerHelpers = s.printer.used.list()
-	return result, nil
+	return Result{Render: s.printer.cut(), Helpers: slices.Clone(s.printer.helpers)}, nil
 }
 
 // A Template is a parsed template. It lets a script compiler look at the template before it gives the bindings.

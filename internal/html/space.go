@@ -1,8 +1,6 @@
 package html
 
 import (
-	"encoding/binary"
-	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -35,9 +33,7 @@ func skipSpace(s string, at int) int {
 
 func spaceEnd(s string, at int) int {
 	for at < len(s) {
-		if rest := s[at:]; len(rest) >= 8 && rest[0] == ' ' { // indentation, eight bytes at a time
-			at += bits.TrailingZeros64(binary.LittleEndian.Uint64([]byte(rest[:8]))^0x2020202020202020) / 8
-		} else if c := s[at]; c == ' ' || c >= '\t' && c <= '\r' {
+		if c := s[at]; c == ' ' || c >= '\t' && c <= '\r' {
 			at++
 		} else if c < utf8.RuneSelf {
 			break

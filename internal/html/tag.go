@@ -13,9 +13,6 @@ func (t *Tokenizer) startTag(token *Token) {
 	token.Name = source[t.Pos+1 : at]
 	t.attrs = slices.Grow(t.attrs[:0], 8)
 	for {
-		if at < len(source) && source[at] == ' ' {
-			at++
-		}
 		at = skipSpace(source, at)
 		rest := source[at:]
 		token.SelfClosing = strings.HasPrefix(rest, "/>")
