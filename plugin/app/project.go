@@ -108,10 +108,7 @@ func (p *project) readBrowsers() (err error) {
 
 // path makes a path from the settings absolute.
 func (p *project) path(name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(p.root, name)
+	return filepath.Clean(paths.Absolute(p.root, name))
 }
 
 // readConfig reads a configuration file. It returns nil if there is none.

@@ -113,16 +113,15 @@ func (p *Process) key() cache.Key {
 }
 
 // Call is [node.Process.Call], for a request whose Serve gives the same answers in every build.
-func (p *Process) Call(r node.Request, result any) error {
-	params, err := json.Marshal(r.Params)
-	if err != nil {
-		return err
-	}
-	return p.CallWith(string(params), r, result)
-}
+func (p *Process) Call(r node.Request, result any) error { return p.CallWith("", r, result) }
 
 // CallWith is Call for a request that is known by some input, which stands for its Params and for what its Serve gives.
+// If that is empty, it is known by its Params.
 func (p *Process) CallWith(input string, r node.Request, result any) error {
+	if input == "" {
+		params, _ := json.Marshal(r.Params) // the call itself reports what is not JSON
+		input = string(params)
+	}
 	answer, err := p.Answer(cache.NewKey(r.Function, input), func(live *node.Process) ([]byte, error) {
 		var answer json.RawMessage
 		err := live.Call(r, &answer)

@@ -4,14 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dlclark/regexp2"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/toolchain/configs"
 	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/node"
 )
@@ -83,12 +82,6 @@ func (f *fault) Error() string {
 	return fmt.Sprintf("the Vite plugin %s failed: %s", f.HostedPlugin, f.message)
 }
 
-var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
-
-func withoutColours(text string) string {
-	return strings.TrimSpace(colours().ReplaceAllString(text, ""))
-}
-
 // call calls a function of js/host.js, and returns the paths that plugins asked to have watched, even if one failed.
 // A recording knows the request by the input, or if that is empty by its Params.
 func (h *Host) call(p *plugins, request node.Request, input string, value any) (watched watchList, err error) {
@@ -98,18 +91,14 @@ func (h *Host) call(p *plugins, request node.Request, input string, value any) (
 	}{Value: value}
 	request.Script = script()
 	request.About = "a Vite plugin"
-	if input == "" {
-		err = p.process.Call(request, &answer)
-	} else {
-		err = p.process.CallWith(input, request, &answer)
-	}
+	err = p.process.CallWith(input, request, &answer)
 	return h.heed(p, answer.notes, err)
 }
 
 // heed takes in the notes and the error of a call.
 func (h *Host) heed(p *plugins, n notes, err error) (watchList, error) {
 	if thrown, ok := errors.AsType[*node.Error](err); ok {
-		f := &fault{message: withoutColours(thrown.Message)}
+		f := &fault{message: configs.Plain(thrown.Message)}
 		_ = json.Unmarshal(thrown.Fields, f) // a field of another type says nothing, and the rest are still read
 		n = f.notes
 		if f.Unsupported {

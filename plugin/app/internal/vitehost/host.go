@@ -6,17 +6,14 @@ package vitehost
 
 import (
 	"embed"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/app/internal/toolchain"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/configs"
 	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/extension"
@@ -39,7 +36,7 @@ type Config struct {
 	Serving bool `json:"serving"`
 
 	// Drop names the plugins that do not run. A name also stands for those that continue it after a colon.
-	Drop []string `json:"-"`
+	Drop []string `json:"drop"`
 	// Env holds the variables that Node gets besides ours, as NAME=value.
 	Env     []string      `json:"-"`
 	Aliases paths.Aliases `json:"-"`
@@ -144,9 +141,9 @@ func (h *Host) load() (*plugins, error) {
 		return nil, err
 	}
 	p := &plugins{process: process}
-	err = process.Call(node.Request{Script: script(), Function: "start", Params: h.config, About: filepath.Base(h.config.ConfigFile), Serve: h.answerFate}, p)
+	err = process.Call(node.Request{Script: script(), Function: "start", Params: h.config, About: filepath.Base(h.config.ConfigFile)}, p)
 	if err != nil {
-		return nil, h.configError("the config cannot be run: " + withoutColours(err.Error()))
+		return nil, h.configError("the config cannot be run: " + configs.Plain(err.Error()))
 	}
 	process.DependsOn(p.Files...)
 	var problems source.Diagnostics
@@ -188,17 +185,6 @@ func (h *Host) startNode() (*replay.Process, error) {
 	})
 	h.process = process
 	return process, err
-}
-
-func (h *Host) answerFate(_ string, params json.RawMessage) (any, error) {
-	var name string
-	err := json.Unmarshal(params, &name)
-	for _, dropped := range h.config.Drop {
-		if name == dropped || strings.HasPrefix(name, dropped+":") {
-			return toolchain.Dropped, err
-		}
-	}
-	return toolchain.PluginFate(name), err
 }
 
 //go:embed js/*.js

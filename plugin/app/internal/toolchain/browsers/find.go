@@ -20,10 +20,7 @@ func Find(root string, env map[string]string, read func(path string) (*source.Fi
 	}
 	environment := cmp.Or(env["BROWSERSLIST_ENV"], env["NODE_ENV"])
 	if path := env["BROWSERSLIST_CONFIG"]; path != "" {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(root, path)
-		}
-		queries, found, err := queriesAt(path, environment, read)
+		queries, found, err := queriesAt(paths.Absolute(root, path), environment, read)
 		if !found && err == nil {
 			err = fmt.Errorf("BROWSERSLIST_CONFIG names %s, which holds no list of browsers", path)
 		}

@@ -114,7 +114,7 @@ func run(r Request) (*Result, error) {
 			process.Close()
 		}
 	}()
-	err = process.Call(node.Request{Script: script(), Function: "read", Params: r, About: filepath.Base(r.File), Serve: answerFate}, &result)
+	err = process.Call(node.Request{Script: script(), Function: "read", Params: r, About: filepath.Base(r.File)}, &result)
 	if thrown, ok := errors.AsType[*node.Error](err); ok {
 		return nil, locate(thrown, r)
 	}
@@ -130,19 +130,16 @@ func run(r Request) (*Result, error) {
 	return &result, nil
 }
 
-func answerFate(_ string, params json.RawMessage) (any, error) {
-	var name string
-	err := json.Unmarshal(params, &name)
-	return toolchain.PluginFate(name), err
-}
+var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
 
-var colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
+// Plain returns a message from Node without its colours for a terminal.
+func Plain(message string) string { return strings.TrimSpace(colours().ReplaceAllString(message, "")) }
 
 // locate describes what a config threw, at its line if the stack names one.
 func locate(thrown *node.Error, r Request) source.Diagnostic {
 	const hint = "An esvue.json takes the place of the config, even one that holds just {}."
-	message, _, _ := strings.Cut(colours.ReplaceAllString(thrown.Message, ""), "\nRequire stack:")
-	d := source.Diagnostic{Message: fmt.Sprintf("the config of %s cannot be run: %s", r.Tool.Package(), strings.TrimSpace(message)), Hint: hint}
+	message, _, _ := strings.Cut(Plain(thrown.Message), "\nRequire stack:")
+	d := source.Diagnostic{Message: fmt.Sprintf("the config of %s cannot be run: %s", r.Tool.Package(), message), Hint: hint}
 	file, err := disk.ReadFile(r.File)
 	if err != nil {
 		return d

@@ -60,7 +60,7 @@ type Env struct {
 // Load reads the files of a mode. A fault counts only if it touches a public variable,
 // because a back end may share the files and read them by other rules.
 func Load(o Options) (Env, error) {
-	e := newExpander()
+	e := &expander{files: map[string]variable{}, done: map[string]string{}, failed: map[string]error{}}
 	var problems source.Diagnostics
 	result := Env{All: e.done, Public: map[string]string{}}
 	for i, name := range Files(o.Mode) {

@@ -17,10 +17,6 @@ type expander struct {
 	failed map[string]error
 }
 
-func newExpander() *expander {
-	return &expander{files: map[string]variable{}, done: map[string]string{}, failed: map[string]error{}}
-}
-
 func (e *expander) value(key string, depth int) (string, error) {
 	v, inFile := e.files[key]
 	if value, ok := e.done[key]; ok || !inFile {

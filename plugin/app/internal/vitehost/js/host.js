@@ -1,6 +1,6 @@
 // The functions that package vitehost calls. Each but start answers with { value, watched, warnings }, or with nothing if those are empty.
 'use strict'
-const { resolveVite } = require('../../toolchain/configs/js/load-vite')
+const { isHosted, resolveVite } = require('../../toolchain/configs/js/load-vite')
 const { callHook, linkEmitted, loadByPlugins, resolveByPlugins } = require('./context')
 const { describeFilter, languageOf, sortHooks } = require('./hooks')
 const { transformPage } = require('./html')
@@ -22,22 +22,19 @@ let current
 
 /**
  * Runs the config, and describes its plugins. It may be called again, for plugins that have seen no file yet.
- * @param {{root: string, configFile: string, mode: string, base: string, outDir: string, serving: boolean}} options
+ * @param {{root: string, configFile: string, mode: string, base: string, outDir: string, drop?: string[], serving: boolean}} options
  * @param {Go} go
  */
 async function start(options, go) {
   compileCache.enableCompileCache?.()
-  const fateOf = (/** @type {string} */ name) => go.callSync('fate', name ?? '')
-  // A plugin whose work esvue does stays in the config, as others look for it there.
-  const keep = (/** @type {string} */ name) => fateOf(name) !== 'dropped'
-  const { vite, config, plugins: kept, files } = await resolveVite({ ...options, keep })
+  const { vite, config, plugins: kept, files } = await resolveVite(options)
   const environment = vite.BuildEnvironment && new vite.BuildEnvironment('client', config)
   const all = []
   for (const plugin of kept) {
     const applied = environment && plugin.applyToEnvironment ? await plugin.applyToEnvironment(environment) : true
     all.push(...applied === true ? [withoutRendering(plugin)] : (await Promise.all([applied].flat(Infinity))).filter(Boolean))
   }
-  const plugins = all.filter(plugin => fateOf(plugin.name) === 'hosted')
+  const plugins = all.filter(isHosted)
   const resolver = config.createResolver()
   current = {
     vite, config, environment, plugins, serving: options.serving, hooks: sortHooks(vite, plugins, all),

@@ -150,8 +150,8 @@ function referToSources(result, probedSettings, markers) {
 }
 
 module.exports = {
-  /** @type {(request: Request, go: import('./types').Go) => Promise<Result>} */
-  async read(request, go) {
+  /** @type {(request: Request) => Promise<Result>} */
+  async read(request) {
     /** @type {Result['variables']} */
     const variables = { ...request.variables }
     const inShell = new Set(Object.keys(process.env))
@@ -160,7 +160,7 @@ module.exports = {
     if (request.probe) alterClock()
     if (request.probe && request.altersTexts) alterTexts()
     const t = new Translation(request)
-    await require(translators[request.tool]).translate(request, t, go)
+    await require(translators[request.tool]).translate(request, t)
     if (request.probe && markers) return referToSources(request.probe, t.settings, markers)
     // A build will not see a variable that the config loaded itself, so its value must stay in the settings, as a default.
     const readsOtherFiles = t.settings.envDir || t.settings.root

@@ -1,7 +1,3 @@
-import type { Go } from '../../../../../internal/node/types'
-
-export type { Go }
-
 /** Request of configs.go. */
 export interface Request {
   dir: string
@@ -30,4 +26,4 @@ export interface Result {
 export type Translation = InstanceType<typeof import('./settings').Translation>
 
 /** Runs the config of the request's tool, and adds what it sets to the translation. */
-export type Translate = (request: Request, t: Translation, go: Go) => Promise<void>
+export type Translate = (request: Request, t: Translation) => Promise<void>

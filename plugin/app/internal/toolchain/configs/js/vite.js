@@ -2,7 +2,7 @@
 'use strict'
 const fs = require('fs')
 const path = require('path')
-const { resolveVite } = require('./load-vite')
+const { isHosted, resolveVite } = require('./load-vite')
 const { spyOnPackages } = require('./packages')
 
 /** @typedef {import('./types').Translation} Translation */
@@ -80,10 +80,9 @@ const buildHooks = [
  * @param {Translation} t
  * @param {any[]} plugins
  * @param {WeakMap<object, {name: string, args: any[]}>} calls
- * @param {(name: string) => string} fateOf
  * @returns {Set<string>} the packages whose work esvue does
  */
-function translatePlugins(t, plugins, calls, fateOf) {
+function translatePlugins(t, plugins, calls) {
   const taken = new Set()
   const drop = []
   let needsHost = false
@@ -95,13 +94,12 @@ function translatePlugins(t, plugins, calls, fateOf) {
     // A preset may make plugin-vue itself.
     if (!call && plugin.name === 'vite:vue' && plugin.api?.options) translateVue(t, plugin.api.options)
     const isRepeated = call && plugins.some(other => other.name === plugin.name && calls.get(other)?.args !== call.args)
-    const isHosted = fateOf(plugin.name ?? '') === 'hosted'
-    if (call && !(isRepeated && isHosted) && knownPlugins[call.name](t, call.args[0] ?? {}) !== false) {
+    if (call && !(isRepeated && isHosted(plugin)) && knownPlugins[call.name](t, call.args[0] ?? {}) !== false) {
       taken.add(call.name)
-      if (isHosted) drop.push(plugin.name.split(':')[0] === 'vite' ? plugin.name : plugin.name.split(':')[0])
-    } else if (isHosted && buildHooks.some(hook => plugin[hook]) && plugin.apply !== 'serve') {
+      if (isHosted(plugin)) drop.push(plugin.name.split(':')[0] === 'vite' ? plugin.name : plugin.name.split(':')[0])
+    } else if (isHosted(plugin) && buildHooks.some(hook => plugin[hook]) && plugin.apply !== 'serve') {
       needsHost = true
-    } else if (isHosted && plugin.configureServer && !plugin.name?.includes(':')) { // one with a colon is part of another
+    } else if (isHosted(plugin) && plugin.configureServer && !plugin.name?.includes(':')) { // one with a colon is part of another
       t.remarks.add(`The development server does not run the plugin ${plugin.name}.`)
     }
   }
@@ -180,16 +178,12 @@ function translateModules(t, config, written, taken) {
 }
 
 /** @type {import('./types').Translate} */
-async function translate(request, t, go) {
+async function translate(request, t) {
   const calls = spyOnPackages({ ...Object.fromEntries(Object.keys(knownPlugins).map(name => [name, []])), ...factories })
-  const fateOf = (/** @type {string} */ name) => go.callSync('fate', name)
-  const { config, written, plugins, files } = await resolveVite({
+  const { config, written, listed, plugins, files } = await resolveVite({
     root: request.dir, configFile: request.file, mode: request.mode, command: request.serving ? 'serve' : 'build',
-    keep(name) {
-      if (name.startsWith('vite:legacy')) t.remarks.add('@vitejs/plugin-legacy is dropped: there is no second build for browsers that lack ES2017.')
-      return fateOf(name) !== 'dropped'
-    },
   })
+  if (listed.some(plugin => plugin.name?.startsWith('vite:legacy'))) t.remarks.add('@vitejs/plugin-legacy is dropped: there is no second build for browsers that lack ES2017.')
   t.files.push(...files)
   const root = path.resolve(config.root)
   if (root !== request.dir) t.set('root', t.relative(root))
@@ -203,7 +197,7 @@ async function translate(request, t, go) {
   t.set('envPrefix', config.envPrefix && String(config.envPrefix) !== 'VITE_' ? [config.envPrefix].flat() : undefined)
   translateTarget(t, written.build?.target)
   translateBuild(t, config.build)
-  translateModules(t, config, written, translatePlugins(t, plugins, calls, fateOf))
+  translateModules(t, config, written, translatePlugins(t, plugins, calls))
 
   const { preprocessorOptions = {}, postcss, modules } = config.css ?? {}
   for (const [language, options] of Object.entries(preprocessorOptions)) t.preprocessor(language.replace(/^styl$/, 'stylus'), options)
