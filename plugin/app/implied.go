@@ -96,7 +96,7 @@ func (p *project) warnOfMissingSettings() {
 		{"babel-plugin-component", onDemand, len(s.ImportOnDemand) > 0},
 		{"vite-plugin-style-import", onDemand, hosts || len(s.ImportOnDemand) > 0},
 		{"svg-sprite-loader", sprite, s.SVGSprite.Dir != ""},
-		{"unplugin-vue-components", hosted, hosts || s.Vuetify},
+		{"unplugin-vue-components", hosted, hosts || s.importsOnUse()},
 		{"unplugin-auto-import", hosted, hosts || len(s.Provide) > 1 || len(s.Provide) == 1 && s.Provide["Buffer"] == ""},
 	} {
 		if !tool.replaced && p.pkg.Uses(tool.name) {

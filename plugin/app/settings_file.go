@@ -104,10 +104,11 @@ func (p *project) settingsInMode(text source.Text) (json.RawMessage, error) {
 func (p *project) defaultSettings() Settings {
 	s := Settings{
 		Title: p.pkg.Name, PublicDir: "public", OutDir: "dist", AssetsDir: "assets", PublicPath: "/",
-		SVGSprite: SVGSprite{SymbolID: "[name]"}, Vuetify: p.usesVuetifyLoader(), PWA: p.pkg.Uses("@vue/cli-plugin-pwa"),
+		SVGSprite: SVGSprite{SymbolID: "[name]"}, PWA: p.pkg.Uses("@vue/cli-plugin-pwa"),
 		HTML: map[string]any{}, Alias: map[string]string{}, Define: map[string]string{}, Provide: map[string]string{},
 		Externals: map[string]string{}, ImportOnDemand: map[string]OnDemand{},
 	}
+	p.detectLibraries(&s)
 	s.Compiler.Whitespace = p.toolchain.Scripts(p.pkg).Whitespace
 	if p.pkg.Uses("vue-svg-loader") {
 		s.SVGComponent = "?inline"

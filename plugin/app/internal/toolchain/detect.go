@@ -32,9 +32,7 @@ func (m Manifest) Uses(names ...string) bool {
 // ConfiguresVueCLI reports whether package.json itself holds options for Vue CLI, or lists plugins that may change a build.
 func (m Manifest) ConfiguresVueCLI() bool {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(m.Dependencies)), maps.Keys(m.DevDependencies))
-	isPlugin := func(name string) bool {
-		return strings.Contains(name, "vue-cli-plugin-") && name != "vue-cli-plugin-vuetify"
-	}
+	isPlugin := func(name string) bool { return strings.Contains(name, "vue-cli-plugin-") }
 	command := m.BuildCommand()
 	return m.Vue != nil || command.Entry() != "" || command.Flag("--dest") != "" || slices.ContainsFunc(names, isPlugin) ||
 		m.Uses("babel-plugin-import", "babel-plugin-component", "babel-plugin-transform-remove-console")

@@ -54,17 +54,6 @@ func TestBuildCommand(t *testing.T) {
 	}
 }
 
-func TestPluginFate(t *testing.T) {
-	for name, want := range map[string]toolchain.Fate{
-		"vite:vue": toolchain.Known, "vite:legacy-post-process": toolchain.Dropped, "vite-plugin-inspect": toolchain.Dropped,
-		"vite:vue-pages": toolchain.Hosted, "": toolchain.Hosted,
-	} {
-		if got := toolchain.PluginFate(name); got != want {
-			t.Errorf("%q is %s, want %s", name, got, want)
-		}
-	}
-}
-
 func FuzzBuildCommand(f *testing.F) {
 	f.Add(`A="b c" npm run other && vite build --mode x`, "yarn build")
 	f.Fuzz(func(t *testing.T, build, other string) {

@@ -93,7 +93,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("A='b'\nexport C=\"${A:-d}\" # e\nF=\\$C", uint8(0))
 	f.Fuzz(func(t *testing.T, text string, syntax uint8) {
 		variables, _ := Options{Syntax: Syntax(syntax % 3)}.parse(source.NewFile(".env", text))
-		e := newExpander()
+		e := &expander{files: map[string]variable{}, done: map[string]string{}, failed: map[string]error{}}
 		for _, v := range variables {
 			e.files[v.key] = v
 		}

@@ -185,8 +185,6 @@ async function translatePlugins(t, config, { cli, calls, scripts, load }) {
       translateCopies(t, patterns.filter((/** @type {any} */ pattern) => pattern.from !== path.join(t.root, 'public')), outDir)
     } else if (name === 'compression-webpack-plugin') {
       t.add('compress', /brotli/i.test(options.algorithm) ? 'br' : 'gzip')
-    } else if (name.startsWith('Vuetify')) {
-      t.set('vuetify', true)
     } else if (hasPWAPlugin && /^(HtmlPwaPlugin|GenerateSW|InjectManifest)$/.test(name)) {
       t.set('pwa', true)
     } else if (!needless.test(name) && !(cli && name === 'MovePlugin')) {

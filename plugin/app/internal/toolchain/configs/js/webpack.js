@@ -4,6 +4,7 @@ const fs = require('fs')
 const path = require('path')
 const { createRequire } = require('module')
 const { pathToFileURL } = require('url')
+const { takeOutLibraries } = require('./vuetify')
 const { spyOnPlugins, translatePlugins } = require('./webpack-plugins')
 
 /** @typedef {import('./types').Translation} Translation */
@@ -55,7 +56,7 @@ function* loadersIn(rules, outer = {}) {
       const request = typeof use === 'string' ? use : use?.loader ?? ''
       for (const each of request.split('!').filter(Boolean)) {
         const name = each.split('?')[0].replaceAll('\\', '/').split('/node_modules/').pop()
-        yield { name: path.isAbsolute(name) ? path.basename(name) : name.match(/^(@[^/]+\/)?[^/]+/)[0], options: typeof use.options === 'object' ? use.options : {}, rule }
+        yield { name: path.isAbsolute(name) ? path.basename(name) : name.match(/^(@[^/]+\/)?[^/]+/)[0], options: typeof use.options === 'object' ? { ...use.options } : {}, rule }
       }
     }
     yield* loadersIn(own.oneOf ?? own.rules, rule)
@@ -64,28 +65,26 @@ function* loadersIn(rules, outer = {}) {
 
 /** Loaders whose work esvue does unasked, or that leave the page as it is. */
 const needlessLoaders = new RegExp(`^(${[
-  'babel', 'ts', 'swc', 'esbuild', 'style', 'vue-style', 'postcss', 'resolve-url', 'file', 'url', 'pug-plain', 'json', 'vuetify',
+  'babel', 'ts', 'swc', 'esbuild', 'style', 'vue-style', 'postcss', 'resolve-url', 'file', 'url', 'pug-plain', 'json',
   'cache', 'thread', 'eslint', 'tslint', 'source-map', 'svgo', 'image-webpack', 'img', '@(kazupon|intlify)/vue-i18n', 'vue-svg-icon',
 ].join('|')})(-loader)?$|^(mini-css-extract|extract-text-webpack)-plugin$|^@vue/cli-`)
 
-/** @type {(t: Translation, rules: any[], isCLI: boolean) => void} */
-function translateLoaders(t, rules, isCLI) {
+/** @type {(t: Translation, loaders: any[], isCLI: boolean) => void} */
+function translateLoaders(t, loaders, isCLI) {
   const seen = new Set()
-  for (const { name, options, rule } of loadersIn(rules)) {
+  for (const { name, options, rule } of loaders) {
     const languages = ['scss', 'sass', 'less', 'styl'].filter(extension => rule.test instanceof RegExp && rule.test.test(`a.${extension}`)).map(name => name.replace('styl', 'stylus'))
     // Vue CLI repeats each loader for components, modules and plain files.
     const fresh = languages.filter(language => !seen.has(name + language))
     for (const language of fresh) seen.add(name + language)
 
     if (/^(sass|less|stylus)-loader$/.test(name)) {
-      for (const language of fresh) t.preprocessor(language, withoutVuetify(options))
+      for (const language of fresh) t.preprocessor(language, options)
     } else if (/^(style|sass)-resources-loader$/.test(name)) {
       const files = [options.patterns ?? options.resources].flat().filter(Boolean).flatMap(pattern => expand(path.resolve(t.root, pattern)))
       for (const language of fresh) t.prepend(language, files.map(file => `@import "${file}"${language === 'sass' ? '' : ';'}`).join('\n'))
     } else if (/^(@vue\/)?vue-loader/.test(name)) {
-      const attributes = Object.entries(options.transformAssetUrls ?? options.transformToRequire ?? {})
-      const isVuetifys = (/** @type {string} */ tag) => isCLI && /^v-(app-bar|carousel-item|img|navigation-drawer|parallax|toolbar)$/.test(tag)
-      t.templates({ preserveWhitespace: options.preserveWhitespace, ...options.compilerOptions }, Object.fromEntries(attributes.filter(([tag]) => !isVuetifys(tag))))
+      t.templates({ preserveWhitespace: options.preserveWhitespace, ...options.compilerOptions }, options.transformAssetUrls ?? options.transformToRequire)
     } else if (/^(file|url|raw)(-loader)?$/.test(name) && rule.test && !rule.include && !rule.resourceQuery) {
       if (!rule.test.test?.('a.pug')) t.loader(rule.test, name.startsWith('raw') ? 'text' : 'file')
     } else if (name === 'css-loader') {
@@ -140,15 +139,6 @@ function expand(pattern) {
   const dir = path.dirname(pattern)
   const names = end === undefined || !fs.existsSync(dir) ? [path.basename(pattern)] : fs.readdirSync(dir).filter(name => name.startsWith(start) && name.endsWith(end))
   return names.sort().map(name => path.join(dir, name).replaceAll('\\', '/'))
-}
-
-/**
- * Takes out the imports that Vuetify's plugin for Vue CLI adds, because the setting "vuetify" adds them too.
- * @param {any} options
- */
-function withoutVuetify(options) {
-  const added = /(@import '@\/\w+\/variables\.s[ac]ss';?\n)+@import '~vuetify\/src\/styles\/styles\.sass';?/
-  return Object.fromEntries(Object.entries(options).map(([key, value]) => [key, typeof value === 'string' ? value.replace(added, '') : value]))
 }
 
 /** @type {(t: Translation, config: any, isCLI: boolean) => void} */
@@ -208,7 +198,7 @@ function translateOutput(t, { output = {}, devtool, name }, cli) {
   if (output.library) t.omitted.add('A library is built by naming its entry, as in: bundle src/index.js --format=esm')
   const isPublished = /source-map/.test(devtool) && !/eval|hidden|inline|nosources/.test(devtool)
   if (isPublished && !cli) t.set('sourceMaps', true)
-  if (isPublished && cli) t.remarks.add('Vue CLI published source maps. For those, set "sourceMaps": true.')
+  if (isPublished && cli && !t.request.serving) t.remarks.add('Vue CLI published source maps. For those, set "sourceMaps": true.')
   if (cli?.assetsDir) t.set('assetsDir', cli.assetsDir)
   const { extract, requireModuleExtension, modules, loaderOptions } = cli?.css ?? {}
   const auto = loaderOptions?.css?.modules?.auto
@@ -227,10 +217,11 @@ async function translate(request, t) {
   const calls = spyOnPlugins()
   const { config, cli } = await (request.tool === 'vue-cli' ? loadVueCLI(request) : loadWebpack(request))
   if (!config) throw new Error('it exports nothing')
+  const loaders = takeOutLibraries(t, config, [...loadersIn(config.module?.rules ?? config.module?.loaders)])
   await translatePlugins(t, config, { cli, calls, scripts: await scriptsOf(t, config), load })
   translateOutput(t, config, cli)
   translateResolution(t, config, Boolean(cli))
-  translateLoaders(t, config.module?.rules ?? config.module?.loaders, Boolean(cli))
+  translateLoaders(t, loaders, Boolean(cli))
   if (request.serving) t.devServer({ ...config.devServer, ...cli?.devServer })
 }
 
