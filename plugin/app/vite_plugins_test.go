@@ -65,7 +65,8 @@ const own = {
   resolveId: id => id === 'virtual:facts' || id.endsWith('/real.js') ? '\0facts' : id === 'virtual:look.css' ? id : null,
   load: id => id === 'virtual:look.css' ? 'body { color: SHADE }' : id === '\0facts' ? 'export const starts = ' + starts + '; export const pages = Object.keys(import.meta.glob("/src/*.vue"))' : null,
   transform: (code, id) => id.endsWith('.list') ? 'export default ' + JSON.stringify(code.trim().split('\n')) : code.replace('SHADE', 'rgb(1, 2, 3)'),
-  transformIndexHtml: html => ({ html: html.replace('<body>', '<body class="edited">'), tags: [{ tag: 'meta', attrs: { name: 'x', content: '"&' } }] }),
+  renderStart() { this.emitFile({ type: 'asset', fileName: 'early.txt', source: 'early' }) },
+  transformIndexHtml: (html, { bundle }) => ({ html: html.replace('<body>', Object.keys(bundle).some(name => /^assets.*css$/.test(name)) ? '<body class="edited">' : '<body>'), tags: [{ tag: 'meta', attrs: { name: 'x', content: '"&' } }] }),
   generateBundle() { this.emitFile({ type: 'asset', fileName: 'made.txt', source: 'made' }) },
   writeBundle({ dir }) { fs.copyFileSync(dir + '/index.html', dir + '/404.html') },
 }`, `marking('post', { enforce: 'post' }), marking('early'), vue(), marking('late'), marking('pre', { enforce: 'pre' }), own`, `
@@ -97,7 +98,7 @@ document.title = [marks, starts, pages, names, real].join('|')
 	tab.WaitStyle("body", "color", "rgb(1, 2, 3)")
 	tab.Wait("document.title", "pre(raw) early late post MARKS|1|/src/App.vue|a,b|real")
 	tab.Wait("document.body.className + document.querySelector('meta[name=x]').content", `edited"&`)
-	if p.Read("dist/made.txt") != "made" || p.Read("dist/404.html") != p.Read("dist/index.html") {
+	if p.Read("dist/made.txt") != "made" || p.Read("dist/early.txt") != "early" || p.Read("dist/404.html") != p.Read("dist/index.html") {
 		t.Error("the hooks that see the output have not run")
 	}
 }
@@ -210,11 +211,12 @@ p { color: bad }
 </style>
 `
 	for plugin, want := range map[string]string{
-		`{ name: 'picky', transform(code) { if (code.includes('wrong')) this.error('no', code.indexOf('console')) } }`: "src/main.ts:4:0: the Vite plugin picky failed: no",
-		`{ name: 'picky', transform(code) { if (code.includes('bad }')) this.error('no', code.indexOf('bad')) } }`:     "src/App.vue:4:11: the Vite plugin picky failed: no",
-		`{ name: 'early', buildStart() { throw new Error('no') } }`:                                                    "vite.config.js:1:0: the Vite plugin early failed: no",
-		`{ name: 'mangler', renderChunk: code => code }`:                                                               "the Vite plugin mangler edits Rollup's chunks",
-		`{ name: 'inliner', generateBundle(_, files) { for (const name in files) delete files[name] } }`:               "the Vite plugin inliner changes or removes",
+		`{ name: 'picky', transform(code) { if (code.includes('wrong')) this.error('no', code.indexOf('console')) } }`:                                    "src/main.ts:4:0: the Vite plugin picky failed: no",
+		`{ name: 'picky', transform(code) { if (code.includes('bad }')) this.error('no', code.indexOf('bad')) } }`:                                        "src/App.vue:4:11: the Vite plugin picky failed: no",
+		`{ name: 'early', buildStart() { throw new Error('no') } }`:                                                                                       "vite.config.js:1:0: the Vite plugin early failed: no",
+		`{ name: 'licences', generateBundle(_, files) { this.emitFile({ type: 'asset', source: String(Object.values(files).map(f => f.moduleIds)) }) } }`: "the Vite plugin licences makes a file from the modules",
+		`{ name: 'mangler', renderChunk: code => code }`:                                                                                                  "the Vite plugin mangler edits Rollup's chunks",
+		`{ name: 'inliner', generateBundle(_, files) { for (const name in files) delete files[name] } }`:                                                  "the Vite plugin inliner changes or removes",
 	} {
 		p := hostedProject(t, "", plugin, files)
 		if _, err := app.Build(uncached(p)); err == nil || !strings.Contains(err.Error(), want) {

@@ -39,4 +39,3 @@ func (p *project) vueMajor() int {
 	major, _ := p.pkg.Version("vue", p.root)
 	return major
 }
-

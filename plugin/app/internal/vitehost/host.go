@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/output"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/configs"
 	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/extension"
@@ -61,6 +62,8 @@ type Host struct {
 	loaded   func() (*plugins, error) // runs the config, once
 	begun    func() error             // runs buildStart, once
 	warnings []string
+
+	bundled []output.File // by the last Run, for the hooks of pages
 
 	resolved sync.Map // a question to resolveId → *resolution
 	results  sync.Map // job → *result

@@ -19,8 +19,12 @@ func (h *Host) TransformPage(html, path string, built bool) (string, error) {
 		return html, err
 	}
 	params := map[string]any{"html": html, "url": "/" + paths.Relative(h.config.Root, path), "file": filepath.ToSlash(path), "built": built}
+	build := Build{Files: []output.File{}, Entries: []string{}}
+	if built && !h.config.Serving { // Vite's server has no bundle
+		build.Files = append(build.Files, h.bundled...)
+	}
 	var transformed string
-	_, err = h.call(p, node.Request{Function: "transformPage", Params: params}, "", &transformed)
+	_, err = h.call(p, node.Request{Function: "transformPage", Params: params, Serve: build.serve}, fmt.Sprint(params, build.digest()), &transformed)
 	return transformed, locate(err, source.NewFile(path, html).Text(), path)
 }
 

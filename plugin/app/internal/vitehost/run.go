@@ -3,7 +3,9 @@ package vitehost
 import (
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/plugin/app/internal/output"
 	"github.com/esvue/esvue/plugin/internal/messages"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // Run runs a build. It runs it again if a stylesheet that depends on all modules was made before the last of them.
@@ -29,6 +31,10 @@ func (h *Host) run(build func() api.BuildResult) (result api.BuildResult, err er
 	}
 	if isStale {
 		result = build()
+	}
+	h.bundled = nil
+	for _, file := range result.OutputFiles {
+		h.bundled = append(h.bundled, output.File{Path: paths.Relative(h.config.OutDir, file.Path), Contents: file.Contents})
 	}
 	_, err = h.notify(p, "buildEnd")
 	return result, err

@@ -1,6 +1,7 @@
 // Runs transformIndexHtml.
 'use strict'
 const { callHook } = require('./context')
+const { bundleOf } = require('./output')
 
 const voidElements = ['base', 'link', 'meta']
 
@@ -43,12 +44,20 @@ function inject(html, tags) {
  * @param {import('./types').Session} session
  * @param {{html: string, url: string, file: string, built: boolean}} page built is set once it has the tags of the built files
  * @param {import('./types').Notes} notes
+ * @param {import('./types').Go} go
  */
-async function transformPage(session, { html, url, file, built }, notes) {
+async function transformPage(session, { html, url, file, built }, notes, go) {
+  /** @type {Record<string, any> | undefined} */
+  let bundle
+  const context = {
+    path: url, filename: file,
+    // Few hooks look at it, and it holds the whole output.
+    get bundle() { return built ? bundle ??= bundleOf(go.callSync('build')) : undefined },
+  }
   for (const hook of session.hooks('transformIndexHtml')) {
     // The tags that a plugin adds only to builds, such as a service worker's, have nothing to load under the server.
     if (built === (hook.group === 'pre') || built && session.serving && hook.plugin.apply === 'build') continue
-    const result = await callHook(session, hook, notes, [html, { path: url, filename: file, bundle: built ? {} : undefined }])
+    const result = await callHook(session, hook, notes, [html, context])
     if (typeof result === 'string') html = result || html
     else if (result) html = Array.isArray(result) ? inject(html, result) : inject(result.html || html, result.tags ?? [])
   }

@@ -11,9 +11,10 @@ const { callHook } = require('./context')
 /**
  * Describes files as Rollup does. Which modules a script holds, and what it imports, is not told.
  * @param {{files: OutputFile[], entries: string[]}} build
+ * @param {() => void} [onAsked] is called when a plugin looks for a script's modules
  * @returns {Record<string, any>}
  */
-function bundleOf({ files, entries }) {
+function bundleOf({ files, entries }, onAsked) {
   return Object.fromEntries(files.map(({ Path: fileName, Contents: contents }) => {
     const bytes = Buffer.from(contents ?? '', 'base64')
     const name = path.basename(fileName)
@@ -22,12 +23,22 @@ function bundleOf({ files, entries }) {
     }
     const viteMetadata = { importedCss: new Set(), importedAssets: new Set() }
     const isEntry = entries.some(url => url.endsWith(encodeURI(fileName)))
-    return [fileName, { type: 'chunk', fileName, name, code: bytes.toString(), isEntry, imports: [], dynamicImports: [], exports: [], modules: {}, moduleIds: [], viteMetadata }]
+    const chunk = { type: 'chunk', fileName, name, code: bytes.toString(), isEntry, imports: [], dynamicImports: [], exports: [], viteMetadata }
+    const untold = (/** @type {object} */ nothing) => ({
+      get() {
+        onAsked?.()
+        return nothing
+      },
+    })
+    return [fileName, Object.defineProperties(chunk, { modules: untold({}), moduleIds: untold([]) })]
   }))
 }
 
 /** @param {Session} session */
 const outputOptions = ({ config }) => ({ dir: path.resolve(config.root, config.build.outDir), format: 'es' })
+
+/** @type {(hook: import('./types').Hook, what: string) => Error} */
+const refusal = (hook, what) => Object.assign(new Error(what), { hostedPlugin: hook.plugin.name, unsupported: true })
 
 /**
  * Runs generateBundle, and returns the files that plugins have added or changed.
@@ -40,17 +51,23 @@ const outputOptions = ({ config }) => ({ dir: path.resolve(config.root, config.b
  */
 async function generate(session, _, notes, go) {
   const hooks = session.serving ? [] : session.hooks('generateBundle')
-  const bundle = hooks.length ? bundleOf(await go.call('build')) : {}
+  let hasAsked = false
+  const bundle = hooks.length ? bundleOf(await go.call('build'), () => { hasAsked = true }) : {}
   // A hook may edit a buffer in place.
   const built = Object.fromEntries(Object.entries(bundle).map(([name, { code, source }]) => [name, { code, source: source && Buffer.from(source) }]))
   const emitted = new Map(session.emitted)
   const addEmitted = () => session.emitted.forEach(({ fileName, source }) => { bundle[fileName] ??= { type: 'asset', fileName, source } })
+  for (const hook of session.serving ? [] : session.hooks('renderStart')) await callHook(session, hook, notes, [outputOptions(session), {}])
   addEmitted()
   for (const hook of hooks) {
+    const count = Object.keys(bundle).length
+    hasAsked = false
     await callHook(session, hook, notes, [outputOptions(session), bundle, true])
     const harmed = Object.keys(built).find(name => bundle[name]?.code !== built[name].code || bundle[name]?.fileName !== name)
-    if (harmed) throw Object.assign(new Error(`changes or removes ${harmed}`), { hostedPlugin: hook.plugin.name, unsupported: true })
+    if (harmed) throw refusal(hook, `changes or removes ${harmed}`)
     addEmitted()
+    // A list of licences would come out empty.
+    if (hasAsked && Object.keys(bundle).length > count) throw refusal(hook, "makes a file from the modules of Rollup's chunks")
   }
   session.emitted = emitted // the next build runs these hooks again
   const bytesOf = (/** @type {any} */ file) => Buffer.from(file.code ?? file.source)
@@ -78,4 +95,4 @@ async function written(session, _, notes, go) {
   }
 }
 
-module.exports = { generate, written }
+module.exports = { bundleOf, generate, written }

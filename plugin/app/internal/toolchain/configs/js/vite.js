@@ -72,7 +72,7 @@ function translateCompression(t, algorithms) {
 /** The hooks through which a plugin can change a build, once the config has been resolved. */
 const buildHooks = [
   'buildStart', 'resolveId', 'load', 'transform', 'transformIndexHtml', 'buildEnd',
-  'banner', 'footer', 'intro', 'outro', 'renderChunk', 'generateBundle', 'writeBundle', 'closeBundle',
+  'banner', 'footer', 'intro', 'outro', 'renderStart', 'renderChunk', 'generateBundle', 'writeBundle', 'closeBundle',
 ]
 
 /**
