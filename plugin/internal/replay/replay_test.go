@@ -69,7 +69,8 @@ func TestARecordingHoldsUntilWhatWasReadChanges(t *testing.T) {
 a
 -- shared/a.txt --
 a
--- shared/deep/a.txt --
+-- shared/deep/index.mjs --
+export { default } from '../a.mjs'
 -- shared/a.mjs --
 export default 'a'
 -- app/node_modules/packaged/a.js --
@@ -90,6 +91,10 @@ a
 		{"fs.readdirSync('../shared').length", "shared/new", "", "3", "4"},
 		{"fs.readdirSync('../shared', { recursive: true }).length", "shared/deep/new", "", "4", "5"},
 		{"(await import('../shared/a.mjs')).default", "shared/a.mjs", "export default 'b'\n", "a", "b"},
+		{"(await import('../shared/deep/index.mjs')).default", "shared/a.mjs", "export default 'b'\n", "a", "b"},
+		{"(process.features.require_module ? require('../shared/deep/index.mjs') : await import('../shared/a.mjs')).default", "shared/a.mjs", "export default 'b'\n", "a", "b"},
+		{"(fs.globSync?.('*', { cwd: '../shared' }) ?? fs.readdirSync('../shared')).length", "shared/new", "", "3", "4"},
+		{"{ try { return require('../shared/new') } catch { return 'none' } }", "shared/new.json", `"b"`, "none", "b"},
 		{"require('packaged/a')", "app/node_modules/packaged/a.js", "module.exports = 'bb'\n", "a", "bb"},
 		{"{ try { return require('./local') } catch { return 'none' } }", "app/local.json", `"b"`, "none", "b"},
 		{"{ try { return require('optional') } catch { return 'none' } }", "app/node_modules/optional/index.js", "module.exports = 'b'", "none", "b"},

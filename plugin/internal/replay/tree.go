@@ -73,6 +73,8 @@ func stampTree(project string, skip ...string) tree {
 		return nil
 	}
 	for dir := range paths.Ancestors(project) {
+		rules := filepath.Join(dir, ".gitignore") // which Tailwind's scanner obeys
+		t[rules] = stamp(rules)
 		modules := filepath.Join(dir, "node_modules")
 		entries, _ := os.ReadDir(modules) // most folders have none
 		for _, entry := range entries {

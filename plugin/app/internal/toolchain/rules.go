@@ -272,10 +272,10 @@ func (t Toolchain) Styles() StyleRules {
 	case VueCLI:
 		return StyleRules{
 			Sheets: stylesheet.Rules{Imports: stylesheet.ImportsSeparate, RootURLs: !t.olderThan(5)},
-			Tools:  preprocess.Hooks{Autoprefixer: true},
+			Tools:  preprocess.Hooks{Autoprefixer: true, PackageConfigs: true},
 		}
 	case Webpack:
-		return StyleRules{Sheets: stylesheet.Rules{Imports: stylesheet.ImportsSeparate}}
+		return StyleRules{Sheets: stylesheet.Rules{Imports: stylesheet.ImportsSeparate}, Tools: preprocess.Hooks{PackageConfigs: true}}
 	}
 	return StyleRules{}
 }

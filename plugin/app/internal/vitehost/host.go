@@ -148,7 +148,7 @@ func (h *Host) load() (*plugins, error) {
 	if err != nil {
 		return nil, h.configError("the config cannot be run: " + configs.Plain(err.Error()))
 	}
-	process.DependsOn(p.Files...)
+	process.DependsOn(append(p.Files, h.config.Root)...)
 	var problems source.Diagnostics
 	for _, u := range p.Unsupported {
 		problems.Add(h.unsupported(u.Plugin, "edits Rollup's chunks in its "+u.Hook+" hook"))

@@ -29,6 +29,7 @@ const findings = {
 }
 
 const decline = () => { findings.unrepeatable = true }
+const declineIf = (/** @type {unknown} */ condition) => { findings.unrepeatable ||= Boolean(condition) }
 const isRepeatable = () => !findings.unrepeatable && findings.unexplained.length === 0
 
 /** @param {string} file a path or a URL */
@@ -114,6 +115,12 @@ function watchFiles(note) {
   on('copyFile link symlink', ([from, to]) => [['digest', from], ['write', to]])
   on('cp', ([from, to]) => [['tree', from], ['write', to], ['tree', to]])
   on('rename', ([from, to]) => [['digest', from], ['write', from], ['write', to]])
+  // Node's own search is unseen, and a new file can take a request from the one that it has found.
+  spy([require('module')], '_resolveFilename', ([request, parent]) => {
+    if (!request.startsWith('.') || !isProjectFile(parent?.filename ?? '')) return
+    const target = path.resolve(path.dirname(parent.filename), request)
+    for (const ending of ['', '.js', '.json', '/package.json', '/index.js', '/index.json']) note('kind', path.normalize(target + ending))
+  })
 }
 
 function watchPrograms() {
@@ -145,7 +152,10 @@ function watchClock() {
     findings.drawn.add(String(time).slice(0, 10)).add(time.toString(16).slice(0, 8)).add(time.toString(36).slice(0, 6))
   }
   spy([Date], 'now', readClock)
-  spy([globalThis], 'Date', (args, date) => typeof date === 'string' ? decline() : args.length === 0 && readClock())
+  spy([globalThis], 'Date', (args, date) => {
+    declineIf(typeof date === 'string')
+    if (args.length === 0) readClock()
+  })
   // oxlint-disable-next-line no-extend-native
   Date.prototype.constructor = Date
 
@@ -154,9 +164,9 @@ function watchClock() {
   const ofDay = 'getFullYear getUTCFullYear getMonth getUTCMonth getDate getUTCDate toDateString toLocaleDateString'
   const ofTime = 'getHours getUTCHours getMinutes getSeconds toISOString toUTCString toString toTimeString toLocaleString toLocaleTimeString'
   spy([Date.prototype], ofDay, (_, __, date) => { findings.dated ||= isRecent(date) })
-  spy([Date.prototype], ofTime, (_, __, date) => isRecent(date) && decline())
-  spy([Intl], 'DateTimeFormat', () => isCalledByBundler() || decline())
-  spy([crypto.Hash.prototype], 'update', ([data]) => typeof data === 'string' && data.length < 200 && holdsDrawn(data) && decline())
+  spy([Date.prototype], ofTime, (_, __, date) => declineIf(isRecent(date)))
+  spy([Intl], 'DateTimeFormat', () => declineIf(!isCalledByBundler()))
+  spy([crypto.Hash.prototype], 'update', ([data]) => declineIf(typeof data === 'string' && data.length < 200 && holdsDrawn(data)))
 }
 
 function watchChance() {
@@ -193,9 +203,11 @@ function install(note) {
   require('module').syncBuiltinESMExports()
 }
 
-/** Returns the files of all loaded scripts. Only the debugger knows those that are ES modules. */
+/** Returns the files of the loaded scripts that the spies may not have seen being read. */
 function loadedScripts() {
   const scripts = Object.keys(require.cache)
+  // These versions read ES modules through fs. In any other only the debugger knows them, and asking takes a tenth of a second.
+  if (/^v2[024]\./.test(process.version)) return scripts
   try {
     const session = new (require('inspector').Session)()
     session.connect()
