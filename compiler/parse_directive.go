@@ -88,9 +88,6 @@ func (p *parser) argument(text string, end int) Argument {
 // splitModifiers lists modifiers as the keys of a JavaScript object are: each once, numbers first.
 func splitModifiers(text string) []string {
 	var modifiers []string
-	if strings.IndexByte(text[1:], '.') < 0 && len(text) > 1 {
-		return []string{text[1:]}
-	}
 	seen := map[string]bool{"": true}
 	for modifier := range strings.SplitSeq(text, ".") {
 		if !seen[modifier] {

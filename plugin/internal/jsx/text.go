@@ -53,7 +53,15 @@ func AttributeName(name string) string {
 	if !ok || rest == "" || !IsUpper(rest[0]) {
 		return name
 	}
-	return "xlink:" + strings.ToLower(rest[:1]) + rest[1:]
+	return "xlink:" + LowerFirst(rest)
+}
+
+// LowerFirst turns "Click" into "click".
+func LowerFirst(name string) string {
+	if name == "" || !IsUpper(name[0]) {
+		return name
+	}
+	return strings.ToLower(name[:1]) + name[1:]
 }
 
 // IsDirective reports whether an attribute's name has the form v-name or vName.

@@ -110,7 +110,7 @@ func (w *Writer) WriteOperand(r js.Range) {
 	w.Out.Write(")")
 }
 
-// WriteChildren writes an array of children. Text goes through the function textCreator, if one is named.
+// WriteChildren writes an array of children. Text goes through the helper textCreator, if one is named.
 func (w *Writer) WriteChildren(children []Child, textCreator string) {
 	w.Out.Write("[")
 	for i, child := range children {
@@ -124,7 +124,7 @@ func (w *Writer) WriteChildren(children []Child, textCreator string) {
 		case textCreator == "":
 			w.WriteFor(child.Token, source.Quote(child.Text))
 		default:
-			w.WriteFor(child.Token, textCreator+"("+source.Quote(child.Text)+")")
+			w.WriteFor(child.Token, w.Helper(textCreator)+"("+source.Quote(child.Text)+")")
 		}
 	}
 	w.Out.Write("]")

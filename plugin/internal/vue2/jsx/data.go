@@ -12,26 +12,8 @@ import (
 	"github.com/esvue/esvue/plugin/internal/jsx"
 )
 
-// An attribute is name="text", name={expression}, a bare name, or {...expression}.
-type attribute struct {
-	token      int
-	name       string   // empty for a spread
-	literal    string   // the JavaScript for a value that is no expression
-	expression js.Range // empty if there is a literal
-}
-
-func attributesOf(e jsx.Element) []attribute {
-	list := make([]attribute, len(e.Attributes))
-	for i, a := range e.Attributes {
-		list[i] = attribute{token: a.Token, name: a.Name, expression: a.Expression}
-		if a.IsQuoted {
-			list[i].literal = stringAttribute(a.Quoted)
-		} else if a.Expression.Len() == 0 {
-			list[i].literal = "true"
-		}
-	}
-	return list
-}
+// isExpression tells name={code} from name="text" and from a bare name.
+func isExpression(a jsx.Attribute) bool { return a.Expression.Len() > 0 }
 
 // stringAttribute reads a quoted value as the preset does, which hands it on as a string of
 // JavaScript: escapes count and entities do not, unlike in React.
@@ -44,7 +26,7 @@ func stringAttribute(text string) string {
 
 // An entry is an attribute placed in the data object of a vnode.
 type entry struct {
-	attribute
+	jsx.Attribute
 	group     string // such as "attrs" or "on"; empty for the top level
 	key       string // empty for an object that is spread into the group
 	argument  string // of a directive
@@ -64,11 +46,11 @@ var groups = [...]string{"props", "domProps", "on", "nativeOn", "hook", "attrs"}
 var topLevelKeys = []string{"staticClass", "class", "style", "key", "ref", "refInFor", "slot", "scopedSlots", "model"}
 
 // writeData writes the data object of the element at token open.
-func (x *compiler) writeData(open int, attributes []attribute) {
+func (x *compiler) writeData(open int, attributes []jsx.Attribute) {
 	tag := x.Text(open + 1)
 	inputType := ""
-	if i := slices.IndexFunc(attributes, func(a attribute) bool { return a.name == "type" }); i >= 0 {
-		inputType = attributes[i].literal
+	if i := slices.IndexFunc(attributes, func(a jsx.Attribute) bool { return a.Name == "type" }); i >= 0 {
+		inputType = attributes[i].Quoted
 	}
 	var model *entry
 	var listeners []entry
@@ -76,14 +58,14 @@ func (x *compiler) writeData(open int, attributes []attribute) {
 	for _, a := range attributes {
 		last := &layers[len(layers)-1]
 		switch {
-		case a.name == "":
-			if entries, ok := x.groupsOnly(a.expression); ok {
+		case a.Name == "":
+			if entries, ok := x.groupsOnly(a.Expression); ok {
 				last.entries = append(last.entries, entries...)
 			} else {
-				layers = append(layers, layer{spread: a.expression}, layer{})
+				layers = append(layers, layer{spread: a.Expression}, layer{})
 			}
-		case a.literal == "" && slices.Contains(groups[:], a.name):
-			layers = append(layers, layer{entries: []entry{{attribute: a, key: a.name}}}, layer{})
+		case isExpression(a) && slices.Contains(groups[:], a.Name):
+			layers = append(layers, layer{entries: []entry{{Attribute: a, key: a.Name}}}, layer{})
 		default:
 			e := place(a, tag, inputType)
 			switch {
@@ -111,12 +93,12 @@ func (x *compiler) groupsOnly(object js.Range) (entries []entry, ok bool) {
 		return nil, false
 	}
 	for _, item := range x.Split(object.From) {
-		e := entry{attribute: attribute{token: item.From, expression: item}, group: x.Text(item.From)}
+		e := entry{Attribute: jsx.Attribute{Token: item.From, Expression: item}, group: x.Text(item.From)}
 		if !slices.Contains(groups[:], e.group) || item.Len() > 1 && x.Type(item.From+1) != syntax.ColonToken {
 			return nil, false
 		}
 		if item.Len() > 1 {
-			e.expression.From += 2
+			e.Expression.From += 2
 		}
 		entries = append(entries, e)
 	}
@@ -124,30 +106,28 @@ func (x *compiler) groupsOnly(object js.Range) (entries []entry, ok bool) {
 }
 
 // place finds the group and key that an attribute's name stands for.
-func place(a attribute, tag, inputType string) entry {
-	e := entry{attribute: a, group: "attrs", key: a.name}
+func place(a jsx.Attribute, tag, inputType string) entry {
+	e := entry{Attribute: a, group: "attrs", key: a.Name}
 	for _, group := range groups {
-		rest, ok := strings.CutPrefix(a.name, group)
+		rest, ok := strings.CutPrefix(a.Name, group)
 		rest = strings.TrimPrefix(rest, "-")
 		// Text is no handler, so once="a" and a bare online are attributes.
-		if ok && rest != "" && (group != "on" || a.literal == "") {
+		if ok && rest != "" && (group != "on" || isExpression(a)) {
 			e.group, e.key = group, rest
 			break
 		}
 	}
-	if jsx.IsUpper(e.key[0]) {
-		e.key = strings.ToLower(e.key[:1]) + e.key[1:]
-	}
+	e.key = jsx.LowerFirst(e.key)
 	switch key := e.key; {
 	case e.group == "on" || e.group == "nativeOn" || e.group == "hook":
-	case slices.Contains(topLevelKeys, key) && (key != "model" || a.name == key):
+	case slices.Contains(topLevelKeys, key) && (key != "model" || a.Name == key):
 		e.group = ""
-	case a.literal == "" && needsDOMProperty(tag, inputType, key):
+	case isExpression(a) && needsDOMProperty(tag, inputType, key):
 		e.group = "domProps"
 	case e.group == "attrs" && jsx.IsDirective(key):
 		parts := strings.Split(strings.TrimPrefix(key[1:], "-"), "_")
 		name, argument, _ := strings.Cut(parts[0], ":")
-		return entry{attribute: a, group: "directives", key: hyphenate(name), argument: argument, modifiers: parts[1:]}
+		return entry{Attribute: a, group: "directives", key: hyphenate(name), argument: argument, modifiers: parts[1:]}
 	default:
 		e.key = jsx.AttributeName(key)
 	}
@@ -157,7 +137,7 @@ func place(a attribute, tag, inputType string) entry {
 func needsDOMProperty(tag, inputType, name string) bool {
 	switch name {
 	case "value":
-		return (tag == "input" || tag == "textarea" || tag == "option" || tag == "select") && inputType != `"button"`
+		return (tag == "input" || tag == "textarea" || tag == "option" || tag == "select") && inputType != "button"
 	case "selected":
 		return tag == "option"
 	case "checked":
@@ -229,7 +209,7 @@ func (x *compiler) writeGroup(members []entry) {
 		if e.key == "" {
 			x.Out.Write(" ...")
 		} else {
-			x.WriteFor(e.token, " "+source.Quote(e.key)+": ")
+			x.WriteFor(e.Token, " "+source.Quote(e.key)+": ")
 		}
 		if len(same) > 1 {
 			x.Out.Write("[].concat(")
@@ -248,11 +228,13 @@ func (x *compiler) writeGroup(members []entry) {
 
 func (x *compiler) writeValue(e entry) {
 	switch {
-	case e.literal != "":
-		x.WriteFor(e.token, e.literal)
+	case e.IsQuoted:
+		x.WriteFor(e.Token, stringAttribute(e.Quoted))
+	case !isExpression(e.Attribute):
+		x.WriteFor(e.Token, "true")
 	case e.group != "directives" && len(e.modifiers) > 0:
 		x.writeGuardedHandler(e)
 	default:
-		x.WriteOperand(e.expression)
+		x.WriteOperand(e.Expression)
 	}
 }

@@ -2,7 +2,6 @@ package jsx
 
 import (
 	"slices"
-	"strings"
 
 	syntax "github.com/tdewolff/parse/v2/js"
 
@@ -28,12 +27,12 @@ func (x *compiler) writeDirectives(directives []entry) {
 
 // listener turns vOn:click_stop into a handler, which keeps the modifiers that only it can apply.
 func (x *compiler) listener(e entry) entry {
-	if e.literal != "" {
-		x.Failf(e.token, "%s needs a function in braces", e.name)
+	if !isExpression(e.Attribute) {
+		x.Failf(e.Token, "%s needs a function in braces", e.Name)
 	}
 	has := func(modifier string) bool { return slices.Contains(e.modifiers, modifier) }
 	applied := []string{"native", "capture", "once", "passive"}
-	e.group, e.key = "on", strings.ToLower(e.argument[:1])+e.argument[1:]
+	e.group, e.key = "on", jsx.LowerFirst(e.argument)
 	if has("native") {
 		e.group = "nativeOn"
 	}
@@ -54,7 +53,7 @@ func (x *compiler) listener(e entry) entry {
 
 func (x *compiler) writeGuardedHandler(e entry) {
 	x.Out.Write(x.Helper("guard"), "(__event => (")
-	x.WriteExpression(e.expression)
+	x.WriteExpression(e.Expression)
 	x.Out.Write(")(__event)")
 	for _, modifier := range e.modifiers {
 		x.Out.Write(", ", source.Quote(modifier))
@@ -64,17 +63,17 @@ func (x *compiler) writeGuardedHandler(e entry) {
 
 // writeModel writes the data of an element that has v-model.
 func (x *compiler) writeModel(open int, e entry, layers []layer) {
-	tag, target := x.Text(open+1), e.expression
+	tag, target := x.Text(open+1), e.Expression
 	object, key, assignable := x.AssignmentTarget(target)
 	isField := tag == "input" || tag == "textarea" || tag == "select"
 	switch {
 	case !assignable:
-		x.Failf(e.token, "%s needs a variable or a property in braces, since it assigns to it", e.name)
+		x.Failf(e.Token, "%s needs a variable or a property in braces, since it assigns to it", e.Name)
 		return
 	case isField:
 		x.Out.Write(x.Helper("fieldModel"), "(", x.creators[open], ", ", source.Quote(tag), ", ")
 	case isNativeTag(tag):
-		x.Failf(e.token, "%s works on <input>, <textarea>, <select> and components, not on <%s>", e.name, tag)
+		x.Failf(e.Token, "%s works on <input>, <textarea>, <select> and components, not on <%s>", e.Name, tag)
 		return
 	default:
 		x.Out.Write(x.Helper("componentModel"), "(")

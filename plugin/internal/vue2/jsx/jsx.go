@@ -48,7 +48,7 @@ func (x *compiler) writeElement(e jsx.Element) {
 	}
 	if len(e.Attributes) > 0 {
 		x.Out.Write(", ")
-		x.writeData(e.Open, attributesOf(e))
+		x.writeData(e.Open, e.Attributes)
 	}
 	if len(e.Children) > 0 {
 		x.Out.Write(", ")

@@ -26,7 +26,7 @@ func (x *compiler) writeChildren(n *node) {
 	case shape == script.FunctionShape:
 		x.writeValue(value{before: "{ default: ", expression: n.Children[0].Expression, after: " }"})
 	case !n.isComponent:
-		x.writeContent(n.Children)
+		x.WriteChildren(n.Children, "createTextVNode")
 	case x.isCall(only) && !x.NoObjectSlots:
 		x.writeValue(value{before: x.Helper("toSlots") + "(", expression: n.Children[0].Expression, after: ")"})
 	case shape == script.NameShape && !x.NoObjectSlots:
@@ -39,16 +39,6 @@ func (x *compiler) writeChildren(n *node) {
 	}
 }
 
-func (x *compiler) writeContent(children []jsx.Child) {
-	textCreator := ""
-	for _, child := range children {
-		if child.Text != "" {
-			textCreator = x.Helper("createTextVNode")
-		}
-	}
-	x.WriteChildren(children, textCreator)
-}
-
 // writeSlots writes the children as the default slot, beside those of v-slots.
 func (x *compiler) writeSlots(n *node) {
 	// A slot runs later, when in a = <B>{a}</B> the variable would hold the element itself.
@@ -57,7 +47,7 @@ func (x *compiler) writeSlots(n *node) {
 		x.Out.Write("(", assigned, " => (")
 	}
 	x.Out.Write("{ default: () => ")
-	x.writeContent(n.Children)
+	x.WriteChildren(n.Children, "createTextVNode")
 	if n.slots.Len() > 0 {
 		x.writeValue(value{before: ", ...", expression: n.slots})
 	}

@@ -58,10 +58,7 @@ func readName(a jsx.Attribute) directive {
 		name = parts[0]
 		d.modifiers = parts[1:]
 	}
-	if name != "" && jsx.IsUpper(name[0]) {
-		name = strings.ToLower(name[:1]) + name[1:]
-	}
-	d.name = name
+	d.name = jsx.LowerFirst(name)
 	return d
 }
 
