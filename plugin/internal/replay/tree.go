@@ -38,8 +38,8 @@ func walk(root string, skip []string, visit func(string, fs.DirEntry)) bool {
 	})
 }
 
-// stamp returns the size and the time of a file or a folder, or "" if there is none.
-func stamp(path string) string {
+// Stamp returns the size and the time of a file or a folder, or "" if there is none.
+func Stamp(path string) string {
 	info, err := os.Stat(path)
 	if err != nil {
 		return ""
@@ -66,7 +66,7 @@ func stampTree(project string, skip ...string) tree {
 	fits := walk(project, skip, func(path string, entry fs.DirEntry) {
 		t[path] = ""
 		if !entry.IsDir() {
-			t[path] = stamp(path)
+			t[path] = Stamp(path)
 		}
 	})
 	if !fits {
@@ -74,14 +74,14 @@ func stampTree(project string, skip ...string) tree {
 	}
 	for dir := range paths.Ancestors(project) {
 		rules := filepath.Join(dir, ".gitignore") // which Tailwind's scanner obeys
-		t[rules] = stamp(rules)
+		t[rules] = Stamp(rules)
 		modules := filepath.Join(dir, "node_modules")
 		entries, _ := os.ReadDir(modules) // most folders have none
 		for _, entry := range entries {
 			// Hidden files are the records of package managers, and hidden folders are caches.
 			if entry.Name()[0] != '.' || !entry.IsDir() {
 				path := filepath.Join(modules, entry.Name())
-				t[path] = stamp(path)
+				t[path] = Stamp(path)
 			}
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 	"github.com/esvue/esvue/plugin/internal/node"
 	"github.com/esvue/esvue/plugin/internal/paths"
 	"github.com/esvue/esvue/plugin/internal/preprocess/cache"
+	"github.com/esvue/esvue/plugin/internal/replay"
 )
 
 // A revision is what writeBundle and closeBundle have made of the output folder.
@@ -37,10 +37,7 @@ func (h *Host) Write(ctx context.Context, folder output.Folder, build Build) err
 	}
 	input := []string{"written", folder.Dir, build.digest()}
 	for _, file := range folder.Files {
-		input = append(input, file.Path)
-		if file.From != "" {
-			p.process.DependsOn(file.From)
-		}
+		input = append(input, file.Path, replay.Stamp(file.From))
 	}
 	var r revision
 	encoded, err := p.process.Answer(cache.NewKey(input...), func(live *node.Process) ([]byte, error) {
@@ -139,8 +136,9 @@ func (r *revision) compare(folder output.Folder, before, after map[string]string
 func listFiles(folder output.Folder) map[string]string {
 	stamps := map[string]string{}
 	add := func(name string) {
-		if info, err := os.Lstat(filepath.Join(folder.Dir, name)); err == nil && info.Mode().IsRegular() {
-			stamps[name] = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+		path := filepath.Join(folder.Dir, name)
+		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
+			stamps[name] = replay.Stamp(path)
 		}
 	}
 	for _, file := range folder.Files {

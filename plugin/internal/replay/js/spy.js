@@ -38,14 +38,14 @@ const inPackage = file => /[\\/]node_modules[\\/]/.test(file) && !file.includes(
 /** The programs, addons and random names of these packages leave no mark on a result, beyond that of their input. */
 const bundlers = /[\\/]node_modules[\\/]@?(vite|rolldown|rollup|esbuild|webpack|postcss|jiti)[\\/](?!.*node_modules)/
 
-/** Returns the files of the functions that are running, from the innermost. Of Node's own it has only the loaders of modules. */
+/** Returns the files of the functions that are running, from the innermost. Of Node's own it has only its loaders and its libraries. */
 function callers() {
   const { prepareStackTrace, stackTraceLimit } = Error
   Error.prepareStackTrace = (_, sites) => sites
   Error.stackTraceLimit = 20
   const sites = /** @type {NodeJS.CallSite[]} */ (/** @type {unknown} */ (new Error().stack))
   Object.assign(Error, { prepareStackTrace, stackTraceLimit })
-  return sites.map(site => site.getFileName() ?? '').filter(file => /^(?!$|\[eval]|node:(?!internal\/modules))/.test(file))
+  return sites.map(site => site.getFileName() ?? '').filter(file => /^(?!$|\[eval]|node:(?!internal\/(modules|deps)))/.test(file))
 }
 
 /** @param {string} [file] */
