@@ -188,7 +188,7 @@ func (p *project) withoutDefaults(settings json.RawMessage) map[string]json.RawM
 
 // keyComments gives the order of the keys that Init writes, and a comment for those that do not explain themselves.
 var keyComments = []jsonfile.Key{
-	{Name: "unsupported", Comment: "Builds fail while this lists anything. Make up for each, or see that the app does without it, and remove it."},
+	{Name: "unsupported", Comment: "Builds fail while this lists anything. Remove each once the app no longer needs it."},
 	{Name: "toolchain", Comment: "Whose rules apply to variables, modules and assets."},
 	{Name: "root", Comment: "Every other path starts here."},
 	{Name: "entry"}, {Name: "entries"}, {Name: "entryPoints", Comment: "Built as esbuild builds them, with no page."},

@@ -142,10 +142,9 @@ func (p *project) checkSupported(file *source.File) error {
 		return nil
 	}
 	message := "the config cannot be carried over. " + strings.Join(p.settings.Unsupported, " ")
-	const remedy = `once you have made up for it or seen that the app does without it, remove it from "unsupported".`
 	if !paths.IsFile(file.Path) {
-		return source.Diagnostic{Message: message, Hint: `Run "bundle init" to write esvue.json. Then, ` + remedy}
+		return source.Diagnostic{Message: message, Hint: `Run "bundle init". It lists this under "unsupported" in esvue.json: remove it there once the app no longer needs it.`}
 	}
 	at := max(strings.Index(file.Content, `"unsupported"`), 0)
-	return file.Errorf(at, at, "%s", message).WithHint("For each, " + remedy)
+	return file.Errorf(at, at, "%s", message).WithHint("Do that work in another way, or check that the app does not need it. Then remove it from the list.")
 }

@@ -60,9 +60,11 @@ func hostedBuild(result *Result) vitehost.Build {
 	return build
 }
 
-// changed tells the plugins of changes to files, and reports whether those may alter what they make of others.
-func (f *importForms) changed(paths []string) bool {
-	return f != nil && f.host != nil && f.host.Changed(paths)
+// changed tells the plugins of changes to files.
+func (f *importForms) changed(paths []string) {
+	if f != nil && f.host != nil {
+		f.host.Changed(paths)
+	}
 }
 
 func (f *importForms) close() {

@@ -79,7 +79,8 @@ func (p *Process) Save(outDir string) {
 	p.answers = nil
 	var found findings
 	err := p.live.Call(node.Request{Script: traceScript(), Function: "finish"}, &found)
-	if err != nil || p.failed || found.Unrepeatable || p.holdsDrawn(r, found) {
+	// An output folder that holds the project would hide every change to it.
+	if err != nil || p.failed || isInside(p.options.Project, outDir) || found.Unrepeatable || p.holdsDrawn(r, found) {
 		return
 	}
 	r.Written = found.Written

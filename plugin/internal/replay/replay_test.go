@@ -207,6 +207,14 @@ func TestAnUnreadFileCountsOnlyIfNativeCodeMayHaveReadIt(t *testing.T) {
 	}
 }
 
+func TestAProjectInsideItsOutputFolderIsNotRecorded(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, "1", "-- app/dist/inner/a.txt --\n")
+	f.options.Project = f.Path("app/dist/inner")
+	f.run()
+	f.want("unchanged", "1", true)
+}
+
 func TestVariablesCount(t *testing.T) {
 	f := newFixture(t, "({ ...process.env }).FLAVOUR", "")
 	f.want("cold", "undefined", true)

@@ -56,7 +56,8 @@ func (h *Host) Settle(succeeded bool) (again bool) {
 		return false
 	}
 	h.TakeWarnings()
-	return h.undo(configEffect, nil)
+	h.undo(configEffect, nil)
+	return true
 }
 
 // TakeWarnings returns what plugins have warned of since the last call.

@@ -70,17 +70,18 @@ const (
 	configEffect
 )
 
-// Changed tells the host which files have changed since the last build, and reports whether that may alter the next.
-func (h *Host) Changed(changed []string) bool {
-	p, err := h.ready()
-	worst := noEffect
-	if err != nil || !p.process.IsRunning() {
-		changed = slices.DeleteFunc(slices.Clone(changed), isGenerated)
-		if len(changed) > 0 {
-			h.undo(configEffect, nil)
-		}
-		return len(changed) > 0
+// Changed tells the host which files have changed since the last build.
+func (h *Host) Changed(changed []string) {
+	changed = slices.DeleteFunc(slices.Clone(changed), isGenerated)
+	if len(changed) == 0 {
+		return
 	}
+	p, err := h.ready()
+	if err != nil || !p.process.IsRunning() {
+		h.undo(configEffect, nil)
+		return
+	}
+	worst := noEffect
 	for _, path := range changed {
 		e := h.effectOf(path, p)
 		if e == ownEffect || e == exportsEffect {
@@ -90,7 +91,7 @@ func (h *Host) Changed(changed []string) bool {
 		}
 		worst = max(worst, e)
 	}
-	return h.undo(worst, changed)
+	h.undo(worst, changed)
 }
 
 // isGenerated reports whether a path is one of those that plugins and editors write, on which no build depends.
@@ -107,10 +108,8 @@ func (h *Host) effectOf(path string, p *plugins) effect {
 	_, isNoticed := h.noticed.Load(path)
 	_, isWatched := h.watchedAtStart.Load(path)
 	switch {
-	case slices.Contains(p.Files, path) || strings.Contains(filepath.Base(path), ".config.") && isScript && !isGenerated(path):
+	case slices.Contains(p.Files, path) || strings.Contains(filepath.Base(path), ".config.") && isScript:
 		return configEffect // such as uno.config.ts, which its plugin reads unannounced
-	case isGenerated(path):
-		return noEffect
 	case err != nil && (isKnown || isNoticed || extension == ""):
 		h.known.Delete(path)
 		h.noticed.Delete(path)
@@ -128,14 +127,11 @@ func (h *Host) effectOf(path string, p *plugins) effect {
 	return noEffect
 }
 
-// undo forgets the results that changes have made stale, and reports whether there was anything to do.
-func (h *Host) undo(worst effect, changed []string) bool {
-	changed = slices.DeleteFunc(slices.Clone(changed), isGenerated)
-	isStale := worst > noEffect
+// undo forgets the results that changes have made stale.
+func (h *Host) undo(worst effect, changed []string) {
 	for key, value := range h.results.Range {
 		r := value.(*result)
 		isWatching := slices.ContainsFunc(changed, r.watched.covers)
-		isStale = isStale || isWatching
 		// Stylesheets take the longest, and say what they depend on.
 		if isWatching || worst == configEffect || worst >= exportsEffect && !r.isStyle || worst > noEffect && r.IsLoaded {
 			h.results.Delete(key)
@@ -148,5 +144,4 @@ func (h *Host) undo(worst effect, changed []string) bool {
 	} else if worst == exportsEffect {
 		h.beginAgain()
 	}
-	return isStale
 }
