@@ -46,11 +46,6 @@ func commentDelimiters(isCSS bool) (start, end string) {
 	return "\n//", "\n"
 }
 
-// WithSourceMap returns a script followed by a whole inline source map, whose sources are relative to dir.
-func WithSourceMap(script source.Text, dir string) string {
-	return withSourceMap(script, dir, false, true)
-}
-
 func withSourceMap(code source.Text, dir string, isCSS, withContent bool) string {
 	sourceMap := code.SourceMap(func(f *source.File) string {
 		return (&url.URL{Path: paths.Relative(dir, f.Path)}).String()
