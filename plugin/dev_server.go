@@ -60,6 +60,8 @@ func (e editCompiler) Client() fs.FS { return e.config.Target.HotClient() }
 
 func (e editCompiler) Refresh() { e.runner.Begin() }
 
+func (e editCompiler) Standby() { e.runner.Standby() }
+
 func (e editCompiler) Component(path string) (*extension.Component, error) {
 	file, err := e.readComponent(path)
 	if err != nil {

@@ -37,6 +37,8 @@ type Compiler interface {
 	Client() fs.FS
 	// Refresh forgets what has been seen of other files.
 	Refresh()
+	// Standby gives back memory that the tools needed only for a build.
+	Standby()
 	Component(path string) (*Component, error)
 	Script(path string) (Script, error)
 	// Style returns the CSS of a component's style block.

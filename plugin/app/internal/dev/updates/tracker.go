@@ -169,6 +169,9 @@ func (t *Tracker) Finish(page, metafile string) *Snapshot {
 func (t *Tracker) Adopt(next *Snapshot) Update {
 	update := t.compare(next)
 	t.shown = next
+	if compiler := t.currentCompiler(); compiler != nil {
+		compiler.Standby()
+	}
 	return update
 }
 
