@@ -38,7 +38,7 @@ func loadForServer(options Options, report func(Report)) (*dev.Project, error) {
 			ScansAll: func(path string) bool { return b.forms.host != nil && b.forms.host.Waits(path) },
 		})
 		b.observe = p.Tracker.Observe
-		b.splitter.StyleLoader = p.Tracker.Global() + ".loadStyles"
+		b.splitter.StyleLoader = p.Tracker.Global + ".loadStyles"
 	}
 	p.Watch = b.watched(start, err)
 	p.Build = func() *dev.Build {

@@ -35,9 +35,9 @@ func (b *builder) routes() (*dev.Routes, error) {
 	}
 	if settings.Backend.Target != "" {
 		rule := settings.Backend.withDefaults(toolchain.ServerRules{Secure: true, OriginFollowsHost: true})
-		routes.Backend, err = proxy.NewFallback(rule)
+		routes.Backend, err = proxy.New(map[string]proxy.Rule{proxy.FallbackKey: rule})
 		if err != nil {
-			return nil, failure(b.root, fmt.Errorf("devServer.backend: %w", err))
+			return nil, failure(b.root, fmt.Errorf("devServer.backend: %w", errors.Unwrap(err)))
 		}
 	}
 	for _, layout := range b.siteLayouts() {

@@ -34,7 +34,7 @@ func (s *Server) follow(p *Project) *watch.Project {
 	s.routes.Store(p.Routes)
 	watched.Preview = func(path string) watch.Outcome {
 		return p.Tracker.Preview(path, func(update updates.Update) {
-			s.hub.Send(update, nil)
+			s.hub.Send(update, nil, s.errors)
 			if len(update.Sheets) > 0 {
 				s.styles = nil
 			}
@@ -54,22 +54,24 @@ func (s *Server) build(p *Project) (publish func(watch.News), ok bool) {
 		p.Tracker.Begin()
 	}
 	build := p.Build()
+	var next *draft
 	if len(build.Errors) == 0 {
-		next, err := newDraft(p, build)
-		if err == nil {
-			return func(news watch.News) {
-				s.publish(p, next, news)
-				build.Report(news)
-			}, true
+		var err error
+		next, err = newDraft(p, build)
+		if err != nil {
+			build.Errors = []string{err.Error()}
 		}
-		build.Errors = []string{err.Error()}
 	}
 	return func(news watch.News) {
-		s.keep(s.routes.Load().serveErrors(build.Errors))
-		s.hub.SetErrors(build.Errors)
-		s.hub.Send(updates.Update{}, nil)
+		s.errors = build.Errors
+		if len(s.errors) == 0 {
+			s.publish(p, next, news)
+		} else {
+			s.keep(s.routes.Load().serveErrors(s.errors))
+			s.hub.Send(updates.Update{}, nil, s.errors)
+		}
 		build.Report(news)
-	}, false
+	}, len(build.Errors) == 0
 }
 
 // A draft is a build that the pages have not been told about. Its files still lack the clients.
@@ -96,7 +98,7 @@ func newDraft(p *Project, build *Build) (*draft, error) {
 		clients:  map[string]string{},
 	}
 	d.boot = live.Boot{
-		Global: p.Tracker.Global(), Socket: socketName, Build: d.name, Vue: p.Tracker.Client(),
+		Global: p.Tracker.Global, Socket: socketName, Build: d.name, Vue: p.Tracker.Client(),
 		Styles: routes.cutStyles(build, d.snapshot), Chunks: map[string]string{},
 	}
 	for _, lazy := range build.Lazy {
@@ -131,8 +133,7 @@ func (s *Server) publish(p *Project, next *draft, news watch.News) {
 		next.files[path] = boot.Script()
 	}
 	s.keep(next.served) // the files must be there before the pages hear of them
-	s.hub.SetErrors(nil)
-	s.hub.Send(update, newStyles)
+	s.hub.Send(update, newStyles, nil)
 }
 
 // cutStyles replaces each stylesheet of a build with parts that a page can edit, and returns their URLs.

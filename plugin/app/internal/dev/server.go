@@ -21,9 +21,11 @@ type Server struct {
 	loop   *watch.Loop
 	routes atomic.Pointer[Routes]
 	builds atomic.Pointer[[]*served] // those that pages may still load from, the newest last
-	// styles holds what the pages have, and is nil once a preview has changed them. Only the loop uses it.
-	styles live.Styles
 	stop   context.CancelFunc
+
+	// Only the loop uses these.
+	styles live.Styles // what the pages have; nil once a preview has changed them
+	errors []string    // of the last build
 }
 
 var errClosed = errors.New("the development server has stopped")

@@ -75,18 +75,12 @@ func (h *Hub) NextRevision() string {
 	return h.revision(h.sent + 1)
 }
 
-// SetErrors sets the errors that pages show from the next message on.
-func (h *Hub) SetErrors(errors []string) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.errors = errors
-}
-
-// Send tells the pages what to do. styles is nil if they keep their stylesheets.
-func (h *Hub) Send(update updates.Update, styles Styles) {
+// Send tells the pages what to do, and what errors to show. styles is nil if they keep their stylesheets.
+func (h *Hub) Send(update updates.Update, styles Styles, errors []string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.sent++
+	h.errors = errors
 	encoded := h.encode(message{Base: h.revision(h.sent - 1), Update: update, Styles: styles})
 	h.recent = append(h.recent, encoded)
 	h.recent = slices.Delete(h.recent, 0, max(len(h.recent)-replayed, 0))

@@ -75,12 +75,6 @@ func New(rules map[string]Rule) (Table, error) {
 	return table, nil
 }
 
-// NewFallback returns a table with one rule, under FallbackKey.
-func NewFallback(rule Rule) (Table, error) {
-	r, err := newRoute(FallbackKey, rule)
-	return Table{r}, err
-}
-
 func longestFirst[V any](m map[string]V) []string {
 	return slices.SortedFunc(maps.Keys(m), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 }

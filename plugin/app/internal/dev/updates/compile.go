@@ -127,7 +127,7 @@ func (p *plan) locate(one take, importer extension.Script) Import {
 	}
 	isOld := slices.ContainsFunc(p.shown.graph().imports[p.name(importer)], func(e edge) bool { return e.to == found.Module })
 	if !isOld && !one.isBuiltIn() {
-		p.added = append(p.added, NewImport{found, p.routesTo(found.Module, map[string]bool{})})
+		p.update.Added = append(p.update.Added, NewImport{found, p.routesTo(found.Module, map[string]bool{})})
 	}
 	return found
 }

@@ -79,12 +79,14 @@ func sameScript(a, b *extension.Component) bool {
 		(before == after || slices.Equal(strings.Fields(before), strings.Fields(after)))
 }
 
-// updateComponent returns the update that meets a need, or nil if only a reload will.
-func (p *plan) updateComponent(shown, next *extension.Component, n need) *ComponentUpdate {
+// updateComponent adds the update that meets a need.
+func (p *plan) updateComponent(shown, next *extension.Component, n need) bool {
 	if n == reload || n == recreate && (p.injectsMore() || !p.canRecreate(shown, next)) {
-		return nil
+		return false
 	}
-	return p.compileComponent(next, n == recreate)
+	compiled := p.compileComponent(next, n == recreate)
+	p.update.Components = append(p.update.Components, compiled)
+	return compiled != nil
 }
 
 // injectsMore reports whether the host injects globals of its own, which are in no table.

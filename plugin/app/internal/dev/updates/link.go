@@ -20,9 +20,11 @@ import (
 // A linker makes modules register their imports with the page. The page keeps one table for all,
 // so an update can also use what only another module has imported so far.
 type linker struct {
-	root, global string
-	define       map[string]string
-	injected     []string
+	// Global is the name of the object through which modules reach the page's client.
+	Global   string
+	root     string
+	define   map[string]string
+	injected []string
 
 	summaries  sync.Map // module's name → [2]*summary, of the last scripts seen there
 	registered sync.Map // the entries of the table that any build has had
@@ -93,7 +95,7 @@ func (l *linker) entry(one take, importer string) string {
 func (l *linker) hotEdits(script extension.Script, s *summary) []source.Edit {
 	edits := slices.Clone(s.hotUses)
 	for i := range edits {
-		edits[i].Text = l.global + ".hot(" + source.Quote(l.name(script)) + ")"
+		edits[i].Text = l.Global + ".hot(" + source.Quote(l.name(script)) + ")"
 	}
 	return edits
 }
@@ -123,7 +125,7 @@ func (l *linker) link(script extension.Script, owner *component.Component) sourc
 	}
 	// The table comes first, so that it is there if the rest throws. The imports keep their order.
 	return script.Code.Edit(append(l.hotEdits(script, s),
-		source.Edit{Text: l.global + ".link({" + entries.String() + "});"},
+		source.Edit{Text: l.Global + ".link({" + entries.String() + "});"},
 		source.Edit{Start: len(code), End: len(code), Text: imports},
 	))
 }

@@ -34,8 +34,8 @@ type plan struct {
 	next    *Snapshot
 	needs   map[string]need          // of each component, by path
 	modules map[string]*ModuleUpdate // by name
-	added   []NewImport
-	edited  map[string]*module // those that a preview has in the place of next's
+	edited  map[string]*module       // those that a preview has in the place of next's
+	update  Update
 }
 
 func (t *Tracker) newPlan(next *Snapshot) *plan {
@@ -153,35 +153,30 @@ func (p *plan) supply(name string) bool {
 	return true
 }
 
-// update returns the update that has been planned.
-func (p *plan) update() Update {
-	giveUp := Update{Reload: true}
-	var update Update
+// finish compiles the components, and adds the modules that they and the others newly import.
+func (p *plan) finish() bool {
 	importers := slices.Collect(maps.Keys(p.modules))
 	for _, path := range slices.Sorted(maps.Keys(p.needs)) {
 		shown, next := p.shown.components[path], p.next.components[path]
 		if shown == nil {
 			continue // it is new, and will be sent
 		}
-		compiled := p.updateComponent(shown, next, p.needs[path])
-		if compiled == nil {
-			return giveUp
+		if !p.updateComponent(shown, next, p.needs[path]) {
+			return false
 		}
-		update.Components = append(update.Components, *compiled)
 		if !p.importsTheSame(shown, next) {
 			importers = append(importers, paths.Relative(p.root, path))
 		}
 	}
 	for _, name := range importers {
 		if !p.supply(name) {
-			return giveUp
+			return false
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.modules)) {
-		update.Modules = append(update.Modules, *p.modules[name])
+		p.update.Modules = append(p.update.Modules, *p.modules[name])
 	}
-	update.Added = p.added
-	return update
+	return true
 }
 
 // isComplete reports whether the update accounts for each script that has come or gone.

@@ -40,114 +40,104 @@ func (t *Tracker) Preview(path string, send func(Update)) (outcome watch.Outcome
 		compiler.Refresh() // not for a component that only the plugin reads, as looking for PostCSS's config again takes as long as the rest
 	}
 	for _, reader := range append(readers, t.shown.scanners...) {
-		update, result := t.previewFile(compiler, reader, path)
-		if !update.IsEmpty() {
-			send(update)
+		p := t.newPlan(t.shown)
+		result := p.previewFile(compiler, reader, path)
+		if result == watch.Shown && !p.update.IsEmpty() {
+			send(p.update)
 		}
 		outcome = max(outcome, result)
 		if outcome == watch.Unfinished {
 			break
 		}
 	}
+	if t.shown.hasNewEdges {
+		return max(outcome, watch.NeedsBuild) // for the styles of what a component now imports
+	}
 	return outcome
 }
 
 // previewFile compiles the file at path, which is the one that has changed or is made from that.
-func (t *Tracker) previewFile(compiler extension.Compiler, path, changed string) (Update, watch.Outcome) {
-	name := paths.Relative(t.root, path)
-	if t.shown.components[path] != nil {
-		return t.previewComponent(compiler, path, changed)
+func (p *plan) previewFile(compiler extension.Compiler, path, changed string) watch.Outcome {
+	name := paths.Relative(p.root, path)
+	if p.shown.components[path] != nil {
+		return p.previewComponent(compiler, path, changed)
 	}
-	if m := t.shown.modules[name]; m != nil && m.script != nil {
-		return t.previewScript(compiler, name)
+	if m := p.shown.modules[name]; m != nil && m.script != nil {
+		return p.previewScript(compiler, name)
 	}
-	if t.shown.sheets[name] == nil {
-		return Update{}, watch.NeedsBuild
+	if p.shown.sheets[name] == nil {
+		return watch.NeedsBuild
 	}
 	css, hasExports, err := compiler.Stylesheet(path)
 	if err != nil || hasExports {
-		return Update{}, watch.NeedsBuild
+		return watch.NeedsBuild
 	}
-	return t.previewSheets(map[string]string{name: css})
+	return p.previewSheets(map[string]string{name: css})
 }
 
-func (t *Tracker) previewScript(compiler extension.Compiler, name string) (Update, watch.Outcome) {
-	shown := t.shown.modules[name]
+func (p *plan) previewScript(compiler extension.Compiler, name string) watch.Outcome {
+	shown := p.shown.modules[name]
 	script, err := compiler.Script(shown.path)
-	if err != nil || t.shown.hasNewEdges || t.read(*shown.script).signature() != t.read(script).signature() {
-		return Update{}, watch.NeedsBuild
+	if err != nil || p.shown.hasNewEdges || p.read(*shown.script).signature() != p.read(script).signature() {
+		return watch.NeedsBuild
 	}
 	if script.Code.Code == shown.script.Code.Code {
-		return Update{}, watch.Shown
+		return watch.Shown
 	}
 	next := new(*shown)
 	next.script = &script
 	next.hash = xxhash.Sum64String(script.Code.Code)
-	p := t.newPlan(t.shown)
 	p.edited = map[string]*module{name: next}
-	if !p.replace(name) {
-		return Update{}, watch.NeedsBuild
+	isHot := p.replace(name) && p.finish()
+	if !isHot {
+		return watch.NeedsBuild
 	}
-	update := p.update()
-	if update.Reload {
-		return Update{}, watch.NeedsBuild
-	}
-	t.shown.modules[name] = next
-	return update, watch.Shown
+	p.shown.modules[name] = next
+	return watch.Shown
 }
 
-func (t *Tracker) previewComponent(compiler extension.Compiler, path, changed string) (Update, watch.Outcome) {
-	shown := t.shown.components[path]
+func (p *plan) previewComponent(compiler extension.Compiler, path, changed string) watch.Outcome {
+	shown := p.shown.components[path]
 	next, err := compiler.Component(path)
 	switch {
 	case next != nil && countBlocks(next.Descriptor) < countBlocks(shown.Descriptor):
-		return Update{}, watch.Unfinished
+		return watch.Unfinished
 	case err != nil || len(next.Styles) != len(shown.Styles):
-		return Update{}, watch.NeedsBuild
+		return watch.NeedsBuild
 	}
-	importsMore := !t.importsTheSame(shown, next)
-	if importsMore && !t.addsOnlyKnownImports(shown, next) {
-		return Update{}, watch.NeedsBuild
+	importsMore := !p.importsTheSame(shown, next)
+	if importsMore && !p.addsOnlyKnownImports(shown, next) {
+		return watch.NeedsBuild
 	}
-	var components []ComponentUpdate
-	p := t.newPlan(t.shown)
-	if need := compare(shown, next); need != nothing {
-		compiled := p.updateComponent(shown, next, need)
-		if compiled == nil {
-			return Update{}, watch.NeedsBuild
-		}
-		components = append(components, *compiled)
+	need := compare(shown, next)
+	isHot := need == nothing || p.updateComponent(shown, next, need)
+	if !isHot {
+		return watch.NeedsBuild
 	}
 	sameStyles := changed == path && slices.EqualFunc(shown.Styles, next.Styles, isSameStyle)
 	sheets := map[string]string{}
 	for i, block := range next.Styles {
-		name := paths.Relative(t.root, path) + component.Part{Kind: component.StylePart, Index: i}.Suffix()
+		name := paths.Relative(p.root, path) + component.Part{Kind: component.StylePart, Index: i}.Suffix()
 		if block.ModuleName != "" {
 			name += "&rules"
 		}
-		if t.shown.sheets[name] == nil && block.Path != path && block.Path == shown.Styles[i].Path {
+		if p.shown.sheets[name] == nil && block.Path != path && block.Path == shown.Styles[i].Path {
 			continue // a shared file, which is a sheet of its own
 		}
-		if sheet := t.shown.sheets[name]; sameStyles && sheet != nil && !sheet.scansOwnFile {
+		if sheet := p.shown.sheets[name]; sameStyles && sheet != nil && !sheet.scansOwnFile {
 			continue
 		}
 		sheets[name], err = compiler.Style(next, i)
 		if err != nil {
-			return Update{}, watch.NeedsBuild
+			return watch.NeedsBuild
 		}
 	}
-	update, outcome := t.previewSheets(sheets)
-	if outcome != watch.Shown {
-		return update, outcome
+	outcome := p.previewSheets(sheets)
+	if outcome == watch.Shown {
+		p.shown.components[path] = next
+		p.shown.hasNewEdges = p.shown.hasNewEdges || importsMore
 	}
-	t.shown.components[path] = next
-	update.Components = components
-	update.Added = p.added
-	if importsMore {
-		t.shown.hasNewEdges = true
-		return update, watch.NeedsBuild // for the styles of what it now imports
-	}
-	return update, outcome
+	return outcome
 }
 
 func isSameStyle(a, b component.Style) bool {

@@ -88,26 +88,25 @@ func Cut(css []byte) (parts [][]byte) {
 
 // previewSheets compares compiled CSS, by the module's name, with what the pages have.
 // It updates all or none.
-func (t *Tracker) previewSheets(inputs map[string]string) (Update, watch.Outcome) {
-	var update Update
+func (p *plan) previewSheets(inputs map[string]string) watch.Outcome {
 	next := map[string]*sheet{}
 	for name, input := range inputs {
-		shown := t.shown.sheets[name]
+		shown := p.shown.sheets[name]
 		if shown != nil && strings.TrimSpace(shown.input) == strings.TrimSpace(input) {
 			continue
 		}
 		if shown == nil || shown.places != 1 {
-			return Update{}, watch.NeedsBuild
+			return watch.NeedsBuild
 		}
 		css, ok := shown.bundleLike(input)
 		if !ok {
-			return Update{}, watch.NeedsBuild
+			return watch.NeedsBuild
 		}
 		next[name] = &sheet{input: input, output: css, places: 1, scansOwnFile: shown.scansOwnFile}
-		update.Sheets = append(update.Sheets, SheetUpdate{marker(name), style.Rules(css)})
+		p.update.Sheets = append(p.update.Sheets, SheetUpdate{marker(name), style.Rules(css)})
 	}
-	maps.Copy(t.shown.sheets, next)
-	return update, watch.Shown
+	maps.Copy(p.shown.sheets, next)
+	return watch.Shown
 }
 
 // bundleLike does to a new version of the sheet what bundling did to this one: it drops the

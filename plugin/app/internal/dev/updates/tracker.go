@@ -43,11 +43,11 @@ type Tracker struct {
 
 // An Update is what pages must do. The zero value is nothing.
 type Update struct {
-	Reload     bool              `json:"reload,omitempty"`
-	Sheets     []SheetUpdate     `json:"sheets,omitempty"`
-	Modules    []ModuleUpdate    `json:"modules,omitempty"`
-	Components []ComponentUpdate `json:"components,omitempty"`
-	Added      []NewImport       `json:"added,omitempty"`
+	Reload     bool               `json:"reload,omitempty"`
+	Sheets     []SheetUpdate      `json:"sheets,omitempty"`
+	Modules    []ModuleUpdate     `json:"modules,omitempty"`
+	Components []*ComponentUpdate `json:"components,omitempty"`
+	Added      []NewImport        `json:"added,omitempty"`
 }
 
 // IsEmpty reports whether there is nothing to do.
@@ -57,15 +57,12 @@ func (u Update) IsEmpty() bool {
 
 // New returns a tracker whose modules register with the global object of that name.
 func New(root, global string) *Tracker {
-	return &Tracker{linker: linker{root: root, global: global}, lastGraph: func() *graph { return &graph{} }}
+	return &Tracker{linker: linker{root: root, Global: global}, lastGraph: func() *graph { return &graph{} }}
 }
-
-// Global returns the name of the object through which modules reach the page's client.
-func (t *Tracker) Global() string { return t.global }
 
 // Hooks returns what the plugin needs. Without them, every change reloads the page.
 func (t *Tracker) Hooks() *extension.DevServer {
-	return &extension.DevServer{Global: t.global, Started: func(c extension.Compiler) { t.compiler.Store(c) }, Link: t.recordAndLink, Loaded: t.loaded}
+	return &extension.DevServer{Global: t.Global, Started: func(c extension.Compiler) { t.compiler.Store(c) }, Link: t.recordAndLink, Loaded: t.loaded}
 }
 
 // A Config is how the build compiles scripts. An update must do the same.
@@ -181,10 +178,10 @@ func (t *Tracker) compare(next *Snapshot) (update Update) {
 			update = Update{Reload: true} // a fault of ours must not end the host
 		}
 	}()
-	if p := t.newPlan(next); t.shown != nil && t.shown.page == next.page && p.compareAll() {
-		if update := p.update(); p.isComplete() {
-			return update
-		}
+	p := t.newPlan(next)
+	isHot := t.shown != nil && t.shown.page == next.page && p.compareAll() && p.finish() && p.isComplete()
+	if isHot {
+		return p.update
 	}
 	return Update{Reload: true}
 }

@@ -77,7 +77,7 @@ func FuzzLink(f *testing.F) {
 		f.Add(code)
 	}
 	f.Fuzz(func(t *testing.T, code string) {
-		l := linker{root: "/", global: "hot", injected: []string{"process.env"}}
+		l := linker{root: "/", Global: "hot", injected: []string{"process.env"}}
 		if linked := l.link(extension.Script{Path: "/A.vue", Code: source.Text{Code: code}}, nil); !strings.Contains(code, "hot") && !strings.Contains(linked.Code, code) {
 			t.Errorf("the code has changed: %s", linked.Code)
 		}

@@ -29,6 +29,17 @@ type backlog struct {
 func (b *backlog) isEmpty() bool  { return b.changedAt.IsZero() }
 func (b *backlog) isUrgent() bool { return !b.urgentSince.IsZero() }
 
+// add notes a change. If the file is unfinished, the build waits up to pause for the rest.
+func (b *backlog) add(path string, outcome Outcome, pause time.Duration) {
+	b.changedAt = time.Now()
+	delete(b.unfinished, path)
+	if outcome == Unfinished {
+		b.unfinished[path] = time.Now().Add(pause)
+	} else if outcome == NeedsBuild {
+		b.hurry()
+	}
+}
+
 func (b *backlog) hurry() {
 	if b.isEmpty() {
 		b.changedAt = time.Now()

@@ -74,13 +74,13 @@ func (l *Loop) Run(ctx context.Context) {
 			l.notice(l.watcher.take(event))
 		case request := <-l.requests:
 			l.notice(l.watcher.take())
-			l.notice(l.watcher.scan(findings{}, true))
+			l.notice(l.watcher.scan(changes{}, true))
 			l.answer(request)
 		case <-poll.C:
 			start := time.Now()
-			changes := l.watcher.scan(findings{}, false)
+			found := l.watcher.scan(changes{}, false)
 			poll.Reset(max(pollPause, 50*time.Since(start))) // a large project or a slow drive is polled less often
-			l.notice(changes)
+			l.notice(found)
 		case <-rested:
 			l.start()
 		case <-finished:
@@ -135,17 +135,26 @@ func (l *Loop) answer(request chan struct{}) {
 }
 
 // notice previews changes, and schedules a build if any of them matters.
-func (l *Loop) notice(changes []change) {
-	l.tell(changes)
-	for _, c := range changes {
-		outcome := outcomeOf(c.path)
+func (l *Loop) notice(found changes) {
+	l.tell(found)
+	for _, path := range found.paths() {
+		info, err := os.Stat(path)
+		isEmpty := err == nil && info.Mode().IsRegular() && info.Size() == 0
+		outcome := NeedsBuild
+		if err != nil || isEmpty {
+			outcome = Unfinished
+		}
+		pause := savePause
 		switch {
-		case slices.Contains(l.project.Config, c.path):
+		case slices.Contains(l.project.Config, path):
 			l.due.reconfigure = true
 			l.overrun()
-		case l.project.reads(c.path):
-			if outcome != Unfinished && len(changes) <= maxPreviews && l.project.Preview != nil && !l.due.reconfigure {
-				outcome = l.project.Preview(c.path)
+		case l.project.reads(path):
+			if isEmpty {
+				pause = emptyPause
+			}
+			if outcome != Unfinished && len(found) <= maxPreviews && l.project.Preview != nil && !l.due.reconfigure {
+				outcome = l.project.Preview(path)
 			}
 			if outcome == Shown && l.running != nil && len(l.running.requests) == 0 {
 				l.restarts = 0 // the running build must not be let through, as it would take the pages back
@@ -153,72 +162,35 @@ func (l *Loop) notice(changes []change) {
 			l.overrun()
 		default:
 			if l.running != nil {
-				l.running.touched = append(l.running.touched, c.path)
+				l.running.touched = append(l.running.touched, path)
 			}
-			if isScratch(c.path) {
+			if isScratch(path) || !found[path] && !l.matters(path) {
 				continue
 			}
-			if l.project.isPublic(c.path) {
+			if l.project.isPublic(path) {
 				l.due.publicChanged = true
-			} else if isMissing(c.path) && !l.project.readsBelow(c.path) {
+			} else if err != nil && !l.project.readsBelow(path) {
 				outcome = Shown // most likely an editor's file, which is not worth a hurry
 			}
-			if !l.matters(c) {
-				continue
-			}
 		}
-		l.schedule(c.path, outcome)
-	}
-}
-
-func (l *Loop) tell(changes []change) {
-	var paths []string
-	for _, c := range changes {
-		paths = append(paths, c.path)
-	}
-	if l.project.Changed != nil && len(paths) > 0 {
-		l.project.Changed(paths)
-	}
-}
-
-// matters reports whether a change to something other than an input may alter the build.
-// A new file may be what an import meant.
-func (l *Loop) matters(c change) bool {
-	_, isAwaited := l.due.unfinished[c.path]
-	return c.listing || isAwaited || l.project.isPublic(c.path) || l.project.lists(c.path) && (l.failing || l.project.Preview == nil)
-}
-
-func (l *Loop) schedule(path string, outcome Outcome) {
-	l.due.changedAt = time.Now()
-	delete(l.due.unfinished, path)
-	if outcome == Unfinished {
-		pause := savePause
-		if l.project.reads(path) && isEmptyFile(path) {
-			pause = emptyPause
+		l.due.add(path, outcome, pause)
+		if l.failing {
+			l.due.hurry()
 		}
-		l.due.unfinished[path] = time.Now().Add(pause)
-	}
-	if outcome == NeedsBuild || l.failing {
-		l.due.hurry()
 	}
 }
 
-// outcomeOf returns the outcome of a change that is not previewed.
-func outcomeOf(path string) Outcome {
-	if isMissing(path) || isEmptyFile(path) {
-		return Unfinished
+func (l *Loop) tell(found changes) {
+	if l.project.Changed != nil && len(found) > 0 {
+		l.project.Changed(found.paths())
 	}
-	return NeedsBuild
 }
 
-func isMissing(path string) bool {
-	_, err := os.Stat(path)
-	return err != nil
-}
-
-func isEmptyFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && info.Size() == 0
+// matters reports whether writing to something other than an input may alter the build.
+// Creating or removing it always may, as a new file may be what an import meant.
+func (l *Loop) matters(path string) bool {
+	_, isAwaited := l.due.unfinished[path]
+	return isAwaited || l.project.isPublic(path) || l.project.lists(path) && (l.failing || l.project.Preview == nil)
 }
 
 // overrun gives up on the running build, which may have read a file before or during its change.

@@ -20,7 +20,7 @@ import (
 // those on a network drive, behind a link, or in a folder that has been replaced.
 type watcher struct {
 	project  *Project
-	files    map[string]*file
+	files    map[string]stamp
 	folders  map[string]*folder
 	searched map[string]bool // the folders that addSettings has looked in
 
@@ -29,21 +29,22 @@ type watcher struct {
 	fault  error // the first reason why the system would not watch a folder
 }
 
-type file struct {
-	stamp
-	inPackage bool
-}
-
 type folder struct {
 	stamp
 	entries map[string]string // the kind of each path in it
 }
 
-// A change is something that happened to a path.
-type change struct {
-	path    string
-	listing bool // it was created, removed or renamed, and not just written to
+// changes holds the paths that something has happened to. One is true if it was created,
+// removed or renamed, and false if it was just written to.
+type changes map[string]bool
+
+func (c changes) addWritten(path string) {
+	if !c[path] {
+		c[path] = false
+	}
 }
+
+func (c changes) paths() []string { return slices.Sorted(maps.Keys(c)) }
 
 func newWatcher() *watcher {
 	w := &watcher{}
@@ -65,44 +66,43 @@ func (w *watcher) close() {
 }
 
 // follow starts to watch a project, and returns the settings that have changed since it was loaded.
-func (w *watcher) follow(project *Project) (changes []change) {
+func (w *watcher) follow(project *Project) changes {
 	for dir := range w.folders {
 		w.unwatch(dir)
 	}
 	known := w.files
 	w.project = project
-	w.files = map[string]*file{}
+	w.files = map[string]stamp{}
 	w.folders = map[string]*folder{}
 	w.searched = map[string]bool{}
 	w.addTree(project.Root)
 	w.addTree(project.Public)
+	found := changes{}
 	for _, path := range project.Config {
-		if known[path] != nil {
-			w.files[path] = known[path]
-		} else if w.addFile(path, project.LoadedAt) {
-			changes = append(changes, change{path: path})
+		if before, ok := known[path]; ok {
+			w.files[path] = before
 		}
+		w.addFile(path, project.LoadedAt, found)
 	}
-	return changes
+	return found
 }
 
 // track starts to watch the new inputs of a build, and returns those that have changed since it started.
-func (w *watcher) track(startedAt time.Time) (changes []change) {
+func (w *watcher) track(startedAt time.Time) changes {
+	found := changes{}
 	for key, isFolder := range w.project.Inputs.Range {
 		path := key.(string)
 		dir := path
 		if isFolder == false {
+			w.addFile(path, startedAt, found)
 			dir = filepath.Dir(path)
-			if w.addFile(path, startedAt) {
-				changes = append(changes, change{path: path})
-			}
 		}
 		if !paths.InPackage(dir + "/") {
 			w.addFolder(dir) // such as that of a linked package
 			w.addSettings(dir)
 		}
 	}
-	return changes
+	return found
 }
 
 // addSettings adds a folder's package.json and tsconfig.json, and those above. esbuild reads them without telling its plugins.
@@ -115,20 +115,21 @@ func (w *watcher) addSettings(dir string) {
 		for _, path := range []string{filepath.Join(above, "package.json"), filepath.Join(above, "tsconfig.json")} {
 			if paths.IsFile(path) {
 				w.project.Config = append(w.project.Config, path)
-				w.addFile(path, time.Now())
+				w.addFile(path, time.Now(), changes{})
 			}
 		}
 	}
 }
 
-// addFile records the state of a file, unless it is known, and reports whether it has changed since a time.
-func (w *watcher) addFile(path string, since time.Time) bool {
-	if w.files[path] != nil {
-		return false
+// addFile records the state of a file, unless it is known, and adds it to found if it has changed since a time.
+func (w *watcher) addFile(path string, since time.Time, found changes) {
+	if _, ok := w.files[path]; ok {
+		return
 	}
-	f := &file{stamp: stampOf(path), inPackage: paths.InPackage(path)}
-	w.files[path] = f
-	return f.info != nil && f.info.ModTime().After(since)
+	w.files[path] = stampOf(path)
+	if info := w.files[path].info; info != nil && info.ModTime().After(since) {
+		found.addWritten(path)
+	}
 }
 
 // addTree watches a folder and those below it, apart from hidden ones and the content of packages.
@@ -190,11 +191,11 @@ func (w *watcher) unwatch(dir string) {
 }
 
 // take returns the changes of some events and of those that are ready to follow them.
-func (w *watcher) take(events ...fsnotify.Event) []change {
+func (w *watcher) take(events ...fsnotify.Event) changes {
 	for range len(w.events) {
 		events = append(events, <-w.events)
 	}
-	found := findings{}
+	found := changes{}
 	for _, event := range events {
 		path := event.Name
 		_, isFound := found[path]
@@ -211,23 +212,23 @@ func (w *watcher) take(events ...fsnotify.Event) []change {
 		if parent != nil && w.isListed(path) {
 			parent.record(path, kindAt(path), found)
 		}
-		if f := w.files[path]; f != nil {
-			f.stamp = stampOf(path) // it counts even if this is the same, as two saves may fall in one tick of the clock
-			found.add(path)
+		if _, ok := w.files[path]; ok {
+			w.files[path] = stampOf(path) // it counts even if this is the same, as two saves may fall in one tick of the clock
+			found.addWritten(path)
 		} else if event.Has(fsnotify.Write|fsnotify.Create) && w.folders[path] == nil {
-			found.add(path)
+			found.addWritten(path)
 		}
 	}
 	if w.rewatch(found) {
 		return w.scan(found, false) // the files of a folder that has moved send no events
 	}
-	return found.changes()
+	return found
 }
 
 // scan returns the changes in found and all others that have not been reported,
 // whether or not events for them are on their way.
-func (w *watcher) scan(found findings, packagesToo bool) []change {
-	listed := findings{}
+func (w *watcher) scan(found changes, packagesToo bool) changes {
+	listed := changes{}
 	for dir, f := range w.folders {
 		now := stampOf(dir)
 		if now.info == nil || !os.SameFile(f.info, now.info) {
@@ -242,21 +243,20 @@ func (w *watcher) scan(found findings, packagesToo bool) []change {
 	}
 	w.rewatch(listed)
 	maps.Copy(found, listed)
-	for path, f := range w.files {
-		if f.inPackage && !packagesToo {
+	for path, before := range w.files {
+		if !packagesToo && paths.InPackage(path) {
 			continue
 		}
-		now := stampOf(path)
-		if !f.sameAs(now, path) {
-			found.add(path)
+		w.files[path] = stampOf(path)
+		if !before.sameAs(w.files[path], path) {
+			found.addWritten(path)
 		}
-		f.stamp = now
 	}
-	return found.changes()
+	return found
 }
 
 // rewatch follows the folders that have come, gone or been replaced, and reports whether there are any.
-func (w *watcher) rewatch(found findings) (moved bool) {
+func (w *watcher) rewatch(found changes) (moved bool) {
 	var present []string
 	for path, listing := range found {
 		if listing && w.folders[path] != nil {
@@ -275,7 +275,7 @@ func (w *watcher) rewatch(found findings) (moved bool) {
 }
 
 // record notes what is at a path in the folder, and adds the path to found if that is news.
-func (f *folder) record(path, kind string, found findings) {
+func (f *folder) record(path, kind string, found changes) {
 	if f.entries[path] != kind {
 		found[path] = true
 	}
@@ -284,20 +284,4 @@ func (f *folder) record(path, kind string, found findings) {
 	} else {
 		f.entries[path] = kind
 	}
-}
-
-// findings holds change.listing for each path that has changed.
-type findings map[string]bool
-
-func (f findings) add(path string) {
-	if !f[path] {
-		f[path] = false
-	}
-}
-
-func (f findings) changes() (changes []change) {
-	for _, path := range slices.Sorted(maps.Keys(f)) {
-		changes = append(changes, change{path, f[path]})
-	}
-	return changes
 }
