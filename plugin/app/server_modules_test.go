@@ -109,6 +109,11 @@ export const suffix = () => stem().length
 		e.expect("New", "src/use/upper.js", "text.to", "(text + 's').to", text, "bb4!NEWERS bb47 0")
 		e.expect("Direct", "src/Direct.vue", "<New /></p></template>\n<script setup>import New from './New.vue'", "</p></template>\n<script setup>", text, "bb4! bb47 0")
 
+		// One that has left the bundle comes anew, also to a page that never had it.
+		e.tab.Goto(e.url)
+		e.expect("Direct New", "src/Direct.vue", "</p></template>\n<script setup>", "<New /></p></template>\n<script setup>import New from './New.vue'", text, "bb4!NEWERS bb47 0")
+		e.expect("Direct", "src/Direct.vue", "<New /></p></template>\n<script setup>import New from './New.vue'", "</p></template>\n<script setup>", text, "bb4! bb47 0")
+
 		// A script that the bundle has, but that the page has not run, takes a reload.
 		e.Write("src/effect.js", "window.effect = true")
 		e.expect("reload", "src/Count.vue", "n: 0", "n: 0, later: () => import('./effect')", "!window.samePage && "+text, "bb4! bb47 0")

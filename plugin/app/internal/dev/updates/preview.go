@@ -152,7 +152,8 @@ func (t *Tracker) addsOnlyKnownImports(shown, next *extension.Component) bool {
 		isDropped := func(one take) bool { return !one.isBuiltIn() && !after.has(one) }
 		isUnknown := func(one take) bool {
 			_, isRegistered := t.registered.Load(t.entry(one, next.Modules[kind].Path))
-			return !one.isBuiltIn() && !before.has(one) && !isRegistered
+			isInBuild := one.request == "" || t.shown.modules[t.shown.graph().names[t.key(one.request, next.Modules[kind].Path)]] != nil
+			return !one.isBuiltIn() && !before.has(one) && (!isRegistered || !isInBuild)
 		}
 		if slices.ContainsFunc(before.takes, isDropped) || slices.ContainsFunc(after.takes, isUnknown) {
 			return false
