@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"path/filepath"
-	"slices"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/tdewolff/parse/v2"
@@ -67,8 +66,17 @@ func (p *plan) compile(input extension.Script, path string) *Module {
 	}
 	sourceMap := code.SourceMap(func(f *source.File) string { return "/" + chunks.URL(paths.Relative(p.root, f.Path)) }, true)
 	m := &Module{Code: code.Code + "\n//# sourceMappingURL=data:application/json;base64," + base64.StdEncoding.EncodeToString(sourceMap), Imports: []Import{}}
+	isOld := map[string]bool{}
+	for _, e := range p.shown.graph().imports[p.name(input)] {
+		isOld[e.to] = true
+	}
 	for _, one := range takes {
-		m.Imports = append(m.Imports, p.locate(one, input))
+		found := p.locate(one, input.Path)
+		m.Imports = append(m.Imports, found)
+		if !isOld[found.Module] && !one.isBuiltIn() {
+			isOld[found.Module] = true
+			p.update.Added = append(p.update.Added, NewImport{found, p.routesTo(found.Module, map[string]bool{})})
+		}
 	}
 	return m
 }
@@ -117,17 +125,13 @@ func (t *Tracker) tsconfigFor(path string) string {
 	})
 }
 
-// locate says where a page finds what a script takes.
-func (p *plan) locate(one take, importer extension.Script) Import {
-	key := p.key(one.request, importer.Path)
+// locate says where a page finds what a script in a file takes.
+func (p *plan) locate(one take, importer string) Import {
+	key := p.key(one.request, importer)
 	g := p.next.graph()
 	found := Import{Request: one.request, Member: one.member, Module: g.names[key]}
 	if one.member != onlyRun || !p.holdsOnlyStyles(found.Module, map[string]bool{}) {
 		found.Keys = append([]string{key}, g.keys[found.Module]...)
-	}
-	isOld := slices.ContainsFunc(p.shown.graph().imports[p.name(importer)], func(e edge) bool { return e.to == found.Module })
-	if !isOld && !one.isBuiltIn() {
-		p.update.Added = append(p.update.Added, NewImport{found, p.routesTo(found.Module, map[string]bool{})})
 	}
 	return found
 }

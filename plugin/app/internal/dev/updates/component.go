@@ -95,7 +95,8 @@ func (t *Tracker) injectsMore() bool { return len(t.Options.Inject) > 1 }
 // canRecreate reports whether a new script can take the place of the old one with no trace of that.
 func (t *Tracker) canRecreate(shown, next *extension.Component) bool {
 	before, after := t.read(shown.Modules[component.ScriptPart]), t.read(next.Modules[component.ScriptPart])
-	dropsEffect := slices.ContainsFunc(before.takes, func(one take) bool { return one.member == onlyRun && !one.isStylesheet() && !after.has(one) })
+	isKept := after.index()
+	dropsEffect := slices.ContainsFunc(before.takes, func(one take) bool { return one.member == onlyRun && !one.isStylesheet() && !isKept(one) })
 	return before.selfContained && after.selfContained && !dropsEffect && !hasScriptFile(shown) && !hasScriptFile(next)
 }
 

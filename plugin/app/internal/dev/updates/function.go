@@ -1,7 +1,6 @@
 package updates
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -22,7 +21,8 @@ import (
 type function struct {
 	*script.Code
 	takes      []take
-	parameters []string // one for each of takes
+	parameters []string        // one for each of takes
+	passedOn   map[take]string // the parameter for each export of another module that it only passes on
 	exports    strings.Builder
 	stars      []string // the parameters whose members it all exports
 	edits      []source.Edit
@@ -35,15 +35,19 @@ func (l *linker) toFunction(text source.Text, built *summary, strict bool) (sour
 	if err != nil {
 		return text, nil, err
 	}
-	f := &function{Code: c}
+	f := &function{Code: c, passedOn: map[take]string{}}
+	isBuilt := built.index()
 	imported := map[string]bool{}
 	for _, one := range l.summarizeCode(c).takes {
 		switch {
-		case one.isStylesheet(), (one.isCall() || one.member == onlyRun) && !built.has(one):
+		case one.isStylesheet(), (one.isCall() || one.member == onlyRun) && !isBuilt(one):
 		case one.at.Len() > 0:
 			f.call(one.at, f.add(one, ""))
-		case one.value == "" || built.has(one): // TypeScript may be told to keep the imports that nothing uses
-			imported[f.add(one, one.value)] = true
+		case one.value == "":
+			f.passedOn[one] = f.add(one, "")
+		case isBuilt(one): // TypeScript may be told to keep the imports that nothing uses
+			f.add(one, one.value)
+			imported[one.value] = true
 		}
 	}
 	for _, st := range c.Statements(js.Range{To: len(c.List)}) {
@@ -108,12 +112,12 @@ func (f *function) exportList(st *script.Statement, imported map[string]bool) {
 	for _, specifier := range st.Specifiers {
 		value := specifier.Name
 		if st.Module != "" {
-			value = f.parameters[slices.Index(f.takes, take{request: st.Module, member: specifier.Name})]
+			value = f.passedOn[take{request: st.Module, member: specifier.Name}]
 		}
 		switch {
 		case specifier.Name == namespace && specifier.Len() == 0:
 			f.stars = append(f.stars, value)
-		case imported[value]:
+		case imported[value] || st.Module != "":
 			f.export(specifier.Alias, value+"()")
 		default:
 			f.export(specifier.Alias, value)

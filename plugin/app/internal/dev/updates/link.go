@@ -126,7 +126,7 @@ func (l *linker) link(script extension.Script, owner *component.Component) sourc
 	// The table comes first, so that it is there if the rest throws. The imports keep their order.
 	return script.Code.Edit(append(l.hotEdits(script, s),
 		source.Edit{Text: l.Global + ".link({" + entries.String() + "});"},
-		source.Edit{Start: len(code), End: len(code), Text: imports},
+		source.Edit{Start: len(code), End: len(code), Text: strings.Join(imports, "")},
 	))
 }
 
@@ -143,7 +143,7 @@ func isString(c *component.Component, part component.Part) bool {
 }
 
 // tableFor returns the expression for each key of a script, and the further imports that those need.
-func (l *linker) tableFor(script extension.Script, s *summary, owner *component.Component) (table map[string]string, imports string) {
+func (l *linker) tableFor(script extension.Script, s *summary, owner *component.Component) (table map[string]string, imports []string) {
 	table = map[string]string{}
 	for i, one := range s.takes {
 		if one.isStylesheet() || owner != nil && script.Suffix == "" && isBroughtAlong(owner, one.request) {
@@ -165,7 +165,7 @@ func (l *linker) tableFor(script extension.Script, s *summary, owner *component.
 			whole := l.entry(take{request: one.request, member: namespace}, script.Path)
 			if table[whole] == "" {
 				table[whole] = "__hot" + strconv.Itoa(i)
-				imports += "\n;import * as " + table[whole] + " from " + source.Quote(one.request)
+				imports = append(imports, "\n;import * as "+table[whole]+" from "+source.Quote(one.request))
 			}
 			l.registered.Store(entry, true)
 		}

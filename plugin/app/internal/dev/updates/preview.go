@@ -149,11 +149,12 @@ func isSameStyle(a, b component.Style) bool {
 func (t *Tracker) addsOnlyKnownImports(shown, next *extension.Component) bool {
 	for _, kind := range scriptParts {
 		before, after := t.read(shown.Modules[kind]), t.read(next.Modules[kind])
-		isDropped := func(one take) bool { return !one.isBuiltIn() && !after.has(one) }
+		wasThere, isKept := before.index(), after.index()
+		isDropped := func(one take) bool { return !one.isBuiltIn() && !isKept(one) }
 		isUnknown := func(one take) bool {
 			_, isRegistered := t.registered.Load(t.entry(one, next.Modules[kind].Path))
 			isInBuild := one.request == "" || t.shown.modules[t.shown.graph().names[t.key(one.request, next.Modules[kind].Path)]] != nil
-			return !one.isBuiltIn() && !before.has(one) && (!isRegistered || !isInBuild)
+			return !one.isBuiltIn() && !wasThere(one) && (!isRegistered || !isInBuild)
 		}
 		if slices.ContainsFunc(before.takes, isDropped) || slices.ContainsFunc(after.takes, isUnknown) {
 			return false

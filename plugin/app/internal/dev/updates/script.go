@@ -57,8 +57,13 @@ func (t take) isBuiltIn() bool { return t.request == component.RuntimeImport || 
 
 func (t take) isStylesheet() bool { return t.member == onlyRun && paths.IsStylesheet(t.request) }
 
-func (s *summary) has(one take) bool {
-	return slices.ContainsFunc(s.takes, func(other take) bool { return other.request == one.request && other.member == one.member })
+// index returns a function that reports whether the script takes the same member of the same request.
+func (s *summary) index() func(take) bool {
+	taken := map[[2]string]bool{}
+	for _, one := range s.takes {
+		taken[[2]string{one.request, one.member}] = true
+	}
+	return func(one take) bool { return taken[[2]string{one.request, one.member}] }
 }
 
 // summarize reads a script as the build will: without the calls in branches that its definitions rule out.
@@ -73,9 +78,9 @@ func (l *linker) summarize(input extension.Script) *summary {
 		Loader: loaderOf(input), Define: l.definitionsFor(code), MinifySyntax: true,
 		TsconfigRaw: `{"compilerOptions": {"experimentalDecorators": true}}`,
 	})
-	kept := l.summarizeText(source.Text{Code: string(result.Code)}, 0)
+	isKept := l.summarizeText(source.Text{Code: string(result.Code)}, 0).index()
 	s.broken = len(result.Errors) > 0
-	s.takes = slices.DeleteFunc(s.takes, func(one take) bool { return one.isCall() && !kept.has(one) })
+	s.takes = slices.DeleteFunc(s.takes, func(one take) bool { return one.isCall() && !isKept(one) })
 	return s
 }
 

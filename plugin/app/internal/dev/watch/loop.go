@@ -169,8 +169,8 @@ func (l *Loop) notice(found changes) {
 			}
 			if l.project.isPublic(path) {
 				l.due.publicChanged = true
-			} else if err != nil && !l.project.readsBelow(path) {
-				outcome = Shown // most likely an editor's file, which is not worth a hurry
+			} else if err != nil {
+				outcome = Shown // most likely an editor's file. The inputs in a folder that has gone are changes of their own.
 			}
 		}
 		l.due.add(path, outcome, pause)

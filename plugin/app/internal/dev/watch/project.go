@@ -64,16 +64,6 @@ func (p *Project) lists(path string) bool {
 	return isFolder == true
 }
 
-// readsBelow reports whether a build has read anything in a folder or below it.
-func (p *Project) readsBelow(dir string) bool {
-	for path := range p.Inputs.Range {
-		if isInside(path.(string), dir) {
-			return true
-		}
-	}
-	return false
-}
-
 func (p *Project) isPublic(path string) bool {
 	return p.Public != "" && isInside(path, p.Public) && !isInside(p.Root, p.Public)
 }
