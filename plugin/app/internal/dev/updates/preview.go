@@ -1,6 +1,7 @@
 package updates
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -39,7 +40,10 @@ func (t *Tracker) Preview(path string, send func(Update)) (outcome watch.Outcome
 	if t.shown.components[path] == nil || t.shown.isWatched[path] {
 		compiler.Refresh() // not for a component that only the plugin reads, as looking for PostCSS's config again takes as long as the rest
 	}
-	for _, reader := range append(readers, t.shown.scanners...) {
+	if ending := filepath.Ext(path); ending != ".js" && ending != ".ts" { // UnoCSS reads those only if told to, and then the build will do
+		readers = append(readers, t.shown.scanners...)
+	}
+	for _, reader := range readers {
 		p := t.newPlan(t.shown)
 		result := p.previewFile(compiler, reader, path)
 		if result == watch.Shown && !p.update.IsEmpty() {
