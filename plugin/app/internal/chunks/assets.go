@@ -37,8 +37,8 @@ func (a *assets) add(file api.OutputFile, output outputFile) {
 	}
 	name := a.reserve(prefix + SafeName(rest))
 	a.renamed[old] = name
-	if len(output.shares) > 0 {
-		a.sources[name] = output.shares[0].name
+	if len(output.Inputs) > 0 {
+		a.sources[name] = output.Inputs[0].name
 	}
 	a.put(name, file.Contents, isHashed(a.options.AssetNames))
 }
@@ -56,7 +56,7 @@ func (a *assets) find(text string) (name, suffix string) {
 // rewrite reports whether a module is the URL of an asset, and then has the loader supply the public path.
 func (a *assets) rewrite(m *module, in input) bool {
 	const longest = 4096
-	if len(a.renamed) == 0 || in.format != "" || len(m.code) > longest {
+	if len(a.renamed) == 0 || in.Format != "" || len(m.code) > longest {
 		return false
 	}
 	t, _ := js.Scan(m.code, 0) // it has been read once
@@ -78,8 +78,8 @@ func (a *assets) rewrite(m *module, in input) bool {
 
 func (a *assets) checkRewritten(script outputFile) error {
 	left := -int(a.rewritten.Load())
-	for _, e := range script.imports {
-		if e.kind == fileLoader {
+	for _, e := range script.Imports {
+		if e.Kind == fileLoader {
 			left++
 		}
 	}

@@ -45,8 +45,8 @@ func (p *program) rewriteAwaits(m *module) variables.Span {
 // They come first, and hold nothing but calls and assignments, such as a = __toESM(require_a(), 1).
 func (p *program) endOfImports(m *module, b body) int {
 	imported := map[string]int{} // how many statements name each
-	for _, e := range p.meta.inputs[m.name].imports {
-		if other := p.byName[e.path]; other != nil && e.kind == importStatement {
+	for _, e := range p.meta.inputs[m.name].Imports {
+		if other := p.byName[e.Path]; other != nil && e.Kind == importStatement {
 			imported[other.wrapperName()]++
 		}
 	}

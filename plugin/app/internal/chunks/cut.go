@@ -68,7 +68,7 @@ func unexpected(format string, args ...any) error {
 
 // cut returns the helpers and the modules of a script, sorted by name. The root's own code is dropped.
 // It works from the end, as the metafile does not give the size of the helpers.
-func cut(script string, shares []share, inFunction, minified bool) (helpers *module, modules []*module, err error) {
+func cut(script string, shares members[share], inFunction, minified bool) (helpers *module, modules []*module, err error) {
 	start, end := 0, len(script)
 	if inFunction {
 		start = strings.IndexByte(script, '{') + 1 // only a directive can come before the function
@@ -77,16 +77,17 @@ func cut(script string, shares []share, inFunction, minified bool) (helpers *mod
 		end = len(strings.TrimSuffix(script, "\n"))
 	}
 	for _, s := range slices.Backward(shares) {
-		if s.bytes == 0 {
+		size := s.value.BytesInOutput
+		if size == 0 {
 			continue
 		}
-		if end-s.bytes < start {
+		if end-size < start {
 			return nil, nil, unexpected("there is no room for %s", s.name)
 		}
 		if s.name != rootFile {
-			modules = append(modules, &module{name: s.name, code: script[end-s.bytes : end], offset: end - s.bytes})
+			modules = append(modules, &module{name: s.name, code: script[end-size : end], offset: end - size})
 		}
-		end -= s.bytes
+		end -= size
 		if minified {
 			continue
 		}

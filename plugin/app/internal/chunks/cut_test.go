@@ -18,28 +18,18 @@ func TestUnknownOutputIsAnError(t *testing.T) {
 		"var m=h(()=>{":         "in a.js: this bracket is never closed",
 	} {
 		p := &program{Splitter: new(Splitter), assets: new(assets), meta: &metafile{inputs: map[string]input{
-			"a.js": {imports: []edge{{path: "b.js", kind: dynamicImport}}, format: "esm"}, "b.js": {format: "esm"},
+			"a.js": {Imports: []edge{{Path: "b.js", Kind: dynamicImport}}, Format: "esm"}, "b.js": {Format: "esm"},
 		}}}
 		p.options.MinifyWhitespace = true
-		shares := []share{{"b.js", len(target)}, {"a.js", len(importer)}}
-		err := p.readModules(helpers+target+importer+"\n", outputFile{shares: shares}, api.FormatESModule)
+		shares := members[share]{{"b.js", share{len(target)}}, {"a.js", share{len(importer)}}}
+		err := p.readModules(helpers+target+importer+"\n", outputFile{Inputs: shares}, api.FormatESModule)
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", importer, err)
 		}
 	}
 	for _, minified := range []bool{true, false} {
-		if _, _, err := cut("a();\nb();\n", []share{{"a.js", 7}, {"b.js", 5}}, false, minified); err == nil {
+		if _, _, err := cut("a();\nb();\n", members[share]{{"a.js", share{7}}, {"b.js", share{5}}}, false, minified); err == nil {
 			t.Error("sizes that do not fit were accepted")
 		}
 	}
-}
-
-func FuzzReadMetafile(f *testing.F) {
-	f.Add(`{"inputs":{"a\u00e9":{"bytes":1,"imports":[{"path":"b","kind":"import-rule","external":true,"with":{}}],"format":"esm"}},` +
-		`"outputs":{"o":{"imports":[],"exports":["a"],"entryPoint":"a","inputs":{"a":{"bytesInOutput":3}}}}}`)
-	f.Fuzz(func(t *testing.T, text string) {
-		if m, err := readMetafile(text); (m == nil) == (err == nil) {
-			t.Errorf("got %v and %v", m, err)
-		}
-	})
 }

@@ -82,9 +82,6 @@ func (pl *plan) filesByModule() map[string][]string {
 
 // rewriteMetafile makes the metafile describe our scripts in place of esbuild's one.
 func (p *program) rewriteMetafile(result *api.BuildResult, pl *plan, loaders []*file) (string, error) {
-	type share struct {
-		BytesInOutput int `json:"bytesInOutput"`
-	}
 	type described struct {
 		Imports    []struct{}       `json:"imports"`
 		Exports    []string         `json:"exports"`

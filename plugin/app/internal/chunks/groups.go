@@ -62,8 +62,8 @@ func (p *program) groupStyles(pl *plan) {
 func (p *program) dropImportsWithoutSheets() {
 	importers := map[string][]string{}
 	for name, in := range p.meta.inputs {
-		for _, e := range in.imports {
-			importers[e.path] = append(importers[e.path], name)
+		for _, e := range in.Imports {
+			importers[e.Path] = append(importers[e.Path], name)
 		}
 	}
 	var sheets []string
@@ -72,7 +72,7 @@ func (p *program) dropImportsWithoutSheets() {
 	}
 	leadToSheets := newSearch(importers, sheets...).all()
 	for name, in := range p.meta.inputs {
-		in.imports = slices.DeleteFunc(in.imports, func(e edge) bool { return !leadToSheets[e.path] })
+		in.Imports = slices.DeleteFunc(in.Imports, func(e edge) bool { return !leadToSheets[e.Path] })
 		p.meta.inputs[name] = in
 	}
 }
@@ -94,16 +94,16 @@ func (p *program) sheetsOf(r *root, enter func(name string) bool) (list []string
 		if !enter(name) {
 			return
 		}
-		for _, e := range p.meta.inputs[name].imports {
+		for _, e := range p.meta.inputs[name].Imports {
 			switch {
-			case e.external && !p.isSheet(e.path):
-			case e.kind == dynamicImport:
-				if !p.options.Splitting && p.inBundle[e.path] {
-					starts = append(starts, e.path)
+			case e.External && !p.isSheet(e.Path):
+			case e.Kind == dynamicImport:
+				if !p.options.Splitting && p.inBundle[e.Path] {
+					starts = append(starts, e.Path)
 				}
 			// Otherwise the sheet was shaken out along with its module.
-			case e.kind == importRule || p.inBundle[name] || p.inBundle[e.path] || isOwnBlock(e.path) || !p.isSheet(e.path):
-				visit(e.path)
+			case e.Kind == importRule || p.inBundle[name] || p.inBundle[e.Path] || isOwnBlock(e.Path) || !p.isSheet(e.Path):
+				visit(e.Path)
 			}
 		}
 		if p.isSheet(name) {

@@ -32,17 +32,17 @@ type magic struct {
 // import statements of an async module, which are printed as an import() with an unused result is.
 func (p *program) rewriteLazyImports(m *module, statements variables.Span) error {
 	requests, isStatic := map[*module][]string{}, map[*module]bool{}
-	imports := p.meta.inputs[m.name].imports
+	imports := p.meta.inputs[m.name].Imports
 	for _, e := range imports {
-		if target := p.byName[e.path]; e.kind == dynamicImport && !e.external && target != nil {
-			requests[target] = append(requests[target], e.original)
+		if target := p.byName[e.Path]; e.Kind == dynamicImport && !e.External && target != nil {
+			requests[target] = append(requests[target], e.Original)
 		}
 	}
 	if len(requests) == 0 {
 		return nil
 	}
 	for _, e := range imports {
-		isStatic[p.byName[e.path]] = isStatic[p.byName[e.path]] || e.kind != dynamicImport
+		isStatic[p.byName[e.Path]] = isStatic[p.byName[e.Path]] || e.Kind != dynamicImport
 	}
 	comments := p.magicComments(m.name)
 	for i, use := range m.Uses {
@@ -96,7 +96,7 @@ func (p *program) readLazyImport(m *module, use int, target *module) (found lazy
 	case isPromise(use-1, promise+"(") && hasNamespace("(),"):
 		found.namespace = m.owners[m.Uses[use+1].Variable]
 		rest, ok = skip(m.after(use+1), ")", ")")
-	case isPromise(use-1, promise) && p.meta.inputs[target.name].format == "esm":
+	case isPromise(use-1, promise) && p.meta.inputs[target.name].Format == "esm":
 		rest, ok = skip(m.after(use), "()", ")")
 	case isPromise(use-2, promise) && m.ownerAt(use-1) == p.helpers && m.between(use-1, use) == "(":
 		first = use - 2

@@ -95,11 +95,11 @@ func (p *program) read(files []api.OutputFile, format api.Format) error {
 			sourceMap = file.Contents
 		}
 	}
-	if described.entryPoint != rootFile {
+	if described.EntryPoint != rootFile {
 		return unexpected("there is no script")
 	}
-	p.inBundle = make(map[string]bool, len(described.shares))
-	for _, s := range described.shares {
+	p.inBundle = make(map[string]bool, len(described.Inputs))
+	for _, s := range described.Inputs {
 		p.inBundle[s.name] = true
 	}
 	var work errgroup.Group

@@ -42,15 +42,15 @@ type plan struct {
 
 func (p *program) makePlan() (*plan, error) {
 	pl := &plan{lazyRoots: map[*module]*root{}}
-	edges := slices.DeleteFunc(slices.Clone(p.meta.inputs[rootFile].imports), func(e edge) bool { return e.kind != dynamicImport })
+	edges := slices.DeleteFunc(slices.Clone(p.meta.inputs[rootFile].Imports), func(e edge) bool { return e.Kind != dynamicImport })
 	for _, in := range p.inputs {
 		entry := &root{name: in.Name, isEntry: true}
 		for _, request := range in.Requests {
-			at := slices.IndexFunc(edges, func(e edge) bool { return cmp.Or(e.original, e.path) == request })
-			if at < 0 || p.byName[edges[at].path] == nil {
+			at := slices.IndexFunc(edges, func(e edge) bool { return cmp.Or(e.Original, e.Path) == request })
+			if at < 0 || p.byName[edges[at].Path] == nil {
 				return nil, fmt.Errorf("the entry %s is not in the bundle; is it listed as external?", request)
 			}
-			entry.targets = append(entry.targets, p.byName[edges[at].path])
+			entry.targets = append(entry.targets, p.byName[edges[at].Path])
 		}
 		entry.reachedBy.SetBit(&entry.reachedBy, len(pl.entries), 1)
 		pl.entries = append(pl.entries, entry)

@@ -141,7 +141,7 @@ func (p *program) findSkips() (skipped []*module) {
 
 func (p *program) isPure(m *module) bool {
 	isFile := FileOf(m.name) == m.name
-	return isFile && !p.options.IgnoreAnnotations && p.meta.inputs[m.name].format == "esm" && p.IsPure(paths.Absolute(p.Root, filepath.FromSlash(m.name)))
+	return isFile && !p.options.IgnoreAnnotations && p.meta.inputs[m.name].Format == "esm" && p.IsPure(paths.Absolute(p.Root, filepath.FromSlash(m.name)))
 }
 
 // addCall adds the call of a wrapper at the end of a statement.

@@ -42,7 +42,7 @@ const runtimeMark = "\x00"
 
 // readModules cuts the script and works out how its modules refer to each other.
 func (p *program) readModules(script string, output outputFile, format api.Format) (err error) {
-	p.helpers, p.modules, err = cut(script, output.shares, format == api.FormatIIFE, p.options.MinifyWhitespace)
+	p.helpers, p.modules, err = cut(script, output.Inputs, format == api.FormatIIFE, p.options.MinifyWhitespace)
 	if err != nil {
 		return err
 	}
@@ -108,13 +108,13 @@ func (p *program) findInert() {
 // checkExternals refuses import statements of what is not in the bundle.
 func (p *program) checkExternals(output outputFile) error {
 	left := map[string]bool{}
-	for _, e := range output.imports {
-		left[e.path] = left[e.path] || e.external && e.kind != dynamicImport
+	for _, e := range output.Imports {
+		left[e.Path] = left[e.Path] || e.External && e.Kind != dynamicImport
 	}
 	for _, m := range p.modules {
-		for _, e := range p.meta.inputs[m.name].imports {
-			if e.external && e.kind == importStatement && left[e.path] {
-				return fmt.Errorf("the page's scripts are not modules, so they cannot import the external %q. %s", e.path, outsideHint)
+		for _, e := range p.meta.inputs[m.name].Imports {
+			if e.External && e.Kind == importStatement && left[e.Path] {
+				return fmt.Errorf("the page's scripts are not modules, so they cannot import the external %q. %s", e.Path, outsideHint)
 			}
 		}
 	}
@@ -175,7 +175,7 @@ func (m *module) wrapperName() string { return m.Variables[m.Uses[m.wrapper].Var
 // isStrict reports whether a module belongs in strict code. One in CommonJS never does:
 // its wrapper holds all of it, with its own directive if it has one.
 func (p *program) isStrict(m *module, format api.Format) bool {
-	switch p.meta.inputs[m.name].format {
+	switch p.meta.inputs[m.name].Format {
 	case "esm":
 		return true
 	case "cjs":

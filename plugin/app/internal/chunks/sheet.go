@@ -125,8 +125,8 @@ func (s *sheet) standsAlone() bool {
 // which is not in the bundle.
 func (p *program) keepOutsideImports() {
 	for key, kept := range p.sheets.Range {
-		for _, e := range p.meta.inputs[key.(string)].imports {
-			if e.kind == importRule && (e.external || !p.isSheet(e.path)) {
+		for _, e := range p.meta.inputs[key.(string)].Imports {
+			if e.Kind == importRule && (e.External || !p.isSheet(e.Path)) {
 				kept.(*sheet).imports = 0
 				delete(p.meta.inputs, key.(string))
 			}

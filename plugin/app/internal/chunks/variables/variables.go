@@ -6,9 +6,7 @@
 package variables
 
 import (
-	"slices"
 	"strings"
-	"sync"
 
 	syntax "github.com/tdewolff/parse/v2/js"
 
@@ -71,27 +69,15 @@ type Span struct{ Start, End int }
 // End returns the offset after a use.
 func (s *Script) End(use Use) int { return int(use.Start) + len(s.Variables[use.Variable].Name) }
 
-var readers = sync.Pool{New: func() any { return &reader{indexes: map[name]int32{}} }}
-
 // Read lists the variables of whole statements.
 func Read(code string) (*Script, error) {
-	r := readers.Get().(*reader)
-	defer readers.Put(r)
-	r.reset()
-	if err := script.PeekMentions(code, r.read); err != nil {
-		return nil, err
-	}
-	result := r.Script
-	result.Variables = slices.Clone(r.Variables)
-	result.Uses = slices.Clone(r.Uses)
-	return &result, nil
+	r := reader{Script: &Script{LastTopLevel: -1}, indexes: map[name]int32{}}
+	return r.Script, script.PeekMentions(code, r.read)
 }
 
-// A reader keeps its buffers from one script to the next.
 type reader struct {
-	Script
-	indexes    map[name]int32
-	shortNames [1 << 14]int32 // one more than the index of each variable with up to two ASCII letters
+	*Script
+	indexes map[name]int32
 }
 
 // A name has the kind Free, unless it is a label or private.
@@ -100,19 +86,10 @@ type name struct {
 	kind Kind
 }
 
-func (r *reader) reset() {
-	for _, v := range r.Variables {
-		if slot, ok := shortSlot(v.Name); ok {
-			r.shortNames[slot] = 0
-		}
-	}
-	clear(r.indexes)
-	r.Script = Script{Variables: r.Variables[:0], Uses: r.Uses[:0], LastTopLevel: -1}
-}
-
 func (r *reader) read(m script.Mentions) {
 	seenByEval := scopesAroundEval(m)
 	names := m.Names
+	r.Uses = make([]Use, 0, len(names))
 	done := 0
 	for i := range m.List {
 		token := &m.List[i]
@@ -187,33 +164,12 @@ func (r *reader) findNotices(code string, start, end int) {
 
 // use records a name at an offset, and returns its variable.
 func (r *reader) use(n name, start int, form Form) *Variable {
-	index := r.indexOf(n)
+	index, ok := r.indexes[n]
+	if !ok {
+		index = int32(len(r.Variables))
+		r.indexes[n] = index
+		r.Variables = append(r.Variables, Variable{Name: n.text, Kind: n.kind})
+	}
 	r.Uses = append(r.Uses, Use{int32(start), index, form})
 	return &r.Variables[index]
-}
-
-func (r *reader) indexOf(n name) int32 {
-	next := int32(len(r.Variables))
-	if slot, ok := shortSlot(n.text); ok && n.kind == Free {
-		if r.shortNames[slot] > 0 {
-			return r.shortNames[slot] - 1
-		}
-		r.shortNames[slot] = next + 1
-	} else if index, ok := r.indexes[n]; ok {
-		return index
-	} else {
-		r.indexes[n] = next
-	}
-	r.Variables = append(r.Variables, Variable{Name: n.text, Kind: n.kind})
-	return next
-}
-
-func shortSlot(text string) (int, bool) {
-	switch {
-	case len(text) == 1:
-		return int(text[0] & 0x7f), true
-	case len(text) == 2 && text[0]|text[1] < 0x80:
-		return int(text[0])<<7 | int(text[1]), true
-	}
-	return 0, false
 }
