@@ -1,7 +1,6 @@
 package source_test
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -21,7 +20,6 @@ func mappingsOf(t *testing.T, text source.Text) []byte {
 	return []byte(written.Mappings)
 }
 
-// The mappings are long enough to be rewritten in several parts.
 func TestComposedMapsLeadToOrigins(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	const count = 40_000
@@ -48,12 +46,12 @@ func TestComposedMapsLeadToOrigins(t *testing.T) {
 	module, words := shuffle(file.Text(), words, "", "", "\n", "\r", "\u2028", "中 ")
 	bundle, _ := shuffle(source.NewFile("module", module.Code).Text(), words, "", "", "", "\n")
 
-	composition := source.NewComposition([]*source.Text{&module}, func(int, *source.File) int { return 1 })
-	parts, err := composition.Rewrite(mappingsOf(t, bundle))
-	if err != nil || len(parts) < 3 {
-		t.Fatalf("got %d parts and %v", len(parts), err)
+	mappings, err := source.DecodeMappings(bundle.Code, mappingsOf(t, bundle), 1)
+	if err != nil {
+		t.Fatal(err)
 	}
-	composed := fmt.Sprintf(`{"version":3,"sources":["other","a.vue"],"names":[],"mappings":%q}`, bytes.Join(parts, nil))
+	source.Compose(mappings, []*source.Text{&module}, func(*source.File) int32 { return 1 })
+	composed := fmt.Sprintf(`{"version":3,"sources":["other","a.vue"],"names":[],"mappings":%q}`, source.AppendMappings(nil, bundle.Code, mappings))
 	for range 25 {
 		token := fmt.Sprintf("w%d_", random.IntN(count))
 		if got, want := testkit.Origin(t, bundle.Code, composed, token), testkit.Find(t, "a.vue", file.Content, token); got != want {
@@ -75,10 +73,12 @@ func FuzzComposition(f *testing.F) {
 	f.Add("AAAA,CCCCA;;A,gBDgBD", "a\né😀b\r")
 	f.Fuzz(func(t *testing.T, mappings, code string) {
 		text := source.NewFile("a", code).Text()
-		composition := source.NewComposition([]*source.Text{&text, nil}, func(input int, _ *source.File) int { return input })
-		parts, err := composition.Rewrite([]byte(mappings))
-		if got := string(bytes.Join(parts, nil)); err == nil && strings.Count(got, ";") != strings.Count(mappings, ";") {
-			t.Errorf("the lines of %q became %q", mappings, got)
+		decoded, _ := source.DecodeMappings(code, []byte(mappings), 2)
+		source.Compose(decoded, []*source.Text{&text, nil}, func(*source.File) int32 { return 2 })
+		for _, m := range decoded {
+			if m.Source == 0 && code != "" || int(m.Offset) > len(code) {
+				t.Errorf("%q gave %+v", mappings, m)
+			}
 		}
 	})
 }

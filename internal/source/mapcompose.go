@@ -1,129 +1,31 @@
 package source
 
-import (
-	"bytes"
-
-	"golang.org/x/sync/errgroup"
-)
-
-// A Composition rewrites a map of code that was made from our texts, so that it leads to their origins.
-type Composition struct {
-	inputs []*Text
-	kept   []int         // the new index of each input that is left as it is
-	places map[*File]int // the new index of each origin
-}
-
-// NewComposition takes the text of each of a map's "sources", or nil for one to leave as it is.
-// place gives the new index of an input that is left, if file is nil, or else of a file that it came from.
-func NewComposition(inputs []*Text, place func(input int, file *File) int) *Composition {
-	c := &Composition{inputs: inputs, kept: make([]int, len(inputs)), places: map[*File]int{}}
-	for i, text := range inputs {
-		if text == nil {
-			c.kept[i] = place(i, nil)
+// Compose makes mappings of code that was made from our texts lead to their origins. inputs has the text
+// of each source, or nil for one to leave as it is. indexOf gives the index of a file among the sources.
+func Compose(mappings []Mapping, inputs []*Text, indexOf func(*File) int32) {
+	var tracer Tracer
+	var generated lineTable // of the tracer's text
+	var last *File
+	var index int32
+	for i := range mappings {
+		m := &mappings[i]
+		if m.Source < 0 || int(m.Source) >= len(inputs) || inputs[m.Source] == nil {
 			continue
 		}
-		var last *File
-		for _, s := range text.spans {
-			if s.file != nil && s.file != last {
-				last = s.file
-				c.places[s.file] = place(i, s.file)
-			}
+		if text := inputs[m.Source]; text != tracer.text {
+			tracer.Follow(text)
+			generated.reset(WithScriptLines(text.Code))
 		}
+		file, line, column := tracer.Trace(generated.offset(int(m.Line), int(m.Column)))
+		if file == nil {
+			continue
+		}
+		if file != last {
+			last = file
+			index = indexOf(file)
+		}
+		m.Source, m.Line, m.Column = index, int32(line), int32(column)
 	}
-	return c
-}
-
-// Rewrite returns the new "mappings" in parts, which it works out in parallel.
-func (c *Composition) Rewrite(mappings []byte) ([][]byte, error) {
-	const partSize = 128 << 10
-	parts := make([][]byte, len(mappings)/partSize+1)
-	var work errgroup.Group
-	var sums segment // each field is relative to the segment before, so a part needs the sums up to its start
-	for i := range parts {
-		end := len(mappings)
-		if next := bytes.IndexAny(mappings[min(partSize, end):], ",;"); next >= 0 && i < len(parts)-1 {
-			end = partSize + next
-		}
-		part, start := mappings[:end], sums
-		work.Go(func() (err error) {
-			parts[i], err = (&composer{Composition: c}).rewrite(part, start)
-			return err
-		})
-		mappings = mappings[end:]
-		for at, ok := 0, len(mappings) > 0; ok && at < len(part); at++ {
-			at, ok = sums.read(part, at)
-		}
-	}
-	return parts, work.Wait()
-}
-
-// A composer rewrites one part.
-type composer struct {
-	*Composition
-	Tracer
-	generated lineTable // of the tracer's text
-
-	placed *File // the last file that was looked up in places
-	place  int
-}
-
-// rewrite replaces the source, line and column of each segment. The other fields stay as they are.
-func (c *composer) rewrite(mappings []byte, in segment) (out []byte, err error) {
-	var last [3]int
-	var ok bool
-	if in.hasSource {
-		last, ok = c.origin(&in)
-		if !ok {
-			return nil, errBadMappings
-		}
-	}
-	out = make([]byte, 0, len(mappings)+len(mappings)/4)
-	for at := 0; at < len(mappings); at++ {
-		column, name := in.fields[0], in.fields[4]
-		at, ok = in.read(mappings, at)
-		if !ok {
-			return nil, errBadMappings
-		}
-		if in.count > 0 {
-			out = appendVLQ(out, in.fields[0]-column)
-		}
-		if in.count >= 4 {
-			next, ok := c.origin(&in)
-			if !ok {
-				return nil, errBadMappings
-			}
-			out = appendVLQ(appendVLQ(appendVLQ(out, next[0]-last[0]), next[1]-last[1]), next[2]-last[2])
-			last = next
-		}
-		if in.count == 5 {
-			out = appendVLQ(out, in.fields[4]-name)
-		}
-		if at < len(mappings) {
-			out = append(out, mappings[at])
-		}
-	}
-	return out, nil
-}
-
-// origin returns the new source, line and column of a segment.
-func (c *composer) origin(s *segment) (position [3]int, ok bool) {
-	input, line, column := s.fields[1], s.fields[2], s.fields[3]
-	if input < 0 || input >= len(c.inputs) {
-		return position, false
-	}
-	if c.inputs[input] == nil {
-		return [3]int{c.kept[input], line, column}, true
-	}
-	if c.text != c.inputs[input] {
-		c.Follow(c.inputs[input])
-		c.generated.reset(WithScriptLines(c.text.Code))
-	}
-	file, line, column := c.Trace(c.generated.offset(line, column))
-	if file != c.placed {
-		c.placed = file
-		c.place = c.places[file]
-	}
-	return [3]int{c.place, line, column}, file != nil
 }
 
 // A Tracer gives the origins of a text as source maps count them. It is quickest for offsets that ascend.

@@ -8,15 +8,15 @@ type Mapping struct {
 	Line, Column int32
 }
 
-// DecodeMappings reads the "mappings" of a script.
-func DecodeMappings(code string, mappings []byte) ([]Mapping, error) {
-	lines := newLineTable(WithScriptLines(code))
+// DecodeMappings reads the "mappings" of code whose lines end in line feeds, in a map with so many sources.
+func DecodeMappings(code string, mappings []byte, sources int) ([]Mapping, error) {
+	lines := newLineTable(code)
 	list := make([]Mapping, 0, len(mappings)/5)
 	var s segment
 	for at, line := 0, 0; at < len(mappings); at++ {
 		var ok bool
 		at, ok = s.read(mappings, at)
-		if !ok {
+		if !ok || s.count >= 4 && (s.fields[1] < 0 || s.fields[1] >= sources) {
 			return nil, errBadMappings
 		}
 		m := Mapping{Source: -1, Name: -1, Line: int32(s.fields[2]), Column: int32(s.fields[3])}

@@ -11,41 +11,29 @@ var errBadMappings = errors.New("malformed source map")
 // the tool's source map, and inputs holds the text that the tool read for each of its "sources".
 // An input may be the zero Text.
 func FromMap(code, mappings string, inputs []Text) (Text, error) {
-	generated, originals := newLineTable(code), make([]*lineTable, len(inputs))
+	decoded, err := DecodeMappings(code, []byte(mappings), len(inputs))
+	originals := make([]*lineTable, len(inputs))
 	var b Buffer
-	var s segment
-	encoded, line := []byte(mappings), 0
-	for at := 0; at < len(encoded); at++ {
-		var ok bool
-		at, ok = s.read(encoded, at)
-		if !ok || s.count >= 4 && (s.fields[1] < 0 || s.fields[1] >= len(inputs)) {
-			return Text{Code: code}, errBadMappings
-		}
-		if s.count > 0 {
-			next := span{at: int32(generated.offset(line, s.fields[0]))}
-			if input := s.fields[1]; s.count >= 4 {
-				if originals[input] == nil {
-					originals[input] = newLineTable(inputs[input].Code)
-				}
-				file, origin := inputs[input].Origin(originals[input].offset(s.fields[2], s.fields[3]))
-				next.file, next.origin = file, int32(origin)
+	for _, m := range decoded {
+		next := span{at: m.Offset}
+		if m.Source >= 0 {
+			if originals[m.Source] == nil {
+				originals[m.Source] = newLineTable(inputs[m.Source].Code)
 			}
-			if n := len(b.spans); n == 0 || b.spans[n-1].at <= next.at {
-				b.add(next)
-			}
+			file, origin := inputs[m.Source].Origin(originals[m.Source].offset(int(m.Line), int(m.Column)))
+			next.file, next.origin = file, int32(origin)
 		}
-		if at < len(encoded) && encoded[at] == ';' {
-			line, s.fields[0] = line+1, 0
+		if n := len(b.spans); n == 0 || b.spans[n-1].at <= next.at {
+			b.add(next)
 		}
 	}
-	return Text{Code: code, spans: b.spans}, nil
+	return Text{Code: code, spans: b.spans}, err
 }
 
 // A segment is the last one read from some mappings.
 type segment struct {
-	fields    [5]int // the sums so far: column, source, original line, original column, name
-	count     int    // how many it held
-	hasSource bool   // it or an earlier one had a source
+	fields [5]int // the sums so far: column, source, original line, original column, name
+	count  int    // how many it held
 }
 
 // digitValues has the value of each base64 digit, and -1 for any other byte.
@@ -69,9 +57,10 @@ func (s *segment) read(mappings []byte, at int) (end int, ok bool) {
 		if digit < 32 {
 			sign := -(bits & 1)
 			s.fields[count] += (bits>>1 ^ sign) - sign
-			count, bits, shift = count+1, 0, 0
+			count++
+			bits, shift = 0, 0
 		}
 	}
-	s.count, s.hasSource = count, s.hasSource || count >= 4
+	s.count = count
 	return at, shift == 0 && (at == len(mappings) || mappings[at] == ',' || mappings[at] == ';')
 }

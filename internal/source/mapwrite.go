@@ -9,62 +9,55 @@ import (
 // "sources". Copied code gets a mapping for every token, as esbuild composes maps by
 // taking the nearest mapping and adds no column difference.
 func (t Text) SourceMap(name func(*File) string, withContent bool) []byte {
-	w := mapWriter{generated: newLineTable(WithScriptLines(t.Code)), out: make([]byte, 0, len(t.Code)+128)}
-	w.out = append(w.out, `{"version":3,"mappings":"`...)
+	var files []*File
+	mappings := make([]Mapping, 0, len(t.Code)/8)
+	tracer := Tracer{text: &t}
+	for at := range t.mappedOffsets {
+		file, line, column := tracer.Trace(at)
+		index := slices.Index(files, file)
+		if index < 0 {
+			index = len(files)
+			files = append(files, file)
+		}
+		mappings = append(mappings, Mapping{Offset: int32(at), Source: int32(index), Name: -1, Line: int32(line), Column: int32(column)})
+	}
+	out := append(make([]byte, 0, len(t.Code)+128), `{"version":3,"mappings":"`...)
+	out = append(AppendMappings(out, t.Code, mappings), `","names":[],"sources":`...)
+	out = appendFiles(out, files, name)
+	if withContent {
+		out = appendFiles(append(out, `,"sourcesContent":`...), files, func(f *File) string { return f.Content })
+	}
+	return append(out, '}')
+}
+
+func appendFiles(out []byte, files []*File, item func(*File) string) []byte {
+	out = append(out, '[')
+	for i, f := range files {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = AppendQuote(out, item(f))
+	}
+	return append(out, ']')
+}
+
+// mappedOffsets yields the start of each token that is copied, and of each line that stands for a place.
+func (t Text) mappedOffsets(yield func(int) bool) {
+	code := WithScriptLines(t.Code)
 	for i, s := range t.spans {
-		end := len(t.Code)
+		end := len(code)
 		if i+1 < len(t.spans) {
 			end = int(t.spans[i+1].at)
 		}
-		if s.file != nil {
-			w.span(s, end)
+		previous := byte('\n')
+		for at := int(s.at); at < end && s.file != nil; at++ {
+			c := code[at]
+			startsToken := c > ' ' && (!isWordByte(c) || !isWordByte(previous)) && (previous <= ' ' && c == '.' || !joins(c))
+			if (s.verbatim && startsToken || !s.verbatim && previous == '\n' && c != '\n') && !yield(at) {
+				return
+			}
+			previous = c
 		}
-	}
-	w.out = append(w.out, `","names":[],"sources":`...)
-	w.list(name)
-	if withContent {
-		w.out = append(w.out, `,"sourcesContent":`...)
-		w.list(func(f *File) string { return f.Content })
-	}
-	return append(w.out, '}')
-}
-
-type mapWriter struct {
-	out       []byte
-	files     []*File
-	originals []*lineTable // one for each file
-	generated *lineTable
-	line      int    // the generated line that out has reached
-	last      [4]int // the previous segment: column, file, original line, original column
-}
-
-func (w *mapWriter) list(item func(*File) string) {
-	w.out = append(w.out, '[')
-	for i, f := range w.files {
-		if i > 0 {
-			w.out = append(w.out, ',')
-		}
-		w.out = AppendQuote(w.out, item(f))
-	}
-	w.out = append(w.out, ']')
-}
-
-func (w *mapWriter) span(s span, end int) {
-	index := slices.Index(w.files, s.file)
-	if index < 0 {
-		index = len(w.files)
-		w.files = append(w.files, s.file)
-		w.originals = append(w.originals, newLineTable(WithScriptLines(s.file.Content)))
-	}
-	code := w.generated.text
-	previous := byte('\n')
-	for at := int(s.at); at < end; at++ {
-		c := code[at]
-		startsToken := c > ' ' && (!isWordByte(c) || !isWordByte(previous)) && (previous <= ' ' && c == '.' || !joins(c))
-		if s.verbatim && startsToken || !s.verbatim && previous == '\n' && c != '\n' {
-			w.segment(at, index, s.originAt(at))
-		}
-		previous = c
 	}
 }
 
@@ -73,23 +66,6 @@ func joins(c byte) bool { return c == ',' || c == ';' || c == '=' || c == '.' }
 
 func isWordByte(c byte) bool {
 	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_' || c == '$' || c >= utf8.RuneSelf
-}
-
-func (w *mapWriter) segment(at, file, origin int) {
-	line, column := w.generated.position(at)
-	originalLine, originalColumn := w.originals[file].position(origin)
-	if last := w.out[len(w.out)-1]; w.line == line && last != '"' {
-		w.out = append(w.out, ',')
-	}
-	for ; w.line < line; w.line++ {
-		w.out = append(w.out, ';')
-		w.last[0] = 0
-	}
-	next := [4]int{column, file, originalLine, originalColumn}
-	for i, value := range next {
-		w.out = appendVLQ(w.out, value-w.last[i])
-	}
-	w.last = next
 }
 
 const base64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"

@@ -27,6 +27,7 @@ type builder struct {
 	context  api.BuildContext
 	forms    *importForms
 	barrels  barrels.Expander
+	composer sourcemaps.Composer
 	splitter *chunks.Splitter // nil when the host names the entry points
 
 	// These describe the latest build of an application.
@@ -65,17 +66,15 @@ func newBuilder(options Options, extend func(*api.BuildOptions, *vueConfig)) (*b
 		extend(&esbuild, &vue)
 	}
 
-	first := []api.Plugin{{Name: "esvue-app", Setup: b.setup}, b.forms.globals.objects.Plugin()}
+	first := []api.Plugin{{Name: "esvue-app", Setup: b.setup}, b.forms.globals.objects.Plugin(), b.composer.Plugin()}
 	if sourcemaps.Supports(&esbuild) {
-		var maps sourcemaps.Composer
-		vue.hooks.MarkModule = maps.Mark
-		first = append(first, api.Plugin{Name: "esvue-app", Setup: maps.Register})
+		vue.hooks.MarkModule = b.composer.Mark
 	}
 	last := []api.Plugin{b.forms.plugin(p.isApp())}
 	if b.forms.host == nil { // a Vite plugin may want to see render functions
 		var functions aside.Functions
 		vue.hooks.SetAside = functions.SetAside
-		first = append(first, functions.Restore())
+		b.composer.Restore = functions.Restore
 		last = append(last, functions.Decide())
 	}
 	plugins := observeLoads(slices.Concat(first, esbuild.Plugins, last, []api.Plugin{vue.plugin()}), b.recordWatched)

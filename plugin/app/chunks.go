@@ -102,7 +102,7 @@ func (b *builder) chunkGlobals() chunks.Globals {
 func (b *builder) newSplitter(vue vueConfig) *chunks.Splitter {
 	return &chunks.Splitter{
 		Root: b.root, ChunkRules: b.toolchain.Chunks(), Globals: b.chunkGlobals(),
-		StylesInScripts: vue.InjectStyles || vue.ShadowMode, Waits: b.forms.sheetWaits, IsPure: b.barrels.IsPure,
+		StylesInScripts: vue.InjectStyles || vue.ShadowMode, Waits: b.forms.sheetWaits, IsPure: b.barrels.IsPure, Composer: &b.composer,
 		// Servers that read Vite's manifest load its files with type="module".
 		LoaderAlone: b.settings.ViteManifest != "", ListModules: b.settings.SSRManifest != "",
 		Inputs: func() (inputs []chunks.Input) {

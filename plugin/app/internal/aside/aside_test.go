@@ -11,6 +11,7 @@ import (
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/compiler/vue3"
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/chunks/sourcemaps"
 	"github.com/esvue/esvue/plugin/app/internal/chunks/variables"
 )
 
@@ -30,7 +31,7 @@ func roundTrip(t testing.TB, options api.BuildOptions, function string) string {
 	if !ok {
 		return ""
 	}
-	restored, _, err := f.restore(nil, "["+standIn[strings.Index(standIn, callee):]+"]")
+	restored, _, err := f.Restore("[" + standIn[strings.Index(standIn, callee):] + "]")
 	if err != nil {
 		t.Fatalf("%s: %v", standIn, err)
 	}
@@ -101,7 +102,7 @@ func TestFunctionsFollowTheirVariables(t *testing.T) {
 			build.InitialOptions.Stdin = &api.StdinOptions{Contents: code}
 		}}
 		result := api.Build(*minifying(api.BuildOptions{
-			Bundle: true, Format: api.FormatCommonJS, External: []string{"x"}, Plugins: []api.Plugin{f.Restore(), f.Decide(), load},
+			Bundle: true, Format: api.FormatCommonJS, External: []string{"x"}, Plugins: []api.Plugin{(&sourcemaps.Composer{Restore: f.Restore}).Plugin(), f.Decide(), load},
 		}))
 		if len(result.Errors) > 0 {
 			t.Fatalf("%s: %v", module, result.Errors)

@@ -2,62 +2,13 @@ package aside
 
 import (
 	"errors"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"unsafe"
-
-	"github.com/evanw/esbuild/pkg/api"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/chunks/sourcemaps"
-	"github.com/esvue/esvue/plugin/internal/callback"
 )
-
-// Restore is the plugin that puts the functions in the output. It must come before any other that reads that.
-func (f *Functions) Restore() api.Plugin {
-	return api.Plugin{Name: "esvue-app", Setup: func(build api.PluginBuild) {
-		build.OnEnd(callback.Guard(func(result *api.BuildResult) (api.OnEndResult, error) {
-			return api.OnEndResult{}, f.restoreFiles(result.OutputFiles)
-		}))
-	}}
-}
-
-func (f *Functions) restoreFiles(files []api.OutputFile) error {
-	if !f.isOn {
-		return nil
-	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	maps := map[string]*[]byte{}
-	for i, file := range files {
-		maps[file.Path] = &files[i].Contents
-	}
-	for i := range files {
-		file := &files[i]
-		if filepath.Ext(file.Path) != ".map" && strings.Contains(asString(file.Contents), callee) {
-			group.Go(func() error { return f.restoreFile(file, maps[file.Path+".map"]) })
-		}
-	}
-	return group.Wait()
-}
-
-// restoreFile also brings the file's source map up to date, unless that is nil.
-func (f *Functions) restoreFile(file *api.OutputFile, sourceMap *[]byte) error {
-	code := asString(file.Contents)
-	restored, insertions, err := f.restore(make([]byte, 0, 3*len(code)), code)
-	file.Contents = restored
-	if err == nil && sourceMap != nil {
-		*sourceMap, err = sourcemaps.Splice(*sourceMap, code, asString(restored), insertions)
-	}
-	return err
-}
-
-// asString spares the copy of a script that is only read.
-func asString(code []byte) string { return unsafe.String(unsafe.SliceData(code), len(code)) }
 
 // read takes apart the stand-in that code starts with. list is its array of variables.
 func (f *Functions) read(code string) (list string, found *function, rest string, ok bool) {
@@ -68,8 +19,12 @@ func (f *Functions) read(code string) (list string, found *function, rest string
 	return list, found, rest, ok
 }
 
-// restore appends printed code to out, with each function in the place of its stand-in.
-func (f *Functions) restore(out []byte, whole string) (_ []byte, insertions []sourcemaps.Insertion, err error) {
+// Restore returns printed code with each function in the place of its stand-in, or nil if it holds none.
+func (f *Functions) Restore(whole string) (out []byte, insertions []sourcemaps.Insertion, err error) {
+	if !f.isOn || !strings.Contains(whole, callee) {
+		return nil, nil, nil
+	}
+	out = make([]byte, 0, 3*len(whole))
 	var names slots
 	for code := whole; ; {
 		at := strings.Index(code, callee)

@@ -25,6 +25,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/chunks/sourcemaps"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain"
 	"github.com/esvue/esvue/plugin/internal/callback"
 )
@@ -45,7 +46,8 @@ type Splitter struct {
 	// Waits reports whether a file is a stylesheet that is best made once all modules are loaded.
 	Waits func(path string) bool
 	// IsPure reports whether a file's package says that it has no side effects.
-	IsPure func(path string) bool
+	IsPure   func(path string) bool
+	Composer *sourcemaps.Composer
 	toolchain.ChunkRules
 	// Globals may be the zero value.
 	Globals Globals

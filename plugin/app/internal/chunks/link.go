@@ -80,7 +80,7 @@ func (p *program) finish(result *api.BuildResult) error {
 // read takes in esbuild's outputs: the script, its map and the assets.
 func (p *program) read(files []api.OutputFile, format api.Format) error {
 	var script string
-	var sourceMap []byte
+	var sourceMap *api.OutputFile
 	var described outputFile
 	whole := filepath.Join(p.options.Outdir, folderOf(p.options.ChunkNames), wholeName)
 	for _, file := range files {
@@ -89,10 +89,10 @@ func (p *program) read(files []api.OutputFile, format api.Format) error {
 		case !ok:
 			p.assets.add(file, output)
 		case suffix == ".js":
-			script = asString(file.Contents)
+			script = sourcemaps.AsString(file.Contents)
 			described = output
 		case suffix == ".js.map":
-			sourceMap = file.Contents
+			sourceMap = &file
 		}
 	}
 	if described.EntryPoint != rootFile {
@@ -105,7 +105,7 @@ func (p *program) read(files []api.OutputFile, format api.Format) error {
 	var work errgroup.Group
 	if sourceMap != nil {
 		work.Go(func() (err error) {
-			p.maps, err = sourcemaps.ReadWhole(script, sourceMap)
+			p.maps, err = p.Composer.Read(script, *sourceMap)
 			return err
 		})
 	}

@@ -3,11 +3,11 @@ package chunks
 import (
 	"path"
 	"strings"
-	"unsafe"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/app/internal/chunks/sourcemaps"
 	"github.com/esvue/esvue/plugin/app/internal/chunks/variables"
 )
 
@@ -171,13 +171,10 @@ func (p *program) print(to *file, scopes []*scope, head func(url string) string,
 	}
 	c.notices = notices.String()
 	if p.maps != nil {
-		c.sourceMap = p.maps.Part(asString(pr.out), pr.mappings, relativeTo(path.Dir(to.path), folderOf(p.options.ChunkNames)))
+		c.sourceMap = p.maps.Part(sourcemaps.AsString(pr.out), pr.mappings, relativeTo(path.Dir(to.path), folderOf(p.options.ChunkNames)))
 	}
 	return c
 }
-
-// asString spares the copy of a script, for as long as nothing changes it.
-func asString(code []byte) string { return unsafe.String(unsafe.SliceData(code), len(code)) }
 
 func asLine(text string) string {
 	if text == "" {

@@ -24,7 +24,7 @@ type program struct {
 	bindings map[string]*binding
 	inBundle map[string]bool // the inputs that were not shaken out, even those that left no code
 	assets   *assets
-	maps     *sourcemaps.Whole // nil without source maps
+	maps     *sourcemaps.Map // nil without source maps
 }
 
 // An edit replaces a range of a module's code.

@@ -3,7 +3,6 @@ package sourcemaps
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -12,24 +11,8 @@ import (
 	"github.com/esvue/esvue/internal/source"
 )
 
-// A Whole is the map of a script whose parts are to go into other files.
-type Whole struct {
-	file     mapFile
-	mappings []source.Mapping
-}
-
-// ReadWhole reads the map that esbuild made for code.
-func ReadWhole(code string, content []byte) (*Whole, error) {
-	file, ok := readMap(content)
-	if !ok {
-		return nil, errors.New("the source map is not laid out as esbuild's are")
-	}
-	mappings, err := source.DecodeMappings(code, file.mappings)
-	return &Whole{file, mappings}, err
-}
-
-// Within returns the mappings of a range of the script. A nil Whole has none.
-func (w *Whole) Within(start, end int) []source.Mapping {
+// Within returns the mappings of a range of the script. A nil Map has none.
+func (w *Map) Within(start, end int) []source.Mapping {
 	if w == nil {
 		return nil
 	}
@@ -42,22 +25,22 @@ func (w *Whole) Within(start, end int) []source.Mapping {
 
 // Part returns the map of a file that holds some of the script. mappings have been moved to their
 // places in code, and are used up. up leads from the file's folder to the script's.
-func (w *Whole) Part(code string, mappings []source.Mapping, up string) []byte {
-	sources, names := renumbering{}, renumbering{}
+func (w *Map) Part(code string, mappings []source.Mapping, up string) []byte {
+	sources, names := renumbering{numbers: map[int32]int32{}}, renumbering{numbers: map[int32]int32{}}
 	for i := range mappings {
 		mappings[i].Source = sources.of(mappings[i].Source)
 		mappings[i].Name = names.of(mappings[i].Name)
 	}
-	paths := sources.pick(w.file.sources)
+	paths := sources.pick(w.sources)
 	for i, quoted := range paths {
 		if name := js.Unescape(string(quoted[1 : len(quoted)-1])); up != "." && !strings.Contains(name, ":") {
 			paths[i] = source.AppendQuote(nil, path.Join(up, name))
 		}
 	}
-	contents, usedNames := sources.pick(w.file.contents), names.pick(w.file.names)
+	contents, usedNames := sources.pick(w.contents), names.pick(w.names)
 	const bytesPerMapping = 8 // more than most take
 	out := make([]byte, 0, sizeOf(paths)+sizeOf(contents)+sizeOf(usedNames)+bytesPerMapping*len(mappings)+256)
-	for _, line := range w.file.lines {
+	for _, line := range w.lines {
 		switch {
 		case bytes.HasPrefix(line, []byte(sourcesLine)):
 			out = appendList(out, sourcesLine, paths, listEnd)
@@ -77,19 +60,13 @@ func (w *Whole) Part(code string, mappings []source.Mapping, up string) []byte {
 
 // A renumbering numbers the items of a list that a part uses, in the order of their first use.
 type renumbering struct {
-	numbers     map[int32]int32
-	used        []int32
-	last, given int32 // runs of one item are common
+	numbers map[int32]int32
+	used    []int32
 }
 
 func (r *renumbering) of(index int32) int32 {
 	if index < 0 {
 		return index
-	}
-	if r.numbers == nil {
-		r.numbers = map[int32]int32{}
-	} else if index == r.last {
-		return r.given
 	}
 	number, ok := r.numbers[index]
 	if !ok {
@@ -97,18 +74,12 @@ func (r *renumbering) of(index int32) int32 {
 		r.numbers[index] = number
 		r.used = append(r.used, index)
 	}
-	r.last = index
-	r.given = number
 	return number
 }
 
-func (r *renumbering) pick(list [][]byte) [][]byte {
-	if list == nil { // a map may hold no contents
-		return nil
-	}
-	picked := make([][]byte, len(r.used))
-	for i, index := range r.used {
-		picked[i] = list[index]
+func (r *renumbering) pick(list [][]byte) (picked [][]byte) {
+	for i := 0; i < len(r.used) && list != nil; i++ { // a map may hold no contents
+		picked = append(picked, list[r.used[i]])
 	}
 	return picked
 }

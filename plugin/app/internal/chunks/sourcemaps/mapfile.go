@@ -2,20 +2,17 @@ package sourcemaps
 
 import (
 	"bytes"
-
-	"golang.org/x/sync/errgroup"
+	"errors"
 
 	"github.com/esvue/esvue/internal/source"
 )
 
-// A mapFile is a source map whose strings are still in JSON. A map is mostly its sources'
-// content, so decoding it would take longer than all the rest.
-type mapFile struct {
-	lines             [][]byte // esbuild puts each field on one
-	sources, contents [][]byte
-	names             [][]byte
-	files             []*source.File // in place of the contents that are nil
-	mappings          []byte
+// A Map is a source map whose strings are still in JSON. A map is mostly its sources'
+// content, so decoding that would take longer than all the rest.
+type Map struct {
+	lines                    [][]byte // esbuild puts each field on one
+	sources, contents, names [][]byte
+	mappings                 []source.Mapping
 }
 
 // The lines that change.
@@ -36,7 +33,9 @@ func between(line []byte, start, end string) ([]byte, bool) {
 	return line, hasStart && hasEnd
 }
 
-func readMap(content []byte) (m mapFile, ok bool) {
+func readMap(code string, content []byte) (m *Map, err error) {
+	m = new(Map)
+	var encoded []byte
 	for line := range bytes.Lines(content) {
 		m.lines = append(m.lines, line)
 		if list, ok := between(line, sourcesLine, listEnd); ok {
@@ -46,10 +45,14 @@ func readMap(content []byte) (m mapFile, ok bool) {
 		} else if list, ok := between(line, namesLine, lastListEnd); ok {
 			m.names = splitList(list)
 		} else if mappings, ok := between(line, mappingsLine, stringEnd); ok {
-			m.mappings = mappings
+			encoded = mappings
 		}
 	}
-	return m, m.mappings != nil && (m.contents == nil || len(m.sources) == len(m.contents))
+	if encoded == nil || m.contents != nil && len(m.sources) != len(m.contents) {
+		return nil, errors.New("it is not laid out as esbuild's source maps are")
+	}
+	m.mappings, err = source.DecodeMappings(source.WithScriptLines(code), encoded, len(m.sources))
+	return m, err
 }
 
 // splitList splits a list of strings and nulls.
@@ -80,61 +83,4 @@ func quotedEnd(text []byte) int {
 			return at + 1
 		}
 	}
-}
-
-// write returns the map with its mappings rewritten, which goes on while the sources are quoted.
-func (m *mapFile) write(rewrite func(mappings []byte) ([][]byte, error)) ([]byte, error) {
-	var mappings [][]byte
-	var work errgroup.Group
-	work.Go(func() (err error) {
-		mappings, err = rewrite(m.mappings)
-		return err
-	})
-	out := make([]byte, 0, m.roomNeeded())
-	for _, line := range m.lines {
-		switch {
-		case bytes.HasPrefix(line, []byte(sourcesLine)):
-			out = appendList(out, sourcesLine, m.sources, listEnd)
-		case bytes.HasPrefix(line, []byte(contentsLine)):
-			out = append(m.appendContents(append(out, contentsLine...)), listEnd...)
-		case bytes.HasPrefix(line, []byte(mappingsLine)):
-			if err := work.Wait(); err != nil {
-				return nil, err
-			}
-			out = append(out, mappingsLine...)
-			for _, part := range mappings {
-				out = append(out, part...)
-			}
-			out = append(out, stringEnd...)
-		default:
-			out = append(out, line...)
-		}
-	}
-	return out, nil
-}
-
-// roomNeeded errs on the high side, as memory that is never touched costs nothing.
-func (m *mapFile) roomNeeded() (size int) {
-	for _, line := range m.lines {
-		size += len(line)
-	}
-	for _, file := range m.files {
-		if file != nil {
-			size += len(file.Content)
-		}
-	}
-	return size + len(m.mappings)/2
-}
-
-func (m *mapFile) appendContents(out []byte) []byte {
-	for i, content := range m.contents {
-		if i > 0 {
-			out = append(out, separator...)
-		}
-		out = append(out, content...)
-		if content == nil {
-			out = source.AppendQuote(out, m.files[i].Content)
-		}
-	}
-	return out
 }

@@ -11,8 +11,10 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
+	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/evanw/esbuild/pkg/api"
@@ -25,6 +27,9 @@ import (
 
 // A Composer serves one esbuild context.
 type Composer struct {
+	// Restore, if set, has the last word on the code of each output. It returns nil to leave it as it is.
+	Restore func(code string) ([]byte, []Insertion, error)
+
 	modules sync.Map // mark → *source.Text
 }
 
@@ -35,23 +40,57 @@ func Supports(options *api.BuildOptions) bool {
 		(options.Sourcemap == api.SourceMapLinked || options.Sourcemap == api.SourceMapExternal)
 }
 
-// Register makes each build of a context end with its maps composed.
+// Plugin makes each build of a context end with its code restored and its maps composed.
 // Plugins that are set up later see them so.
-func (c *Composer) Register(build api.PluginBuild) {
-	build.OnStart(func() (api.OnStartResult, error) {
-		c.modules.Clear()
-		return api.OnStartResult{}, nil
-	})
-	build.OnEnd(func(result *api.BuildResult) (api.OnEndResult, error) {
-		var work errgroup.Group
-		for i := range result.OutputFiles {
-			if file := &result.OutputFiles[i]; strings.HasSuffix(file.Path, ".map") && bytes.Contains(file.Contents, []byte(emit.MarkStart)) {
-				work.Go(func() error { return c.compose(file) })
+func (c *Composer) Plugin() api.Plugin {
+	return api.Plugin{Name: "esvue-app", Setup: func(build api.PluginBuild) {
+		build.OnStart(func() (api.OnStartResult, error) {
+			c.modules.Clear()
+			return api.OnStartResult{}, nil
+		})
+		build.OnEnd(func(result *api.BuildResult) (api.OnEndResult, error) {
+			byPath := map[string]*api.OutputFile{}
+			for i, file := range result.OutputFiles {
+				byPath[file.Path] = &result.OutputFiles[i]
 			}
-		}
-		return api.OnEndResult{}, work.Wait()
-	})
+			var work errgroup.Group
+			work.SetLimit(runtime.GOMAXPROCS(0))
+			for path, file := range byPath {
+				if filepath.Ext(path) != ".map" {
+					work.Go(func() error { return c.finish(file, byPath[path+".map"]) })
+				}
+			}
+			return api.OnEndResult{}, work.Wait()
+		})
+	}}
 }
+
+// finish brings an output up to date, and its map unless that is nil.
+func (c *Composer) finish(file, sourceMap *api.OutputFile) error {
+	printed := AsString(file.Contents)
+	var insertions []Insertion
+	if c.Restore != nil {
+		restored, made, err := c.Restore(printed)
+		if err != nil {
+			return err
+		}
+		if restored != nil {
+			file.Contents, insertions = restored, made
+		}
+	}
+	if sourceMap == nil || insertions == nil && !bytes.Contains(sourceMap.Contents, []byte(emit.MarkStart)) {
+		return nil
+	}
+	m, err := c.Read(printed, *sourceMap)
+	if err != nil {
+		return err
+	}
+	sourceMap.Contents = m.Part(AsString(file.Contents), m.spliced(insertions), ".")
+	return nil
+}
+
+// AsString spares the copy of a script, for as long as nothing changes it.
+func AsString(code []byte) string { return unsafe.String(unsafe.SliceData(code), len(code)) }
 
 // A mark is in a comment that ends a module's code, as esbuild's "sources" cannot tell a file's modules apart.
 const markLength = len(emit.MarkStart) + 16
@@ -85,36 +124,26 @@ func (c *Composer) module(quotedContent []byte) *source.Text {
 	return nil
 }
 
-func (c *Composer) compose(file *api.OutputFile) error {
-	m, ok := readMap(file.Contents)
-	if !ok || len(m.sources) != len(m.contents) {
-		return fmt.Errorf("%s is not laid out as esbuild's source maps are", file.Path)
+// Read returns the map that esbuild made for some code, composed with those of our modules.
+func (c *Composer) Read(code string, file api.OutputFile) (*Map, error) {
+	m, err := readMap(code, file.Contents)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Path, err)
 	}
-	sources, contents := m.sources, m.contents
-	inputs := make([]*source.Text, len(sources))
-	for i, content := range contents {
+	inputs := make([]*source.Text, len(m.contents))
+	for i, content := range m.contents {
 		inputs[i] = c.module(content)
 	}
-	m.sources, m.contents, m.files = nil, nil, nil
-	places := map[string]int{}
-	composition := source.NewComposition(inputs, func(input int, origin *source.File) int {
-		name, content := sources[input], contents[input]
-		if origin != nil {
-			if place, ok := places[origin.Path]; ok {
-				return place
-			}
-			places[origin.Path] = len(m.sources)
-			name = sourceName(filepath.Dir(file.Path), origin.Path)
-			content = nil
+	indexes := map[string]int32{}
+	source.Compose(m.mappings, inputs, func(origin *source.File) int32 {
+		if _, ok := indexes[origin.Path]; !ok {
+			indexes[origin.Path] = int32(len(m.sources))
+			m.sources = append(m.sources, sourceName(filepath.Dir(file.Path), origin.Path))
+			m.contents = append(m.contents, source.AppendQuote(make([]byte, 0, len(origin.Content)*9/8), origin.Content))
 		}
-		m.sources = append(m.sources, name)
-		m.contents = append(m.contents, content)
-		m.files = append(m.files, origin)
-		return len(m.sources) - 1
+		return indexes[origin.Path]
 	})
-	var err error
-	file.Contents, err = m.write(composition.Rewrite)
-	return err
+	return m, nil
 }
 
 // sourceName spells a file as esbuild does.

@@ -1,6 +1,10 @@
 package sourcemaps
 
-import "github.com/esvue/esvue/internal/source"
+import (
+	"math"
+
+	"github.com/esvue/esvue/internal/source"
+)
 
 // An Insertion is code that has taken the place of a range of a script.
 type Insertion struct {
@@ -11,12 +15,8 @@ type Insertion struct {
 	Names    []string
 }
 
-// Splice returns the map of a script with some insertions made, given the map from before.
-func Splice(content []byte, before, after string, insertions []Insertion) ([]byte, error) {
-	w, err := ReadWhole(before, content)
-	if err != nil {
-		return nil, err
-	}
+// spliced returns the mappings of the script once some insertions are made.
+func (w *Map) spliced(insertions []Insertion) []source.Mapping {
 	count := len(w.mappings)
 	for _, in := range insertions {
 		count += len(in.Mappings)
@@ -45,17 +45,17 @@ func Splice(content []byte, before, after string, insertions []Insertion) ([]byt
 			all = append(all, m)
 		}
 	}
-	keep(len(before) + 1)
-	return w.Part(after, all, "."), nil
+	keep(math.MaxInt32)
+	return all
 }
 
 // addName returns the index of a name, which it adds to the map unless it is among those added.
-func (w *Whole) addName(added map[string]int32, name string) int32 {
+func (w *Map) addName(added map[string]int32, name string) int32 {
 	index, ok := added[name]
 	if !ok {
-		index = int32(len(w.file.names))
+		index = int32(len(w.names))
 		added[name] = index
-		w.file.names = append(w.file.names, source.AppendQuote(nil, name))
+		w.names = append(w.names, source.AppendQuote(nil, name))
 	}
 	return index
 }
