@@ -9,43 +9,35 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
-	syntax "github.com/tdewolff/parse/v2/js"
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/memo"
 	"github.com/esvue/esvue/plugin/internal/paths"
+	"github.com/esvue/esvue/plugin/internal/script"
 )
 
 // An Expander serves any number of builds, and is safe for concurrent use. The zero value is ready.
 type Expander struct {
 	packages memo.Map[string, *paths.Package] // by folder
-	files    sync.Map                         // path → *file
 }
 
 // exports is what a module's own code says that it exports.
 type exports struct {
 	names []string // as they are spelled, without "default"
 	stars []star
-	// known is false for CommonJS, and for a declaration whose names would take a parser to find.
-	known bool
+	known bool // false for CommonJS
 }
 
 // A star is the * of an "export * from".
 type star struct {
 	request    string
 	start, end int
-}
-
-type file struct {
-	modified time.Time
-	size     int64
-	read     func() exports
 }
 
 // Expand returns a library's script with the names in place of each star, where it can be sure of them.
@@ -60,7 +52,7 @@ func (e *Expander) Expand(path string, code source.Text) source.Text {
 	lists := make([][]string, len(own.stars))
 	var reading sync.WaitGroup
 	for i, s := range own.stars {
-		reading.Go(func() { lists[i] = e.namesOf(locate(s.request, path), map[string]bool{path: true}) })
+		reading.Go(func() { lists[i] = namesOf(locate(s.request, path), map[string]bool{path: true}) })
 	}
 	reading.Wait()
 
@@ -182,23 +174,13 @@ func withExtensions(base string, extensions []string) (files []string) {
 // namesOf returns all that a star takes from a file, or nil if that is not certain.
 // above holds the files whose stars have led here. Stars that go in a circle are left to esbuild.
 // So are very long chains, as each link would list the names of all the rest.
-func (e *Expander) namesOf(path string, above map[string]bool) []string {
+func namesOf(path string, above map[string]bool) []string {
 	const longestChain = 12
-	info, err := os.Stat(path)
+	content, err := os.ReadFile(path)
 	if err != nil || above[path] || len(above) > longestChain {
 		return nil
 	}
-	next := &file{info.ModTime(), info.Size(), sync.OnceValue(func() exports {
-		content, _ := os.ReadFile(path) // if it cannot be read, it has no known exports
-		return readExports(string(content), path)
-	})}
-	stored, _ := e.files.LoadOrStore(path, next)
-	if known := stored.(*file); known.modified.Equal(next.modified) && known.size == next.size {
-		next = known
-	} else {
-		e.files.Store(path, next)
-	}
-	own := next.read()
+	own := readExports(string(content), path)
 	if !own.known {
 		return nil
 	}
@@ -206,7 +188,7 @@ func (e *Expander) namesOf(path string, above map[string]bool) []string {
 	above[path] = true
 	defer delete(above, path)
 	for _, s := range own.stars {
-		more := e.namesOf(locate(s.request, path), above)
+		more := namesOf(locate(s.request, path), above)
 		if more == nil {
 			return nil
 		}
@@ -216,63 +198,30 @@ func (e *Expander) namesOf(path string, above map[string]bool) []string {
 }
 
 func readExports(code, path string) (found exports) {
-	var dialect js.Dialect
-	if isTypeScript(path) {
-		dialect = js.TS
+	t, err := script.Borrow(source.Text{Code: code}, js.DialectOf(filepath.Ext(path)[1:]))
+	defer t.Release()
+	if err != nil {
+		return found
 	}
-	js.PeekModule(code, dialect, func(t *js.Tokens, err error) {
-		if err != nil {
-			return
+	for _, s := range t.Statements(js.Range{To: len(t.List)}) {
+		if s.Export >= 0 && s.Kind == script.OtherStatement && !s.IsDefault { // TypeScript's "export ="
+			return exports{}
 		}
-		for i := 0; i < len(t.List); i = t.Next(i) {
-			if t.Type(i) != syntax.ExportToken || t.IsMember(i) {
-				continue
-			}
-			found.known = found.add(t, i)
-			if !found.known {
-				return
-			}
+		found.known = found.known || s.Export >= 0
+		if s.Export < 0 || s.IsDefault || s.IsType() {
+			continue
 		}
-	})
-	return found
-}
-
-// add reads the export statement at token i, and reports whether it could.
-func (e *exports) add(t *js.Tokens, i int) bool {
-	if statement, ok := t.ImportAt(i); ok {
-		for _, s := range statement.Specifiers {
+		t.DeclaredNames(&s, func(name int) { found.names = append(found.names, t.Text(name)) })
+		for _, one := range s.Specifiers {
 			switch {
-			case statement.TypeOnly || s.TypeOnly:
-			case s.Name == "*" && s.Len() == 0:
-				e.stars = append(e.stars, star{statement.Module, t.List[i+1].Start, t.List[i+1].End})
-			case s.Alias != "default":
-				e.names = append(e.names, strings.Clone(t.Text(s.To-1)))
+			case one.TypeOnly:
+			case one.Name == "*" && one.Len() == 0:
+				found.stars = append(found.stars, star{s.Module, t.List[s.Export+1].Start, t.List[s.Export+1].End})
+			case one.Alias != "default":
+				found.names = append(found.names, t.Text(one.To-1))
 			}
 		}
-		return true
 	}
-	name := t.Skip(i+1, syntax.AsyncToken)
-	if t.Text(name) == "abstract" || t.Text(name+1) == "enum" { // abstract class, const enum
-		name++
-	}
-	switch t.Text(name) {
-	case "default", "type", "interface", "declare":
-		return true
-	case "function", "class", "enum", "namespace":
-		name = t.Skip(name+1, syntax.MulToken)
-	case "var", "let", "const":
-		name++
-		for at := name; at < len(t.List) && t.Type(at) != syntax.SemicolonToken && t.Type(at) != syntax.ExportToken; at = t.Next(at) {
-			if t.Type(at) == syntax.CommaToken {
-				return false
-			}
-		}
-	default:
-		return false
-	}
-	isOverload := len(e.names) > 0 && e.names[len(e.names)-1] == t.Text(name)
-	if !isOverload {
-		e.names = append(e.names, strings.Clone(t.Text(name)))
-	}
-	return t.IsName(name)
+	found.names = slices.Compact(found.names) // overloads repeat a name
+	return found
 }

@@ -49,13 +49,15 @@ func TestExpand(t *testing.T) {
 		`export * from './plain'`:                       `export {a,b,C,d,"e f",g} from './plain'`,
 		`export*from"./nested";export function a(){}`:   `export{h,b,C,d,"e f",g}from"./nested";export function a(){}`,
 		`export * from './plain'; export*from'./plain'`: `export {a,b,C,d,"e f",g} from './plain'; export{}from'./plain'`,
+		`export * from './several'`:                     `export {a,b} from './several'`,
+		`export * from './pattern'`:                     `export {a} from './pattern'`,
 		`export * from './types.js'`:                    `export {} from './types.js'`,
 	} {
 		if got := expand("@ui/kit/index.js", code); got != want {
 			t.Errorf("%s\nbecame %s", code, got)
 		}
 	}
-	for _, request := range []string{"./common", "./several", "./pattern", "./outward", "./circle", "./missing", "other"} {
+	for _, request := range []string{"./common", "./outward", "./circle", "./missing", "other"} {
 		if code := "export * from '" + request + "'"; expand("@ui/kit/index.js", code) != code {
 			t.Errorf("the names of %s were guessed", request)
 		}
