@@ -69,7 +69,8 @@ func inlineAssets(options *api.BuildOptions) {
 // bundleStylesheet compiles a stylesheet into one file, and adds the assets that it refers to to outputs.
 func (f *importForms) bundleStylesheet(path string, outputs *sync.Map) api.OnLoadResult {
 	options := f.nestedOptions()
-	options.EntryPoints, options.Inject = []string{path}, nil
+	options.EntryPoints = []string{path}
+	options.Inject = nil
 	return f.nestedBuild(options, nil, outputs)
 }
 
@@ -82,8 +83,12 @@ func (f *importForms) nestedOptions() api.BuildOptions {
 	options.Loader = maps.Clone(options.Loader)
 	options.Supported = merged(options.Supported)
 	options.Stdin, options.EntryPointsAdvanced = nil, nil
-	options.Format, options.Splitting, options.GlobalName = api.FormatIIFE, false, ""
-	options.Sourcemap, options.Metafile, options.LegalComments = api.SourceMapNone, false, api.LegalCommentsEndOfFile
+	options.Format = api.FormatIIFE
+	options.Splitting = false
+	options.GlobalName = ""
+	options.Sourcemap = api.SourceMapNone
+	options.Metafile = false
+	options.LegalComments = api.LegalCommentsEndOfFile
 	if options.Outfile != "" {
 		options.Outdir, options.Outfile = filepath.Dir(f.path(options.Outfile)), ""
 	}

@@ -77,7 +77,8 @@ func (i I18n) loadAll(api.OnLoadArgs) (result api.OnLoadResult, err error) {
 		fmt.Fprintf(&locales, "{%s: file%d},", source.Quote(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))), n)
 	}
 	code.WriteString(`import { merge } from "esvue:files"` + "\nexport default [" + locales.String() + "].reduce(merge, {})")
-	result.Contents, result.ResolveDir = new(code.String()), i.Root
+	result.Contents = new(code.String())
+	result.ResolveDir = i.Root
 	return result, nil
 }
 
