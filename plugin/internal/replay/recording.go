@@ -57,12 +57,8 @@ func (p *Process) open() map[cache.Key][]byte {
 	if gob.NewDecoder(bytes.NewReader(p.options.Store.Get(p.key()))).Decode(&r) != nil || r.Day != "" && r.Day != today() {
 		return nil
 	}
-	holds := make(chan bool, 1)
-	go func() {
-		holds <- sumStamps(r.Stamped) == r.Stamps && files.NewSnapshot(files.Project{OutDir: r.OutDir}).Holds(r.Facts)
-	}()
 	now := stampTree(p.options.Project, p.cacheDir(), r.OutDir)
-	if now == nil || now.sum(r, r.Unseen) != r.Tree || !<-holds {
+	if now == nil || now.sum(r, r.Unseen) != r.Tree || sumStamps(r.Stamped) != r.Stamps || !files.NewSnapshot(files.Project{OutDir: r.OutDir}).Holds(r.Facts) {
 		return nil
 	}
 	return r.Answers

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dlclark/regexp2"
-
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/app/internal/toolchain/configs"
 	"github.com/esvue/esvue/plugin/internal/disk"
@@ -25,42 +23,9 @@ const (
 	post  group = "post"  // after stylesheets have become scripts
 )
 
-// A filter is the part of a hook's filter that Go can test. Node tests all of it again.
-type filter struct {
-	Group            group
-	Include, Exclude []expression // of the id
-	Words            []string     // one of which the code must hold
-}
-
-// An expression is one of JavaScript's regular expressions. It is nil if it cannot be compiled here.
-type expression struct{ *regexp2.Regexp }
-
-// UnmarshalText compiles the expression.
-func (e *expression) UnmarshalText(text []byte) error {
-	e.Regexp, _ = regexp2.Compile(string(text), regexp2.ECMAScript)
-	return nil
-}
-
-// matches reports whether the expression matches, or returns ifUnknown if Go cannot tell.
-func (e expression) matches(text string, ifUnknown bool) bool {
-	if e.Regexp == nil {
-		return ifUnknown
-	}
-	matched, _ := e.MatchString(text) // fails only on a timeout, and none is set
-	return matched
-}
-
-func (f filter) admits(id string) bool {
-	return !slices.ContainsFunc(f.Exclude, func(e expression) bool { return e.matches(id, false) }) &&
-		(len(f.Include) == 0 || slices.ContainsFunc(f.Include, func(e expression) bool { return e.matches(id, true) }))
-}
-
-// wants reports whether a hook of a name in one of the groups may want a module. An empty code is not tested.
-func (p *plugins) wants(hook string, groups []group, id, code string) bool {
-	return slices.ContainsFunc(p.Hooks[hook], func(f filter) bool {
-		hasWord := code == "" || len(f.Words) == 0 || slices.ContainsFunc(f.Words, func(word string) bool { return strings.Contains(code, word) })
-		return slices.Contains(groups, f.Group) && hasWord && f.admits(id)
-	})
+// has reports whether a plugin has a hook of a name in one of the groups. Node tests the hook's filter.
+func (p *plugins) has(hook string, groups []group) bool {
+	return slices.ContainsFunc(p.Hooks[hook], func(g group) bool { return slices.Contains(groups, g) })
 }
 
 // notes are what hooks report besides their results.

@@ -131,7 +131,7 @@ func (h *Host) ready() (*plugins, error) {
 type plugins struct {
 	Files       []string // that the config is made of
 	HasPostCSS  bool
-	Hooks       map[string][]filter
+	Hooks       map[string][]group
 	Unsupported []struct{ Plugin, Hook string }
 
 	process *replay.Process

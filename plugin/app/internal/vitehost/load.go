@@ -76,7 +76,7 @@ func (h *Host) loadOther(args api.OnLoadArgs, loaders map[string]api.Loader, emi
 		first = rawScript
 	}
 	id := h.idOf(args.Path) + args.Suffix
-	if p, err := h.ready(); err == nil && first.OnlyIfLoaded && !p.wants("load", first.LoadGroups, id, "") {
+	if p, err := h.ready(); err == nil && first.OnlyIfLoaded && !p.has("load", first.LoadGroups) {
 		return loaded // without reading what may be a large file
 	}
 	text, r, err := h.read(args.Path, args.Suffix, first)

@@ -68,7 +68,7 @@ func (h *Host) ask(q question) (*resolution, error) {
 	if paths.IsRelative(q.Request) && paths.InPackage(q.Importer) {
 		groups = []group{pre} // Vite would find the file before the others are asked
 	}
-	if !p.wants("resolveId", groups, q.Request, "") {
+	if !p.has("resolveId", groups) {
 		return found, nil
 	}
 	if cached, ok := h.resolved.Load(q); ok {

@@ -62,8 +62,8 @@ func (h *Host) transform(id string, s stage, input source.Text, isTypeScript boo
 		return r, err
 	}
 	h.known.Store(pathOf(id), true)
-	wantsCode := !s.OnlyIfLoaded && p.wants("transform", s.Groups, id, input.Code)
-	if !wantsCode && !p.wants("load", s.LoadGroups, id, "") {
+	wantsCode := !s.OnlyIfLoaded && p.has("transform", s.Groups)
+	if !wantsCode && !p.has("load", s.LoadGroups) {
 		return r, nil
 	}
 	key := job{id, s.name}

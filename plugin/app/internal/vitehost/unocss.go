@@ -11,9 +11,10 @@ const unoPlaceholder = "#--unocss--"
 
 // Waits reports whether the stylesheet at a path is best made last. That spares an app with UnoCSS a second build.
 func (h *Host) Waits(path string) bool {
-	id, isPosing := h.posing.Load(path)
-	return isPosing && strings.Contains(id.(string), "/__uno")
+	return isLayered(h.idOf(path))
 }
+
+func isLayered(id string) bool { return strings.Contains(id, "/__uno") }
 
 // fillLayers returns one of those stylesheets with the rules for the modules so far.
 func (h *Host) fillLayers(sheet string) (css string, err error) {

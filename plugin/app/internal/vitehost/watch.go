@@ -132,6 +132,10 @@ func (h *Host) undo(worst effect, changed []string) {
 	for key, value := range h.results.Range {
 		r := value.(*result)
 		isWatching := slices.ContainsFunc(changed, r.watched.covers)
+		// UnoCSS's placeholder stays the same, and after buildStart it cannot be loaded until a build has resolved it again.
+		if worst < listingEffect && isLayered(key.(job).id) {
+			continue
+		}
 		// Stylesheets take the longest, and say what they depend on.
 		if isWatching || worst == configEffect || worst >= exportsEffect && !r.isStyle || worst > noEffect && r.IsLoaded {
 			h.results.Delete(key)

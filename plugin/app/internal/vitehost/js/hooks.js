@@ -5,24 +5,15 @@ const path = require('path')
 /** @typedef {import('./types').Hook} Hook */
 
 /**
- * Splits a filter into what it includes and what it excludes.
  * @param {any} filter a pattern, a list of them, or an object with include and exclude
- * @returns {{include: (string | RegExp)[], exclude: (string | RegExp)[]}}
- */
-function patternsOf(filter) {
-  const isPair = filter && typeof filter === 'object' && !Array.isArray(filter) && !(filter instanceof RegExp)
-  return { include: [(isPair ? filter.include : filter) ?? []].flat(), exclude: [(isPair && filter.exclude) || []].flat() }
-}
-
-/**
- * @param {any} filter
  * @param {(pattern: string) => (text: string) => boolean} compile makes the test for a pattern that is a string
  * @returns {(text: string) => boolean}
  */
 function matcher(filter, compile) {
-  const { include, exclude } = patternsOf(filter)
+  const isPair = filter && typeof filter === 'object' && !Array.isArray(filter) && !(filter instanceof RegExp)
+  const { include, exclude } = isPair ? filter : { include: filter, exclude: [] }
   // Unlike test, search does not depend on where a global expression last matched.
-  const [included, excluded] = [include, exclude].map(patterns => patterns.map(pattern => {
+  const [included, excluded] = [include, exclude].map(patterns => [patterns ?? []].flat().map(pattern => {
     return typeof pattern === 'string' ? compile(pattern) : (/** @type {string} */ text) => text.search(pattern) >= 0
   }))
   return text => !excluded.some(test => test(text)) && (!included.length || included.some(test => test(text)))
@@ -51,7 +42,7 @@ function hookOf(vite, plugin, name, place) {
   // Before Vite 3, transformIndexHtml had enforce and transform.
   const order = hook.order ?? hook.enforce
   return {
-    plugin, filter,
+    plugin,
     handler: hook.handler ?? hook.transform ?? hook,
     group: order ?? (name === 'transformIndexHtml' ? 'late' : place),
     wants: (id, code) => wantsID(id) && (code === undefined || wantsCode(code)),
@@ -77,21 +68,4 @@ function sortHooks(vite, plugins, all) {
   }
 }
 
-/**
- * Describes what Go can test of a hook's filter without asking. That may let through more than the filter does.
- * @param {Hook} hook
- */
-function describeFilter({ group, filter }) {
-  const { include, exclude } = patternsOf(filter.id)
-  const isPlain = (/** @type {string | RegExp} */ pattern) => pattern instanceof RegExp && !/[^g]/.test(pattern.flags)
-  const sources = (/** @type {any[]} */ patterns) => patterns.map(pattern => pattern.source)
-  const code = patternsOf(filter.code).include
-  return {
-    group,
-    include: include.every(isPlain) ? sources(include) : [],
-    exclude: sources(exclude.filter(isPlain)),
-    words: code.every(pattern => typeof pattern === 'string') ? code : [],
-  }
-}
-
-module.exports = { sortHooks, describeFilter, languageOf }
+module.exports = { sortHooks, languageOf }

@@ -2,7 +2,7 @@
 'use strict'
 const { isHosted, resolveVite } = require('../../toolchain/configs/js/load-vite')
 const { callHook, linkEmitted, loadByPlugins, resolveByPlugins } = require('./context')
-const { describeFilter, languageOf, sortHooks } = require('./hooks')
+const { languageOf, sortHooks } = require('./hooks')
 const { transformPage } = require('./html')
 const { generate, written } = require('./output')
 const { fillLayers, withoutRendering } = require('./unocss')
@@ -14,9 +14,6 @@ const { fillLayers, withoutRendering } = require('./unocss')
 /** The hooks that edit Rollup's chunks, which esvue does not have. */
 const chunkHooks = ['renderChunk', 'banner', 'footer', 'intro', 'outro', 'renderDynamicImport', 'resolveFileUrl', 'resolveImportMeta']
 
-/** From version 22 on, Node can keep the code that it compiles, as Vite's own command has it do. */
-const compileCache = /** @type {any} */ (require('module'))
-
 /** @type {Session} */
 let current
 
@@ -26,7 +23,6 @@ let current
  * @param {Go} go
  */
 async function start(options, go) {
-  compileCache.enableCompileCache?.()
   const { vite, config, plugins: kept, files } = await resolveVite(options)
   const environment = vite.BuildEnvironment && new vite.BuildEnvironment('client', config)
   const all = []
@@ -46,7 +42,7 @@ async function start(options, go) {
   return {
     files,
     hasPostCSS: Boolean(go.shared.postcss),
-    hooks: Object.fromEntries(names.map(name => [name, current.hooks(name).map(describeFilter)])),
+    hooks: Object.fromEntries(names.map(name => [name, current.hooks(name).map(hook => hook.group)])),
     unsupported: plugins.flatMap(plugin => chunkHooks.filter(hook => plugin[hook]).slice(0, 1).map(hook => ({ plugin: plugin.name, hook }))),
   }
 }
@@ -131,9 +127,6 @@ module.exports = {
   transform: noting(transform),
   transformPage: noting(transformPage),
   fillLayers: noting(fillLayers),
-  generate: noting((session, params, notes, go) => {
-    compileCache.flushCompileCache?.() // Node would do it on exit, but it is killed
-    return generate(session, params, notes, go)
-  }),
+  generate: noting(generate),
   written: noting(written),
 }

@@ -8,7 +8,6 @@ export interface Hook {
   plugin: any
   handler: Function
   group: Group
-  filter: any
   /** Tests the id, and the code if it is given. */
   wants(id: string, code?: string): boolean
 }
