@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/internal/testkit"
 	"github.com/esvue/esvue/plugin/app"
 )
@@ -157,6 +158,15 @@ func TestHostedPluginsSeeAPagesInlineModule(t *testing.T) {
 -- index.html --
 <link rel="icon" href="data:,"><script type="module">document.title = '__WORD__'</script>
 `)).Wait("document.title", "hosted")
+}
+
+func TestALargeAssetPassesAPluginThatLoadsOthers(t *testing.T) {
+	t.Parallel()
+	p := hostedProject(t, "", `{ name: 'loader', enforce: 'pre', load() {} }`, "-- src/main.ts --\nimport url from './a.mp4'\nconsole.log(url)\n-- src/a.mp4 --\n")
+	if err := os.Truncate(p.Path("src/a.mp4"), source.MaxFileSize+1); err != nil {
+		t.Fatal(err)
+	}
+	build(t, uncached(p))
 }
 
 func TestCommonVitePlugins(t *testing.T) {

@@ -47,9 +47,10 @@ func (h *Host) read(path, query string, s stage) (source.Text, *result, error) {
 	if readErr != nil {
 		file = source.NewFile("", "")
 	}
+	needsText := !s.OnlyIfLoaded // an asset may be too large to read as text
 	s.OnlyIfLoaded = s.OnlyIfLoaded || readErr != nil
 	r, err := h.transform(id, s, file.Text(), false)
-	if err == nil && readErr != nil && !r.IsLoaded {
+	if err == nil && readErr != nil && needsText && !r.IsLoaded {
 		err = readErr
 		if id != filepath.ToSlash(path)+query {
 			err = fmt.Errorf("a Vite plugin resolves %q, but none loads it", id)
