@@ -73,6 +73,7 @@ func TestWhatAConfigAsksForIsAnErrorIfItWouldChangeTheOutput(t *testing.T) {
 		"a loader for other files":       {webpack: `module: { rules: [{ test: /\.js$/, include: __dirname + '/lib', loader: 'ifdef-loader' }] }`},
 		"a loader for the sources":       {webpack: `module: { rules: [{ test: /\.js$/, loader: 'ifdef-loader' }] }`, want: "ifdef-loader is not run"},
 		"a loader for a block":           {webpack: `module: { rules: [{ test: /\.css$/, loader: 'px2rem-loader' }] }`, want: "px2rem-loader is not run"},
+		"a loader for a package":         {webpack: `module: { rules: [{ test: /jquery/, loader: 'expose-loader' }] }`, want: "expose-loader is not run"},
 		"inline PostCSS":                 {webpack: `module: { rules: [{ loader: 'postcss-loader', options: { plugins: () => [{ postcssPlugin: 'rem' }] } }] }`, want: "postcss-loader"},
 		"an alias that nothing uses":     {webpack: `resolve: { alias: { unused: ['a', 'b'] } }`},
 		"an alias in use":                {webpack: `resolve: { alias: { './App.vue': ['a', 'b'] } }`, want: "The alias ./App.vue"},

@@ -64,8 +64,8 @@ func (h *Host) Write(ctx context.Context, folder output.Folder, build Build) err
 		replaced[file.Path] = true
 		p.process.Produced(file.Contents)
 	}
-	kept := slices.DeleteFunc(slices.Clone(folder.Files), func(file output.File) bool { return replaced[file.Path] })
-	folder.Files = append(kept, r.Written...)
+	folder.Files = slices.DeleteFunc(slices.Clone(folder.Files), func(file output.File) bool { return replaced[file.Path] })
+	folder.Files = append(folder.Files, r.Written...)
 	return folder.Write(ctx)
 }
 

@@ -13,7 +13,8 @@ const needless = new RegExp([
   'Preload', 'ScriptExt', 'Cors', 'Modern', 'Safari', 'ModuleIds', 'NamedChunks', 'NamedModules', 'CommonsChunk', 'ModuleConcatenation', 'OccurrenceOrder',
   'ChunkCount', 'MinChunkSize', 'HotModule', 'NoEmit', 'Clean', 'Analyzer', 'Notifier', 'Lint', 'ForkTs', 'HardSource', 'LoaderOptions', 'Ignore',
   'ContextReplacement', 'MomentLocales', 'GitRevision', 'SpriteLoader', 'SVGSprite', 'Dashboard', 'Imagemin', 'ImageMinimizer', 'LodashModule',
-  'CircularDependency', 'DuplicatePackage', 'SpeedMeasure', 'UnusedFiles', 'Deadcode', 'BundleStats', 'Visualizer',
+  'CircularDependency', 'DuplicatePackage', 'SpeedMeasure', 'UnusedFiles', 'Deadcode', 'BundleStats', 'Visualizer', 'SplitChunks', 'RuntimeChunk',
+  'Aggressive', 'Dedupe', 'DllReference', 'InlineManifest', 'InlineChunk', 'DevTool', 'PurgeCSS', 'Purify', 'Prefetch', 'Happy',
 ].join('|'), 'i')
 
 const spyOnPlugins = () => spyOnPackages({ 'copy-webpack-plugin': [], 'compression-webpack-plugin': [], 'dotenv-webpack': [] })
@@ -138,7 +139,7 @@ async function translateBabel(t, load) {
       const own = sheet && { style: `${module}/${sheet === true ? 'style.css' : sheet}` }
       const styles = theme ? { style: `${folder}/[name].css`, base: `${folder}/base.css` } : own
       t.set(['importOnDemand', libraryName], { module, ...styles })
-    } else if (!/^(@babel\/|syntax-|transform-(runtime|vue-jsx|class-prop|object-rest|decorators|es2015|async-to|regenerator|export-ext|remove-debugger)|dynamic-import-node|lodash|istanbul|jsx-|@vue\/)/.test(plugin)) {
+    } else if (!/^(@babel\/|syntax-|transform-(runtime|vue-jsx|class-prop|object-rest|decorators|es2015|async-to|regenerator|export-ext|remove-debugger)|dynamic-import-|lodash|istanbul|jsx-|@vue\/)/.test(plugin)) {
       t.refuse(`The Babel plugin ${plugin} is not run.`, changesSources(t, [request, options]))
     }
   }

@@ -66,7 +66,7 @@ function* loadersIn(rules, outer = {}) {
 /** Loaders whose work esvue does unasked, or that leave the page as it is. */
 const needlessLoaders = new RegExp(`^(${[
   'babel', 'ts', 'swc', 'esbuild', 'style', 'vue-style', 'postcss', 'resolve-url', 'file', 'url', 'pug-plain', 'json',
-  'cache', 'thread', 'eslint', 'tslint', 'source-map', 'svgo', 'image-webpack', 'img', '@(kazupon|intlify)/vue-i18n', 'vue-svg-icon',
+  'cache', 'thread', 'happypack', 'eslint', 'tslint', 'source-map', 'svgo', 'image-webpack', 'img', '@(kazupon|intlify)/vue-i18n', 'vue-svg-icon',
 ].join('|')})(-loader)?$|^(mini-css-extract|extract-text-webpack)-plugin$|^@vue/cli-`)
 
 /** @type {(t: Translation, loaders: any[], isCLI: boolean) => void} */
@@ -106,7 +106,8 @@ function translateLoaders(t, loaders, isCLI) {
     } else if (!needlessLoaders.test(name) && !(rule.test instanceof RegExp && rule.test.test('a.pug'))) {
       // To import a file of any other kind is an error in its place.
       const applies = (/** @type {string} */ file) => meets(file, rule.test ?? '') && meets(file, rule.include ?? '') && !meets(file, rule.exclude ?? [])
-      t.refuse(`${name} is not run on ${rule.test ?? 'any file'}.`, !rule.resourceQuery && kindsOfSource(t).some(applies))
+      const shimsPackages = /^(expose|imports|exports|script)-loader$/.test(name)
+      t.refuse(`${name} is not run on ${rule.test ?? 'any file'}.`, shimsPackages || !rule.resourceQuery && kindsOfSource(t).some(applies))
     }
   }
 }
