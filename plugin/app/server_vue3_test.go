@@ -286,3 +286,30 @@ module.exports = { plugins: { tailwindcss: { content: ['./src/**/*.vue'] } } }
 		})
 	}
 }
+
+// unplugin-auto-import does this with the names that it gets from a resolver.
+func TestImportsThatAPluginReordersChangeNothing(t *testing.T) {
+	t.Parallel()
+	p := hostedProject(t, "let runs = 0", `vue(), { name: 'auto', transform(code, id) {
+		const lines = ["import { ref } from 'vue';\n", "import { h } from 'vue';\n"]
+		if (id.endsWith('main.ts')) return (runs++ ? lines : lines.reverse()).join('') + code
+	} }`, `
+-- src/main.ts --
+import App from './App.vue'
+console.log(App, ref, h)
+-- src/App.vue --
+<template><p>text0 {{ word }}</p></template>
+<script setup>import { word } from './word'</script>
+-- src/word.js --
+export const word = 'a'
+`)
+	r := runServer(t, p)
+	next := r.listen()
+	for _, edit := range [][3]string{{"src/word.js", "'a'", "'b'"}, {"src/App.vue", "text0", "text1"}} {
+		r.edit(edit[0], edit[1], edit[2])
+		if n, text := next(); n.Reload {
+			t.Fatalf("the page got %s", text)
+		}
+		r.server.Entry()
+	}
+}

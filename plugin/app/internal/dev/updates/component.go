@@ -63,7 +63,6 @@ func hasScriptFile(c *extension.Component) bool {
 	return c.Descriptor.Script != nil && c.Descriptor.Script.Src() != ""
 }
 
-// sameScript overlooks the blank space that keeps a script on its lines when other blocks grow.
 func sameScript(a, b *extension.Component) bool {
 	content := func(block *sfc.Block) string {
 		if block == nil {
@@ -72,11 +71,25 @@ func sameScript(a, b *extension.Component) bool {
 		return block.Lang() + "\x00" + block.Src() + "\x00" + block.Content
 	}
 	before, after := a.Modules[component.ScriptPart].Code.Code, b.Modules[component.ScriptPart].Code.Code
-	if a.Component == b.Component {
-		return before == after
-	}
 	return content(a.Descriptor.Script) == content(b.Descriptor.Script) && content(a.Descriptor.ScriptSetup) == content(b.Descriptor.ScriptSetup) &&
-		(before == after || slices.Equal(strings.Fields(before), strings.Fields(after)))
+		isRearranged(before, after)
+}
+
+// isRearranged reports whether two results of one source differ only in blank space and in the order of their imports.
+// The space keeps a script on its lines when other blocks grow. unplugin-auto-import changes the order once it has seen a name.
+func isRearranged(a, b string) bool {
+	words := func(code string) []string {
+		var imports, others []string
+		for line := range strings.Lines(code) {
+			if strings.HasPrefix(line, "import ") {
+				imports = append(imports, strings.TrimSpace(line))
+			} else {
+				others = append(others, strings.Fields(line)...)
+			}
+		}
+		return append(slices.Sorted(slices.Values(imports)), others...)
+	}
+	return a == b || slices.Equal(words(a), words(b))
 }
 
 // updateComponent adds the update that meets a need.

@@ -53,7 +53,7 @@ func (p *plan) compareAll() bool {
 	}
 	for name, next := range p.next.modules {
 		shown := p.shown.modules[name]
-		if shown != nil && next.owner == nil && shown.hash != next.hash && !p.replace(name) {
+		if shown != nil && next.owner == nil && !shown.isSame(next) && !p.replace(name) {
 			return false
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/esvue/esvue/plugin/app/internal/dev/watch"
 	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/extension"
@@ -90,7 +88,6 @@ func (p *plan) previewScript(compiler extension.Compiler, name string) watch.Out
 	}
 	next := new(*shown)
 	next.script = &script
-	next.hash = xxhash.Sum64String(script.Code.Code)
 	p.edited = map[string]*module{name: next}
 	isHot := p.replace(name) && p.finish()
 	if !isHot {

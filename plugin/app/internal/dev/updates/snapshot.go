@@ -43,16 +43,13 @@ type module struct {
 	watchFiles              []string
 	script                  *extension.Script // for one that the plugin has let us link, as it was before
 
-	hash  uint64               // of its text, if it has no owner
+	hash  uint64               // of its text, if it has neither script nor owner
 	owner *extension.Component // nil unless it is a part of a component
 }
 
 // text returns the module's content without its source map, which depends on whole files.
 // It is empty for a package's file: those change along with package.json.
 func (m *module) text() string {
-	if m.script != nil {
-		return m.script.Code.Code
-	}
 	if m.contents != nil {
 		return emit.WithoutMapping(*m.contents)
 	}
@@ -61,6 +58,17 @@ func (m *module) text() string {
 	}
 	content, _ := os.ReadFile(m.path) // if it has gone since, another build follows
 	return string(content)
+}
+
+// isSame reports whether a later version of a module that has no owner does the same.
+func (m *module) isSame(next *module) bool {
+	if m.script == nil || next.script == nil {
+		return m.hash == next.hash
+	}
+	before, after := m.script.Code, next.script.Code
+	a, _ := before.Origin(0)
+	b, _ := after.Origin(0)
+	return before.Code == after.Code || a != nil && b != nil && a.Content == b.Content && isRearranged(before.Code, after.Code)
 }
 
 func (m *module) isSheet() bool {
@@ -108,14 +116,13 @@ func newSnapshot(loads map[string]*module, components map[string]*extension.Comp
 			if scansAll(m.path) {
 				s.scanners = append(s.scanners, m.path)
 			}
-		case m.owner == nil:
+		case m.owner == nil && m.script == nil:
 			m.hash = xxhash.Sum64String(m.text())
+		case m.owner != nil && m.script != nil && part.Kind != component.BlockPart:
+			m.owner.Modules[part.Kind] = *m.script
+		}
+		if !m.isSheet() {
 			s.modules[name] = m
-		default:
-			s.modules[name] = m
-			if m.script != nil && part.Kind != component.BlockPart {
-				m.owner.Modules[part.Kind] = *m.script
-			}
 		}
 		for _, file := range m.watchFiles {
 			s.isWatched[file] = true
