@@ -33,9 +33,10 @@ func (b *backlog) isUrgent() bool { return !b.urgentSince.IsZero() }
 func (b *backlog) add(path string, outcome Outcome, pause time.Duration) {
 	b.changedAt = time.Now()
 	delete(b.unfinished, path)
-	if outcome == Unfinished {
+	switch outcome {
+	case Unfinished:
 		b.unfinished[path] = time.Now().Add(pause)
-	} else if outcome == NeedsBuild {
+	case NeedsBuild:
 		b.hurry()
 	}
 }
