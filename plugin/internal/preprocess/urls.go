@@ -10,6 +10,9 @@ import (
 	"github.com/esvue/esvue/plugin/internal/style"
 )
 
+// mostProbes bounds the files that are looked for to spare a source map: one for each URL in each partial's folder.
+const mostProbes = 10_000
+
 // rebase makes each relative URL of a tool's output lead from the input's folder. A partial may mean
 // a URL from its own folder or from the input's, and partialFirst decides where both hold the file.
 func (j *job) rebase(css source.Text, partialFirst bool) source.Text {
@@ -20,31 +23,30 @@ func (j *job) rebase(css source.Text, partialFirst bool) source.Text {
 	home := filepath.Dir(j.in.Path)
 	dirs := []string{home}
 	for _, partial := range j.trace.Loaded() {
-		if dir := filepath.Dir(partial); !slices.Contains(dirs, dir) {
-			dirs = append(dirs, dir)
-		}
+		dirs = append(dirs, filepath.Dir(partial))
+	}
+	dirs = slices.Compact(dirs)
+	if !j.sourceMaps && len(references)*len(dirs) > mostProbes {
+		j.wantsMaps = true
+		return css
 	}
 	var edits []source.Edit
 	for _, r := range references {
 		name := r.RelativePath()
-		holders := j.holders(name, dirs)
-		if len(holders) == 0 {
-			j.wantsMaps = j.wantsMaps || j.leadsNowhere(r, home) // to place the error
+		if !partialFirst && j.holders(name, home) != nil {
 			continue
 		}
-		if holders[0] == home && !partialFirst {
-			continue
+		var holders []string
+		if file, _ := css.Origin(r.Start); j.sourceMaps && file != nil && !j.isComputedInSass(r, file) {
+			holders = j.holders(name, filepath.Dir(file.Path))
 		}
-		dir := holders[0]
-		if file, _ := css.Origin(r.Start); len(holders) > 1 && file != nil {
-			j.wantsMaps = true
-			own := filepath.Dir(file.Path)
-			if j.holders(name, []string{own}) != nil && !j.isComputedInSass(r, file) {
-				dir = own
-			}
+		if holders == nil {
+			holders = j.holders(name, dirs...)
 		}
-		if dir != home {
-			edits = append(edits, r.Move(dir, home))
+		// A map tells which partial has written the URL, or where to report it.
+		j.wantsMaps = j.wantsMaps || len(holders) > 1 || holders == nil && j.leadsNowhere(r, home)
+		if holders != nil && holders[0] != home {
+			edits = append(edits, r.Move(holders[0], home))
 		}
 	}
 	return css.Edit(edits)
@@ -67,7 +69,7 @@ func (j *job) isComputedInSass(r style.Reference, partial *source.File) bool {
 }
 
 // holders returns the folders from which a relative URL leads to a file: one for each such file.
-func (j *job) holders(relative string, dirs []string) (holders []string) {
+func (j *job) holders(relative string, dirs ...string) (holders []string) {
 	if relative == "" {
 		return nil
 	}

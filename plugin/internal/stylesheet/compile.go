@@ -24,6 +24,8 @@ type Sheet struct {
 	Warnings source.Diagnostics
 
 	WatchFiles, WatchDirs []string // set even when there is an error
+
+	keyframes []string // that a scoped block declares, for its siblings
 }
 
 func (s *Sheet) watch(files, dirs []string) {
@@ -136,7 +138,7 @@ func (p *pass) compileBlock(u unit) (Sheet, error) {
 	for i, block := range u.Siblings {
 		if i != u.Index && block.Scoped && !block.Module {
 			other, _ := p.compile(blockUnit(block, i), nil) // a fault is reported when that block loads
-			keyframes = append(keyframes, style.ScopedKeyframes(other.CSS, u.ID)...)
+			keyframes = append(keyframes, other.keyframes...)
 		}
 	}
 	sheet.CSS = style.UseKeyframes(sheet.CSS, u.ID, keyframes)
@@ -184,6 +186,9 @@ func (j *job) run() (err error) {
 	j.CSS = style.HoistImports(j.CSS)
 	if j.unit.Scoped {
 		j.CSS, err = j.config.Scoping.Scope(j.CSS, j.unit.ID)
+	}
+	if j.unit.Scoped && len(j.unit.Siblings) > 1 {
+		j.keyframes = style.ScopedKeyframes(j.CSS, j.unit.ID)
 	}
 	return err
 }

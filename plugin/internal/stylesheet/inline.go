@@ -47,6 +47,7 @@ func (p *pass) selfContained(u unit, sheet Sheet) (Sheet, error) {
 	}
 	imports.Append(sheet.CSS)
 	sheet.Composed = nil
+	sheet.Warnings = slices.Clip(sheet.Warnings) // other modules share them
 	css, err := p.inline(imports.Text(), u.Path, &sheet, nil, func(target link) (Sheet, error) {
 		_, imported, err := p.compileFile(p.fileUnit(target.Path, target.Suffix), nil)
 		return imported, err
@@ -54,6 +55,9 @@ func (p *pass) selfContained(u unit, sheet Sheet) (Sheet, error) {
 	sheet.CSS = css
 	return sheet, err
 }
+
+// maxImports bounds the sheets in one. A few files that import each other under conditions can multiply without end.
+const maxImports = 20_000
 
 // An inliner writes a sheet with the sheets that it imports in place of their @import rules.
 type inliner struct {
@@ -129,13 +133,13 @@ func (n *inliner) writeImport(css source.Text, r style.Reference, target link, o
 		return
 	}
 	n.done[target.Path+conditions] = true
-	if n.out.Len() > source.MaxFileSize || len(n.open) > source.MaxDepth {
-		n.errors.Add(css.Errorf(r.Start, r.End, "the imports pass the limit of %d MiB or %d levels", source.MaxFileSize>>20, source.MaxDepth))
+	if n.out.Len() > source.MaxFileSize || len(n.open) > source.MaxDepth || len(n.done) > maxImports {
+		n.errors.Add(css.Errorf(r.Start, r.End, "the imports pass the limit of %d MiB, %d levels or %d sheets", source.MaxFileSize>>20, source.MaxDepth, maxImports))
 		return
 	}
 	imported, err := n.load(target)
 	n.into.watch(append(slices.Clip(imported.WatchFiles), target.Path), imported.WatchDirs)
-	n.into.Warnings = slices.Concat(n.into.Warnings, imported.Warnings)
+	n.into.Warnings = append(n.into.Warnings, imported.Warnings...)
 	if err == nil {
 		err = style.CheckStructure(imported.CSS) // a block left open would take in the importer's rules
 	}
