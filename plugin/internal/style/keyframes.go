@@ -21,6 +21,7 @@ type animationUse struct {
 	name      string
 	edit      source.Edit
 	animation int
+	gap       source.Edit // removes the space before a var()'s fallback, as Vue does where it renames; or is zero
 }
 
 func isKeyframes(atRule string) bool { return strings.HasSuffix(atRule, "keyframes") }
@@ -53,13 +54,20 @@ func (a *animations) declare(s *scanner, i int) source.Edit {
 // use records the words in the value of an animation property, which starts at token i.
 func (a *animations) use(s *scanner, i int) {
 	a.count++
+	var gap source.Edit
+	fallbackEnd := 0
 	for i < len(s.tokens) {
 		switch {
 		case s.is(i, css.CommaToken):
 			a.count++
+			gap = source.Edit{}
+			if i < fallbackEnd && s.is(i+1, css.WhitespaceToken) {
+				gap = s.replace(run{i + 1, i + 2}, "")
+			}
 		case s.isName(i):
-			a.uses = append(a.uses, animationUse{decode(s.code(i)), s.addSuffix(i, a.suffix), a.count})
+			a.uses = append(a.uses, animationUse{decode(s.code(i)), s.addSuffix(i, a.suffix), a.count, gap})
 		case strings.EqualFold(s.code(i), "var("):
+			fallbackEnd = max(fallbackEnd, s.after(i))
 			i = s.skipSpace(i+1) + 1 // the fallback may hold a name
 			continue
 		}
@@ -72,7 +80,7 @@ func (a *animations) appendEdits(edits []source.Edit) []source.Edit {
 	renamed := 0
 	for _, use := range a.uses {
 		if use.animation != renamed && a.declared[use.name] {
-			edits = append(edits, use.edit)
+			edits = append(edits, use.gap, use.edit)
 			renamed = use.animation
 		}
 	}

@@ -104,7 +104,7 @@ var sheetCases = [][2]string{
 	},
 	{`@keyframes "a" {} b { ANIMATION: a; animation-name: 'a' }`, `@keyframes "a-ID" {} b$ { ANIMATION: a-ID; animation-name: 'a-ID' }`},
 	{"@keyframes ease {} b { animation: ease 1s ease }", "@keyframes ease-ID {} b$ { animation: ease-ID 1s ease }"},
-	{"@keyframes a {} b { animation: var(--a, a) 1s }", "@keyframes a-ID {} b$ { animation: var(--a, a-ID) 1s }"},
+	{"@keyframes a {} b { animation: var(--a, a) 1s }", "@keyframes a-ID {} b$ { animation: var(--a,a-ID) 1s }"},
 }
 
 func TestScopeSheets(t *testing.T) {
