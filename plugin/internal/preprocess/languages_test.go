@@ -3,6 +3,7 @@
 package preprocess_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -64,6 +65,24 @@ func TestURLs(t *testing.T) {
 		p.Write("src/a"+ext, "@import 'two/part';\n")
 		p.wantOrigin(p.output("src/a"+ext), "lost.png", "src/two/part"+ext+":4")
 	})
+}
+
+func TestURLsOfManyPartials(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "", "less")
+	var imports strings.Builder
+	for i := range 120 {
+		p.Write(fmt.Sprint(i, "/icon.png"), "")
+		p.Write(fmt.Sprint(i, "/part.less"), "a { b: url(icon.png) }")
+		fmt.Fprintf(&imports, "@import '%d/part';\n", i)
+	}
+	p.Write("a.less", imports.String())
+	references := style.References(p.output("a.less").Text)
+	for i := range 120 {
+		if want := fmt.Sprintf("./%d/icon.png", i); references[i].URL != want {
+			t.Fatalf("got %s, want %s", references[i].URL, want)
+		}
+	}
 }
 
 func TestLess(t *testing.T) {

@@ -68,6 +68,23 @@ p { a: 0 }
 	run("a variable", "second.css", "p{a:A B C D 2 true}", true)
 }
 
+func TestANewFileThatTakesARequireOutdatesResults(t *testing.T) {
+	started := spyOn(t)
+	p := newProject(t, `
+-- postcss.config.js --
+module.exports = { plugins: [root => { root.first.first.value = require('./value') }] }
+-- value/index.js --
+module.exports = 'folder'
+-- a.css --
+a { b: c }
+`, "postcss")
+	run := runs(p, started)
+	run("cold", "a.css", "a{b:folder}", true)
+	run("cached", "a.css", "a{b:folder}", false)
+	p.Write("value.js", "module.exports = 'file'")
+	run("a new file", "a.css", "a{b:file}", true)
+}
+
 func TestPostCSSResultsOfUnknowableInputsAreNotKept(t *testing.T) {
 	started := spyOn(t)
 	for _, effect := range []string{"require('child_process').execSync('true')", "new Date()", "require('fs').writeFileSync('out.json', '')"} {

@@ -186,8 +186,6 @@ func (j *job) run() (err error) {
 	j.CSS = style.HoistImports(j.CSS)
 	if j.unit.Scoped {
 		j.CSS, err = j.config.Scoping.Scope(j.CSS, j.unit.ID)
-	}
-	if j.unit.Scoped && len(j.unit.Siblings) > 1 {
 		j.keyframes = style.ScopedKeyframes(j.CSS, j.unit.ID)
 	}
 	return err

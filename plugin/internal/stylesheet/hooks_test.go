@@ -60,6 +60,17 @@ func TestInlinedImports(t *testing.T) {
 	}
 }
 
+func TestImportsThatMultiplyMeetALimit(t *testing.T) {
+	files := testkit.Files{"40.css": ""}
+	for i := range 40 {
+		files[fmt.Sprint(i, ".css")] = fmt.Sprintf("@import '%d.css' print; @import '%[1]d.css' screen;", i+1)
+	}
+	config := stylesheet.Config{Hooks: stylesheet.Hooks{Rules: stylesheet.Rules{Imports: stylesheet.ImportsInlined}}}
+	if _, err := compileBlocks(t, testkit.NewProject(t, files), config, "@import '0.css';"); err == nil || !strings.Contains(err.Error(), "20000 sheets") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestTransformsSurroundTheOtherStages(t *testing.T) {
 	p := testkit.NewProject(t, testkit.Files{"b.css": "b{}"})
 	add := func(name string) stylesheet.Transform {

@@ -57,6 +57,7 @@ func FuzzPrepare(f *testing.F) {
 	f.Fuzz(func(t *testing.T, code string) {
 		text := source.NewFile("a", code).Text()
 		_ = CheckSass2(text, func() []string { return []string{code} })
+		MayUseDefinitions(code, "sass")
 		prepared, err := Prepare(text, "less")
 		if (err == nil) != utf8.ValidString(prepared.Code) {
 			t.Fatalf("%q gives %q, %v", code, prepared.Code, err)

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // The rules for what a tool has read by itself. js/reads.js uses these values too.
@@ -76,8 +78,8 @@ func (s *Snapshot) fileDigest(path string) *answer {
 		return &answer{}
 	}
 	digest := strconv.FormatUint(xxhash.Sum64(data), 36)
-	// A file that was written just now may be written again without getting another time.
-	if time.Since(info.ModTime()) > 3*time.Second {
+	// A project's file may be copied in with its old time, and one that was written just now may be written again within it.
+	if paths.InPackage(path) && time.Since(info.ModTime()) > 3*time.Second {
 		knownDigests.Store(path, knownDigest{info, digest})
 	}
 	return &answer{digest: digest, unsettled: s.changedMeanwhile(info)}

@@ -12,23 +12,13 @@ func ID(p *paths.Package) string { return p.Dir + "@" + p.Version }
 // Package finds a package as Node does, from the first of dirs that sees one. It may return nil.
 func (s *Snapshot) Package(name string, dirs ...string) *paths.Package {
 	for _, from := range dirs {
-		for dir := range paths.Ancestors(from) {
-			if p := s.PackageIn(dir, name); p != nil {
+		for location := range paths.InModules(name, from) {
+			if p := s.packages.Get(location, func() *paths.Package { return paths.ReadPackage(location) }); p != nil {
 				return p
 			}
 		}
 	}
 	return nil
-}
-
-// PackageIn returns the package in dir's own node_modules, or nil.
-func (s *Snapshot) PackageIn(dir, name string) *paths.Package {
-	modules := filepath.Join(dir, "node_modules")
-	if s.kindOf(modules) != folder {
-		return nil
-	}
-	location := filepath.Join(modules, name)
-	return s.packages.Get(location, func() *paths.Package { return paths.ReadPackage(location) })
 }
 
 // PackageSheet returns the file that a package's manifest gives for a CSS @import in dir, or "".

@@ -46,34 +46,11 @@ function avoidCopies({ nodes, Parser }) {
   })
 }
 
-/**
- * Has Stylus define each of CSS's named colours when a sheet first uses it. Defining all for each sheet is a tenth of its time.
- * @type {(stylus: any, colors: Record<string, number[]>) => void}
- */
-function deferColors({ nodes, Evaluator }, colors) {
-  const named = new Map(Object.entries(colors))
-  for (const name of named.keys()) delete colors[name]
-  const { populateGlobalScope } = Evaluator.prototype
-  Evaluator.prototype.populateGlobalScope = function () {
-    populateGlobalScope.call(this)
-    const { scope } = this.global
-    const lookup = scope.lookup.bind(scope)
-    scope.lookup = (/** @type {string} */ name) => {
-      const color = named.get(name)
-      if (color && !lookup(name)) scope.add(new nodes.Ident(name, Object.assign(new nodes.RGBA(...color), { name })))
-      return lookup(name)
-    }
-  }
-}
-
 /** @type {import('./types').Script} */
 module.exports = (task, find, go) => {
   const stylus = require(task.package)
   const { utils, nodes, Parser } = stylus
-  if (!Parser.cache) {
-    avoidCopies(stylus)
-    deferColors(stylus, require(path.join(task.package, 'lib/colors')))
-  }
+  if (!Parser.cache) avoidCopies(stylus)
   /** @type {string[]} */
   const files = []
   let volatile = task.options.use.some((/** @type {string} */ dir) => !dir.includes('node_modules')) // a linked plugin changes unversioned

@@ -30,10 +30,10 @@ func inPackage(p *paths.Package, binary string) *Install {
 // Find returns the Sass that is nearest to a folder, or else the one on PATH, or else nil.
 func Find(snapshot *files.Snapshot, from string) *Install {
 	for dir := range paths.Ancestors(from) {
-		if p := snapshot.PackageIn(dir, "sass-embedded"); p != nil {
+		if p := paths.ReadPackage(filepath.Join(dir, "node_modules", "sass-embedded")); p != nil {
 			return inPackage(p, binaryOf(snapshot, p))
 		}
-		if p := snapshot.PackageIn(dir, "sass"); p != nil {
+		if p := paths.ReadPackage(filepath.Join(dir, "node_modules", "sass")); p != nil {
 			return inPackage(p, "")
 		}
 	}
