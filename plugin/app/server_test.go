@@ -435,6 +435,18 @@ func TestAnImportThatOthersHaveNeedsNoBuild(t *testing.T) {
 	}
 }
 
+func TestAnImportThatFailsIsNeverPreviewed(t *testing.T) {
+	t.Parallel()
+	r := runSmallApp(t, `{}`)
+	next := r.listen()
+	for _, edit := range [][2]string{{"<script>", "<script>import { wrod } from './word'; console.log(wrod);"}, {"text0", "text1"}} {
+		r.edit("src/App.vue", edit[0], edit[1])
+		if n, text := next(); len(n.Components) > 0 || len(n.Errors) == 0 {
+			t.Errorf("the page got %s", text)
+		}
+	}
+}
+
 func TestEditsOfFilesAsPeopleSaveThem(t *testing.T) {
 	t.Parallel()
 	const name = "src/Мой 'app' 100%.vue"

@@ -67,7 +67,7 @@ func (r Report) with(news watch.News) Report {
 func (b *builder) watched(loadedAt time.Time, loadErr error) watch.Project {
 	project := watch.Project{
 		Root: b.root, Config: b.configFiles, Inputs: &b.inputs, IsOutput: b.isOutput,
-		LoadedAt: loadedAt, Changed: func(paths []string) { b.forms.changed(paths) }, Broken: loadErr != nil, Cancel: func() {}, Close: b.close,
+		LoadedAt: loadedAt, Changed: b.forms.changed, Broken: loadErr != nil, Cancel: func() {}, Close: b.close,
 	}
 	if b.context != nil {
 		project.Cancel = b.context.Cancel

@@ -26,8 +26,7 @@ type linker struct {
 	define   map[string]string
 	injected []string
 
-	summaries  sync.Map // module's name → [2]*summary, of the last scripts seen there
-	registered sync.Map // the entries of the table that any build has had
+	summaries sync.Map // module's name → [2]*summary, of the last scripts seen there
 }
 
 // name returns the name that esbuild has for a script's module.
@@ -121,7 +120,6 @@ func (l *linker) link(script extension.Script, owner *component.Component) sourc
 	var entries strings.Builder
 	for _, key := range slices.Sorted(maps.Keys(table)) {
 		entries.WriteString(source.Quote(key) + ":()=>" + table[key] + ",")
-		l.registered.Store(key, true)
 	}
 	// The table comes first, so that it is there if the rest throws. The imports keep their order.
 	return script.Code.Edit(append(l.hotEdits(script, s),
@@ -167,7 +165,6 @@ func (l *linker) tableFor(script extension.Script, s *summary, owner *component.
 				table[whole] = "__hot" + strconv.Itoa(i)
 				imports = append(imports, "\n;import * as "+table[whole]+" from "+source.Quote(one.request))
 			}
-			l.registered.Store(entry, true)
 		}
 	}
 	return table, imports

@@ -148,14 +148,21 @@ func isSameStyle(a, b component.Style) bool {
 // addsOnlyKnownImports reports whether a component imports all that it did, and otherwise only what
 // other modules do. Then its imports resolve, and the pages may have them.
 func (t *Tracker) addsOnlyKnownImports(shown, next *extension.Component) bool {
+	known := map[string]bool{}
+	for _, m := range t.shown.modules {
+		if m.script == nil || m.owner != nil && isUnlinked(*m.script, m.owner.Component) {
+			continue
+		}
+		for _, one := range t.read(*m.script).takes {
+			known[t.entry(one, m.script.Path)] = true
+		}
+	}
 	for _, kind := range scriptParts {
 		before, after := t.read(shown.Modules[kind]), t.read(next.Modules[kind])
 		wasThere, isKept := before.index(), after.index()
 		isDropped := func(one take) bool { return !one.isBuiltIn() && !isKept(one) }
 		isUnknown := func(one take) bool {
-			_, isRegistered := t.registered.Load(t.entry(one, next.Modules[kind].Path))
-			isInBuild := one.request == "" || t.shown.modules[t.shown.graph().names[t.key(one.request, next.Modules[kind].Path)]] != nil
-			return !one.isBuiltIn() && !wasThere(one) && (!isRegistered || !isInBuild)
+			return !one.isBuiltIn() && !wasThere(one) && !known[t.entry(one, next.Modules[kind].Path)]
 		}
 		if slices.ContainsFunc(before.takes, isDropped) || slices.ContainsFunc(after.takes, isUnknown) {
 			return false

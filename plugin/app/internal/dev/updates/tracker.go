@@ -17,6 +17,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/source"
+	"github.com/esvue/esvue/plugin/internal/callback"
 	"github.com/esvue/esvue/plugin/internal/component"
 	"github.com/esvue/esvue/plugin/internal/extension"
 	"github.com/esvue/esvue/plugin/internal/memo"
@@ -164,24 +165,17 @@ func (t *Tracker) Finish(page, metafile string) *Snapshot {
 
 // Adopt makes a build the state of the pages, and returns what gets them there, apart from styles.
 func (t *Tracker) Adopt(next *Snapshot) Update {
-	update := t.compare(next)
+	// A fault of ours must end in a reload, and not end the host.
+	p := t.newPlan(next)
+	isHot, _ := callback.Guard(func(shown *Snapshot) (bool, error) {
+		return shown != nil && shown.page == next.page && p.compareAll() && p.finish() && p.isComplete(), nil
+	})(t.shown)
 	t.shown = next
 	if compiler := t.currentCompiler(); compiler != nil {
 		compiler.Standby()
 	}
-	return update
-}
-
-func (t *Tracker) compare(next *Snapshot) (update Update) {
-	defer func() {
-		if recover() != nil {
-			update = Update{Reload: true} // a fault of ours must not end the host
-		}
-	}()
-	p := t.newPlan(next)
-	isHot := t.shown != nil && t.shown.page == next.page && p.compareAll() && p.finish() && p.isComplete()
-	if isHot {
-		return p.update
+	if !isHot {
+		return Update{Reload: true}
 	}
-	return Update{Reload: true}
+	return p.update
 }
