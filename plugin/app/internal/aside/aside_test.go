@@ -31,7 +31,7 @@ func roundTrip(t testing.TB, options api.BuildOptions, function string) string {
 	if !ok {
 		return ""
 	}
-	restored, _, err := f.Restore("[" + standIn[strings.Index(standIn, callee):] + "]")
+	restored, _, err := f.Restore("[" + strings.TrimPrefix(standIn, "/* @__PURE__ */ ") + "]")
 	if err != nil {
 		t.Fatalf("%s: %v", standIn, err)
 	}
