@@ -10,7 +10,6 @@
 package aside
 
 import (
-	"encoding/binary"
 	"strconv"
 	"strings"
 	"sync"
@@ -98,10 +97,10 @@ func (f *Functions) SetAside(code string, mapped func() source.Text) (standIn st
 	}
 	// The key tells the content, so the hashes in esbuild's names of files still do.
 	sum := xxhash.Sum64String(short.code)
-	for _, m := range short.mappings { // the same code may come from several places
-		sum = sum*31 + xxhash.Sum64(binary.LittleEndian.AppendUint64(make([]byte, 0, 8), uint64(m.Line)<<32|uint64(m.Column)))
+	if origin, _ := text.Origin(0); origin != nil { // the same code may come from several places
+		sum ^= xxhash.Sum64String(origin.Content)
 	}
-	key := keyStart + strconv.FormatUint(sum+xxhash.Sum64String(strings.Join(short.names, ",")), 36) + `"`
+	key := keyStart + strconv.FormatUint(sum, 36) + `"`
 	f.byKey.Store(key, short)
 	// esbuild moves no value into a function, so it prints for each variable what it would have in this one.
 	return "/* @__PURE__ */ " + callee + "(()=>[" + strings.Join(free, ",") + "]," + key + ")", true

@@ -159,23 +159,15 @@ func (r *rewriter) templatePattern(literal js.Range, depth int) pattern {
 // constant works out the string that an expression followed by some code gives, if the build's constants decide it.
 // Taking process.env.BRAND for a variable would ship the files of every brand.
 func (r *rewriter) constant(expression js.Range, then string) (string, bool) {
-	var code strings.Builder
-	holdsConstant := false
-	for i := expression.From; i < expression.To; {
-		value, next := r.definedAt(i, expression.To)
-		if value == "" {
-			code.WriteString(r.Text(i) + " ")
-			i++
-			continue
-		}
-		code.WriteString("(" + value + ")")
-		holdsConstant = true
-		i = next
+	mentioned := map[string]bool{}
+	for i := expression.From; i < expression.To; i++ {
+		mentioned[r.Text(i)] = true
 	}
-	if !holdsConstant {
+	define := r.constantsUnder(mentioned)
+	if len(define) == 0 && !mentioned["undefined"] { // which takes the place of a variable that is not set
 		return "", false
 	}
-	folded := api.Transform("x=("+code.String()+")"+then, api.TransformOptions{Loader: api.LoaderTS, MinifySyntax: true})
+	folded := api.Transform("x=("+r.slice(expression)+")"+then, api.TransformOptions{Loader: api.LoaderTS, MinifySyntax: true, Define: define})
 	result, err := js.ScanModule(string(folded.Code), 0)
 	if err != nil || len(result.List) != len(`x=_;`) {
 		return "", false
@@ -183,42 +175,23 @@ func (r *rewriter) constant(expression js.Range, then string) (string, bool) {
 	return result.StringValue(2)
 }
 
-// definedAt returns the code of the longest constant that the tokens from i on name, and the token after it.
-func (r *rewriter) definedAt(i, limit int) (value string, next int) {
-	if r.IsMember(i) || !r.IsName(i) && r.Text(i) != "import" {
-		return "", i
-	}
-	name := r.Text(i)
-	if name == "undefined" { // which has taken the place of a variable that is not set
-		return name, i + 1
-	}
-	value, next = r.Constants[name], i+1
-	for at := next; at+1 < limit; {
-		object := name
-		key, isIndex := r.StringValue(at + 1)
-		switch {
-		case r.IsMember(at + 1):
-			key = r.Text(at + 1)
-			at += 2
-		case isIndex && r.Text(at) == "[" && r.Text(at+2) == "]":
-			at += 3
-		default:
-			return value, next
+// constantsUnder returns the constants that start with one of some names. It adds the properties
+// of objects, as esbuild does not look inside those.
+func (c *Config) constantsUnder(roots map[string]bool) map[string]string {
+	define := map[string]string{}
+	for name, code := range c.Constants {
+		if root, _, _ := strings.Cut(name, "."); !roots[root] {
+			continue
 		}
-		name += "." + key
-		if code := r.member(object, key); code != "" {
-			value, next = code, at
+		var properties map[string]json.RawMessage
+		if json.Unmarshal([]byte(code), &properties) != nil || properties == nil {
+			define[name] = code
+		}
+		for key, value := range properties {
+			if _, isOwn := c.Constants[name+"."+key]; !isOwn && syntax.AsIdentifierName([]byte(key)) {
+				define[name+"."+key] = string(value)
+			}
 		}
 	}
-	return value, next
-}
-
-// member returns the code for a property of a constant object, or "" if the build does not fix it.
-func (r *rewriter) member(object, key string) string {
-	if code, ok := r.Constants[object+"."+key]; ok {
-		return code
-	}
-	var properties map[string]json.RawMessage
-	_ = json.Unmarshal([]byte(r.Constants[object]), &properties) // any other code has no known properties
-	return string(properties[key])
+	return define
 }
