@@ -92,21 +92,19 @@ func (j *job) code(path string) (string, error) {
 
 // A recipe says how to get a tool's result.
 type recipe struct {
-	toolID      string // changes with the tool's version
-	options     any    // whatever else affects the result, apart from the entry and the trace
-	private     bool   // its inputs are known well enough for this process, and not for the next
-	sharesReads bool   // it rests on sharedReads too
-	run         func() (*tool.Result, error)
+	toolID string // changes with the tool's version
+	task   task   // if it runs one, whose options affect the result too
+	run    func() (*tool.Result, error)
 }
 
 // result returns the result of a recipe, from an earlier run if its facts still hold.
 func (j *job) result(r recipe) (*tool.Result, error) {
-	options, err := json.Marshal(r.options)
+	options, err := json.Marshal(r.task.Options)
 	if err != nil {
 		return nil, j.failure(err)
 	}
 	key := cache.NewKey(r.toolID, string(options), j.in.Path, j.lang, strconv.FormatBool(j.sourceMaps), j.entry.Code)
-	result := j.kept(key, r.private)
+	result := j.kept(key, r.task.inHost)
 	if result == nil {
 		result, err = j.run(r, key)
 	}
@@ -140,13 +138,13 @@ func (j *job) run(r recipe, key cache.Key) (*tool.Result, error) {
 	j.noteReads(result.Reads)
 	result.Reads = tool.Reads{} // the facts stand for them
 	e := &entry{key: key, Facts: j.trace.Facts(), Result: result}
-	if r.sharesReads {
+	if r.task.RecordsReads {
 		e.Shared = j.shared.lastLink()
 		j.out.WatchFiles = append(j.out.WatchFiles, j.checkChain(e.Shared).watch...)
 	}
 	if result.Error == nil {
 		if !result.Volatile {
-			j.results.put(j.in.Path, e, r.private || result.Private)
+			j.results.put(j.in.Path, e, r.task.inHost || result.Private) // a host's plugins were loaded unseen
 		}
 		return result, nil
 	}

@@ -71,7 +71,7 @@ func (j *job) runSass(install *sass.Install) (result *tool.Result, err error) {
 	importer := sass.NewImporter(j.in.Path, j.trace, j.code)
 	syntax := sass.Syntax(j.lang)
 	if install.Binary != "" {
-		result, err = j.dart.Compile(install, j.entry.Code, syntax, importer, j.sourceMaps)
+		result, err = j.dart.Compile(install, j.entry.Code, syntax, importer, j.sourceMaps, &j.dartFuse)
 	} else {
 		result, err = j.runNode(task{
 			Tool:    "sass",

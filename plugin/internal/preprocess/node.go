@@ -51,7 +51,7 @@ func (j *job) findPackage(name string) *paths.Package {
 // inNode returns the recipe for running a tool from its package.
 func (j *job) inNode(t task, p *paths.Package) recipe {
 	t.find = j.findFiles
-	return recipe{toolID: files.ID(p), options: t.Options, run: func() (*tool.Result, error) { return j.runNode(t, p) }}
+	return recipe{toolID: files.ID(p), task: t, run: func() (*tool.Result, error) { return j.runNode(t, p) }}
 }
 
 // runNode runs a task. A fault in the input is in the result, and is not an error.

@@ -35,10 +35,7 @@ func (j *job) postcss() (source.Text, error) {
 	if err := j.inlineImports(&options); err != nil {
 		return source.Text{}, err
 	}
-	r := j.inNode(task{Tool: "postcss", Options: options, inHost: setup.inline, RecordsReads: !setup.inline}, p)
-	r.private = setup.inline // its plugins were loaded unseen
-	r.sharesReads = !setup.inline
-	result, err := j.result(r)
+	result, err := j.result(j.inNode(task{Tool: "postcss", Options: options, inHost: setup.inline, RecordsReads: !setup.inline}, p))
 	if err != nil {
 		return source.Text{}, err
 	}

@@ -91,6 +91,7 @@ type build struct {
 	chains       memo.Map[cache.Key, chainCheck]
 	readsChecked sync.Once
 	nodeFuse     tool.Fuse
+	dartFuse     tool.Fuse
 	installs     memo.Map[string, *sass.Install]     // by the folder that it is searched from
 	configs      memo.Map[string, postcssSetup]      // by folder
 	failures     memo.Map[string, source.Diagnostic] // by message
@@ -117,7 +118,6 @@ func New(config Config) *Runner {
 
 // Begin starts a build: it forgets what was seen of the file system.
 func (r *Runner) Begin() {
-	r.dart.Begin()
 	r.current.Store(&build{Runner: r, number: r.builds.Add(1), snapshot: files.NewSnapshot(files.Project{
 		Root: r.config.Root, LoadPaths: r.loadPaths(), Aliases: paths.NewAliases(r.config.Aliases, r.config.Root), Resolve: r.config.Resolve, Env: r.env,
 		OutDir: r.config.Hooks.OutDir,

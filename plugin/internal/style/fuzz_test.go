@@ -22,7 +22,7 @@ func FuzzScope(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, code string) {
 		for _, rules := range []Scoping{{}, innermost} {
-			out, err := rules.Scope(text(code), "ID")
+			out, _, err := rules.Scope(text(code), "ID")
 			if err != nil || strings.Contains(code, `\`) { // an escape at the end of a token can take in what follows
 				return
 			}
@@ -93,8 +93,8 @@ func BenchmarkGrowth(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/%dKiB", shape.name, size>>10), func(b *testing.B) {
 				b.SetBytes(int64(len(in.Code)))
 				for b.Loop() {
-					_, _ = Scoping{}.Scope(in, "ID")
-					_, _ = innermost.Scope(in, "ID")
+					_, _, _ = Scoping{}.Scope(in, "ID")
+					_, _, _ = innermost.Scope(in, "ID")
 					_, _, _ = Module(in, moduleOptions("_m"))
 					_, _, _ = ReplaceBindings(in, "sass", bracketed)
 					for _, r := range References(in) {
@@ -113,6 +113,6 @@ func BenchmarkScope(b *testing.B) {
 	b.SetBytes(int64(len(in.Code)))
 	b.ReportAllocs()
 	for b.Loop() {
-		_, _ = Scoping{}.Scope(in, "1a2b3c4d")
+		_, _, _ = Scoping{}.Scope(in, "1a2b3c4d")
 	}
 }

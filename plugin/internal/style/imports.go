@@ -17,16 +17,16 @@ func HoistImports(text source.Text) source.Text {
 		return text
 	}
 	firstRule := -1
-	var late []Statement
-	for s := range Statements(text.Code) {
-		switch {
-		case s.AtRule == "@import" && !s.Opens && s.Depth == 0:
+	var late []source.Edit
+	for s := newScanner(text); s.next(); {
+		switch atRule := s.atRule(); {
+		case atRule == "@import" && s.kind == simple && len(s.blocks) == 0:
 			if firstRule >= 0 {
-				late = append(late, s)
+				late = append(late, source.Edit{Start: s.start, End: s.end})
 			}
-		case (s.AtRule == "@charset" || s.AtRule == "@layer") && !s.Opens:
+		case (atRule == "@charset" || atRule == "@layer") && s.kind == simple:
 		case firstRule < 0:
-			firstRule = s.Start
+			firstRule = s.start
 		}
 	}
 	if late == nil {
@@ -40,12 +40,8 @@ func HoistImports(text source.Text) source.Text {
 			out.Write(";")
 		}
 	}
-	at := firstRule
-	for _, rule := range late {
-		out.Copy(text, at, rule.Start)
-		at = rule.End
-	}
-	out.Copy(text, at, len(text.Code))
+	rest := text.Edit(late)
+	out.Copy(rest, firstRule, len(rest.Code))
 	return out.Text()
 }
 
@@ -66,6 +62,21 @@ func LeadingImports(css string) int {
 		end = s.end
 	}
 	return end
+}
+
+// Rules cuts CSS into its top-level rules, without the comments between them.
+func Rules(css string) []string {
+	rules := []string{}
+	for s := newScanner(source.Text{Code: css}); s.next(); {
+		start := s.start
+		if s.kind == blockStart {
+			s.skipBlock()
+		}
+		if s.err == nil {
+			rules = append(rules, css[start:s.end])
+		}
+	}
+	return rules
 }
 
 // Detached returns a sheet without what only holds for a file of its own: its @charset rule and the link to its source map.

@@ -87,20 +87,6 @@ func (a *animations) appendEdits(edits []source.Edit) []source.Edit {
 	return edits
 }
 
-// ScopedKeyframes returns the names that a sheet's keyframes had before they got a component's id.
-func ScopedKeyframes(scoped source.Text, id string) []string {
-	if !strings.Contains(scoped.Code, "keyframes") {
-		return nil
-	}
-	var names []string
-	for s := newScanner(scoped); s.next(); {
-		if at := s.skipSpace(1); isKeyframes(s.atRule()) && s.isName(at) {
-			names = append(names, strings.TrimSuffix(decode(s.code(at)), "-"+id))
-		}
-	}
-	return names
-}
-
 // UseKeyframes points a sheet's animations at keyframes that another scoped block of the component declares.
 func UseKeyframes(text source.Text, id string, names []string) source.Text {
 	if len(names) == 0 {

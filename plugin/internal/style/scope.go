@@ -1,6 +1,8 @@
 package style
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/css"
@@ -26,17 +28,17 @@ func UsesSlotted(code string) bool {
 }
 
 // Scope limits a style sheet to the elements of one component, which carry the attribute
-// "data-v-" + id, and gives its keyframes names of their own.
-func (rules Scoping) Scope(text source.Text, id string) (source.Text, error) {
+// "data-v-" + id, and gives its keyframes names of their own. It also returns the names that those had.
+func (rules Scoping) Scope(text source.Text, id string) (scoped source.Text, keyframes []string, err error) {
 	s := rules.scan(text, id, nil)
 	if s.err == nil && s.sawNesting && rules.Innermost {
 		wrapped, parents := wrapDeclarations(text)
 		s = rules.scan(wrapped, id, parents)
 	}
 	if s.err != nil {
-		return source.Text{}, s.err
+		return source.Text{}, nil, s.err
 	}
-	return s.text.Edit(s.animations.appendEdits(s.edits)), nil
+	return s.text.Edit(s.animations.appendEdits(s.edits)), slices.Collect(maps.Keys(s.animations.declared)), nil
 }
 
 type scoper struct {

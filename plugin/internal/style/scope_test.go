@@ -14,7 +14,7 @@ func squeeze(code string) string { return strings.Join(strings.Fields(code), " "
 // scoped returns scoped CSS with single spaces, and "$" for the attribute.
 func scoped(t *testing.T, code string) string {
 	t.Helper()
-	out, err := Scoping{}.Scope(text(code), "ID")
+	out, _, err := Scoping{}.Scope(text(code), "ID")
 	if err != nil {
 		t.Fatalf("%s: %v", code, err)
 	}
@@ -125,7 +125,7 @@ func TestScopeErrors(t *testing.T) {
 		strings.Repeat("a{", 1001):            "a.css:1:2001: the styles are nested deeper than the limit of 1000 levels",
 		"a" + strings.Repeat(":is(", 100_000): "a.css:1:4002: the styles are nested deeper than the limit of 1000 levels",
 	} {
-		if _, err := (Scoping{}).Scope(text(code), "ID"); err == nil || err.Error() != want {
+		if _, _, err := (Scoping{}).Scope(text(code), "ID"); err == nil || err.Error() != want {
 			t.Errorf("%.40q: got %v, want %s", code, err, want)
 		}
 	}
@@ -133,7 +133,7 @@ func TestScopeErrors(t *testing.T) {
 
 func TestScopeKeepsOrigins(t *testing.T) {
 	const code = "/* é */\r\n.a :deep(.b, .c) { top: 0 }\r\n.d { left: 0 }"
-	out, _ := Scoping{}.Scope(text(code), "ID")
+	out, _, _ := Scoping{}.Scope(text(code), "ID")
 	for _, token := range []string{".a", "top", ".d", "left"} {
 		if _, got := out.Origin(strings.Index(out.Code, token)); got != strings.Index(code, token) {
 			t.Errorf("%s comes from offset %d", token, got)
@@ -166,7 +166,7 @@ func TestInnermostScopingDoesWhatWasMeant(t *testing.T) {
 		".a:not(:global(.b)) {}":             ".a$:not(.b) {}",
 		".a, .b :deep(.c) { .d {} }":         ".a$, .b$ .c {.d {} }",
 	} {
-		out, err := innermost.Scope(text(code), "ID")
+		out, _, err := innermost.Scope(text(code), "ID")
 		got := strings.NewReplacer("[data-v-ID]", "$", "[data-v-ID-s]", "$s").Replace(out.Code)
 		if err != nil || tight.Replace(squeeze(got)) != tight.Replace(want) {
 			t.Errorf("%s gives %s, %v; want %s", code, got, err, want)

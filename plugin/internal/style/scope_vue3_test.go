@@ -101,7 +101,7 @@ func TestInnermostScopingMatchesVue3(t *testing.T) {
 	}
 	failures := 0
 	for i, sheet := range sheets {
-		out, err := innermost.Scope(text(sheet), "ID")
+		out, _, err := innermost.Scope(text(sheet), "ID")
 		if got, want := minify(out.Code), minify(wanted[i]); err != nil || got != want {
 			t.Errorf("%s\n got %s want %s%v", sheet, got, want, err)
 			failures++

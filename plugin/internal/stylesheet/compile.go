@@ -185,8 +185,7 @@ func (j *job) run() (err error) {
 	}
 	j.CSS = style.HoistImports(j.CSS)
 	if j.unit.Scoped {
-		j.CSS, err = j.config.Scoping.Scope(j.CSS, j.unit.ID)
-		j.keyframes = style.ScopedKeyframes(j.CSS, j.unit.ID)
+		j.CSS, j.keyframes, err = j.config.Scoping.Scope(j.CSS, j.unit.ID)
 	}
 	return err
 }

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/css"
 
 	"github.com/esvue/esvue/internal/source"
-	"github.com/esvue/esvue/plugin/internal/style"
 )
 
 const backToSass1 = ", or go back to Sass 1: npm install -D sass-embedded@1"
@@ -18,41 +18,30 @@ const backToSass1 = ", or go back to Sass 1: npm install -D sass-embedded@1"
 // Sass 2 gives no warning for these, and browsers drop the declaration or misread it.
 // sources returns the code of all that was compiled.
 func CheckSass2(output source.Text, sources func() []string) error {
-	c := sass2Check{sources: sources}
-	for s := range style.Statements(output.Code) {
-		if s.Property != "" || s.AtRule == "@media" || s.AtRule == "@container" {
-			c.statement(output, s)
+	divisors := sync.OnceValue(func() map[string]bool { return divisorsOfVariables(sources()) })
+	var errors source.Diagnostics
+	for w := newWindow(output.Code); w.advance() && !errors.Full(); {
+		property := w.head.code
+		if property == "@media" || property == "@container" {
+			property = ""
+		} else if w.head.kind != css.IdentToken && w.head.kind != css.CustomPropertyNameToken {
+			continue
 		}
-	}
-	return c.errors.Err()
-}
-
-type sass2Check struct {
-	sources  func() []string
-	divisors map[string]bool // read from sources when they are first needed
-	errors   source.Diagnostics
-}
-
-func (c *sass2Check) statement(output source.Text, s style.Statement) {
-	for w := newWindow(output.Code[s.Start:s.End]); w.advance(); {
 		left, slash, last := w.tokens[1], w.tokens[2], w.tokens[3]
-		if name := strings.TrimSuffix(last.code, "("); last.kind == css.FunctionToken && wasRemoved(name, s.Property) {
-			at := s.Start + last.start
-			c.errors.Add(output.Errorf(at, at+len(name), "Sass 2 has no %s() and left the call in the CSS", name).
+		if name := strings.TrimSuffix(last.code, "("); last.kind == css.FunctionToken && wasRemoved(name, property) {
+			errors.Add(output.Errorf(last.start, last.start+len(name), "Sass 2 has no %s() and left the call in the CSS", name).
 				WithHint("Use the sass:color module" + backToSass1))
-			return
 		}
-		if left.isNumeric() && w.endsInDivisor() && c.isDivision(w, s.Property) {
-			at := s.Start + slash.start
-			c.errors.Add(output.Errorf(at, at+1, `Sass 2 does not divide with "/" and left "%s / %s" in the CSS`, left.code, last.code).
+		if left.isNumeric() && w.endsInDivisor() && w.isDivision(property, divisors) {
+			errors.Add(output.Errorf(slash.start, slash.start+1, `Sass 2 does not divide with "/" and left "%s / %s" in the CSS`, left.code, last.code).
 				WithHint("Use math.div() to divide, and #{$a}/2 for a slash" + backToSass1))
-			return
 		}
 	}
+	return errors.Err()
 }
 
-// isDivision reports whether the slash between a window's last two numbers was meant to divide. property is "" in a query.
-func (c *sass2Check) isDivision(w *window, property string) bool {
+// isDivision reports whether the slash between the last two numbers was meant to divide. property is "" in a query.
+func (w *window) isDivision(property string, divisors func() map[string]bool) bool {
 	left, right := w.tokens[1], w.tokens[3]
 	has := func(part string) bool { return strings.Contains(property, part) }
 	isRatio := left.kind == css.NumberToken && right.kind == css.NumberToken
@@ -70,11 +59,7 @@ func (c *sass2Check) isDivision(w *window, property string) bool {
 	default:
 		return true
 	}
-	// CSS allows this slash, so only the source can tell.
-	if c.divisors == nil {
-		c.divisors = divisorsOfVariables(c.sources())
-	}
-	return c.divisors[right.code]
+	return divisors()[right.code] // CSS allows this slash, so only the source can tell
 }
 
 // divisorsOfVariables returns each whole number above 1 that follows a variable and a slash, as in $a/2.
@@ -106,6 +91,7 @@ type window struct {
 	code      string
 	input     *parse.Input
 	lexer     *css.Lexer
+	head      token    // the first of the statement
 	tokens    [4]token // the last that were read
 	functions []string // those that are open, with "" for a plain parenthesis
 }
@@ -133,6 +119,9 @@ func (w *window) advance() bool {
 			w.functions = append(w.functions, strings.TrimSuffix(next.code, "("))
 		case css.RightParenthesisToken:
 			w.functions = w.functions[:max(len(w.functions)-1, 0)]
+		}
+		if before := w.tokens[3].code; before == "" || before == ";" || before == "{" || before == "}" {
+			w.head = next
 		}
 		w.tokens = [...]token{w.tokens[1], w.tokens[2], w.tokens[3], next}
 		return kind != css.ErrorToken

@@ -22,7 +22,6 @@ import (
 type Dart struct {
 	timeout time.Duration
 	slots   chan struct{}
-	fuse    tool.Fuse
 	running sync.Map    // importer ID → *compilation
 	grown   atomic.Bool // the process has run several compilations at once
 
@@ -36,9 +35,6 @@ func NewDart(timeout time.Duration) *Dart {
 	// Two compilations more than cores hide the waits for imports. Many more only cost isolates.
 	return &Dart{timeout: timeout, slots: make(chan struct{}, min(runtime.GOMAXPROCS(0)+2, 12))}
 }
-
-// Begin starts a build, in which a process that failed is tried again.
-func (d *Dart) Begin() { d.fuse.Reset() }
 
 // Shrink replaces an idle process that has grown. Dart keeps some 20 MB for each compilation that it has run beside another.
 func (d *Dart) Shrink() {
@@ -88,7 +84,7 @@ func (d *Dart) restart(install *Install) (err error) {
 }
 
 // Compile compiles code in a syntax. A fault in the stylesheet is in the result, not an error.
-func (d *Dart) Compile(install *Install, code, syntax string, importer *Importer, sourceMap bool) (*tool.Result, error) {
+func (d *Dart) Compile(install *Install, code, syntax string, importer *Importer, sourceMap bool, fuse *tool.Fuse) (*tool.Result, error) {
 	d.slots <- struct{}{}
 	defer func() { <-d.slots }()
 	d.grown.CompareAndSwap(false, len(d.slots) > 1)
@@ -96,7 +92,7 @@ func (d *Dart) Compile(install *Install, code, syntax string, importer *Importer
 	d.running.Store(importer.id, c)
 	defer d.running.Delete(importer.id)
 
-	output, err := d.execute(install, godartsass.Args{
+	output, err := d.execute(install, fuse, godartsass.Args{
 		Source: code, URL: importer.URL(), SourceSyntax: godartsass.ParseSourceSyntax(syntax),
 		ImportResolver: c, EnableSourceMap: sourceMap,
 		// Formatting the warnings that nearly every older stylesheet gets takes a third of Sass's time.
@@ -120,9 +116,9 @@ func (d *Dart) Compile(install *Install, code, syntax string, importer *Importer
 	return &result, nil
 }
 
-func (d *Dart) execute(install *Install, args godartsass.Args) (godartsass.Result, error) {
+func (d *Dart) execute(install *Install, fuse *tool.Fuse, args godartsass.Args) (godartsass.Result, error) {
 	for retried := false; ; retried = true {
-		if err := d.fuse.Err(); err != nil {
+		if err := fuse.Err(); err != nil {
 			return godartsass.Result{}, err
 		}
 		started := time.Now()
@@ -136,9 +132,9 @@ func (d *Dart) execute(install *Install, args godartsass.Args) (godartsass.Resul
 		}
 		// One more try, since the process may have been killed while idle.
 		if time.Since(started) >= d.timeout {
-			_ = d.fuse.Blow(fmt.Errorf("the Sass compiler did not finish within %v and was stopped; look for an endless loop", d.timeout))
+			_ = fuse.Blow(fmt.Errorf("the Sass compiler did not finish within %v and was stopped; look for an endless loop", d.timeout))
 		} else if retried {
-			_ = d.fuse.Blow(fmt.Errorf("%s stopped unexpectedly (%w); it must be Dart Sass 1.63 or later, as from: npm install -D sass-embedded@1", install.Binary, err))
+			_ = fuse.Blow(fmt.Errorf("%s stopped unexpectedly (%w); it must be Dart Sass 1.63 or later, as from: npm install -D sass-embedded@1", install.Binary, err))
 		}
 		if process != nil {
 			d.stop(process)

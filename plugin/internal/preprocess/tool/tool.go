@@ -2,7 +2,6 @@
 package tool
 
 import (
-	"cmp"
 	"sync/atomic"
 
 	"github.com/esvue/esvue/plugin/internal/preprocess/files"
@@ -66,16 +65,13 @@ type Fuse struct{ cause atomic.Pointer[error] }
 // Blow records the failure of a process, and returns the error to report for it.
 func (f *Fuse) Blow(cause error) error {
 	f.cause.CompareAndSwap(nil, &cause)
-	return cmp.Or(f.Err(), cause)
+	return f.Err()
 }
 
-// Err returns the first failure since Reset, or nil.
+// Err returns the first failure, or nil.
 func (f *Fuse) Err() error {
 	if cause := f.cause.Load(); cause != nil {
 		return *cause
 	}
 	return nil
 }
-
-// Reset allows another try.
-func (f *Fuse) Reset() { f.cause.Store(nil) }
