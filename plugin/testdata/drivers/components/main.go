@@ -77,7 +77,7 @@ func (j *job) compileAll(sources []string) []bool {
 		c := component.Compile(source.NewFile(path, text), name, config, files)
 		for _, style := range c.Styles {
 			if j.Vue3 && style.Scoped {
-				_, err := scoping.Scope(style.Text, c.ID)
+				_, _, err := scoping.Scope(style.Text, c.ID)
 				c.Errors.Add(err)
 			}
 		}
