@@ -77,7 +77,8 @@ func (s *Store) Put(key Key, value []byte) {
 	}
 	sum := checksum(key, value)
 	data := append(binary.BigEndian.AppendUint64(nil, sum), value...)
-	if os.WriteFile(s.path(key), data, 0o600) != nil && os.MkdirAll(s.Dir, 0o700) == nil {
+	if err := os.WriteFile(s.path(key), data, 0o600); err != nil {
+		_ = os.MkdirAll(s.Dir, 0o700)
 		_ = os.WriteFile(s.path(key), data, 0o600)
 	}
 	// The checksum serves as a dice roll: on average there is one trim for each eighth of the

@@ -20,6 +20,7 @@ const (
 	Digest  Rule = "digest"  // what a file holds, which is not kept
 	Listing Rule = "listing" // the names in a folder
 	exists  Rule = "kind"    // whether there is a file, a folder or nothing
+	day     Rule = "day"     // today's date, on which a browserslist such as "last 2 years" depends
 	env     Rule = "env"     // a variable's value, or for "" the names of all
 )
 

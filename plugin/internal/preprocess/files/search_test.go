@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/esvue/esvue/internal/testkit"
 	"github.com/esvue/esvue/plugin/internal/paths"
@@ -64,5 +65,19 @@ func TestFactsNoticeAChangedAlias(t *testing.T) {
 	}
 	if !same.Confirm(first.Facts()) || !slices.Equal(same.Facts(), first.Facts()) || trace("./two").Confirm(first.Facts()) {
 		t.Errorf("%v must hold for the same alias, and only for that", first.Facts())
+	}
+}
+
+func TestAFactAboutTheDateEndsAtMidnight(t *testing.T) {
+	snapshot := files.NewSnapshot(files.Project{})
+	trace := snapshot.Trace()
+	trace.Note(files.Query{Rule: "day"})
+	facts := trace.Facts()
+	if _, err := time.Parse(time.DateOnly, facts[0].Answer); err != nil || !snapshot.Holds(facts) {
+		t.Fatalf("got %v", facts)
+	}
+	facts[0].Answer = "2001-01-01"
+	if snapshot.Holds(facts) {
+		t.Error("another day's fact holds")
 	}
 }

@@ -75,6 +75,8 @@ func (s *Snapshot) ask(q Query) *answer {
 			return s.listing(q.Name)
 		case exists:
 			return &answer{digest: string(s.kindOf(q.Name))}
+		case day:
+			return &answer{digest: s.started.Format(time.DateOnly)}
 		case env:
 			return s.variable(q.Name)
 		}

@@ -81,10 +81,15 @@ module.exports = async (task, find) => {
   Math.random = watchedRandom
   try {
     let plugins = /** @type {any} */ (null)
+    /** @type {(less: any, all: any) => void} */
+    const install = (_, all) => {
+      plugins = all
+      all.addFileManager(manager)
+    }
     const { css, map } = await less.render(task.code, {
       filename: task.path,
       ...task.options,
-      plugins: [{ install: (/** @type {any} */ _, /** @type {any} */ all) => (plugins = all).addFileManager(manager) }],
+      plugins: [{ install }],
       ...task.sourceMap && { sourceMap: { disableSourcemapAnnotation: true, sourceMapBasepath: '' } },
     })
     volatile ||= plugins.installedPlugins.length > 1

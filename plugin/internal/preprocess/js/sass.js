@@ -108,7 +108,10 @@ function legacy(sass, task, find) {
   }
   let printed = '' // its only channel for messages
   const { write } = process.stderr
-  process.stderr.write = text => Boolean(printed += text)
+  process.stderr.write = text => {
+    printed += text
+    return true
+  }
   try {
     const { css, map, stats } = sass.renderSync({
       data: link(task.code, ''),

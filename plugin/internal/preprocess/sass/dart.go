@@ -40,7 +40,8 @@ func NewDart(timeout time.Duration) *Dart {
 func (d *Dart) Shrink() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.process != nil && len(d.slots) == 0 && d.grown.Swap(false) {
+	if d.process != nil && len(d.slots) == 0 && d.grown.Load() {
+		d.grown.Store(false)
 		_ = d.restart(d.install) // the next compilation tries again, and reports a failure
 	}
 }
