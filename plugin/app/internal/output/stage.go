@@ -20,17 +20,22 @@ import (
 
 // An encoding is a way to compress a file.
 type encoding struct {
-	extension string
-	writer    func(io.Writer) io.WriteCloser
+	extension   string
+	compressors *sync.Pool // to make one takes longer than to compress a small file
+}
+
+type compressor interface {
+	io.WriteCloser
+	Reset(to io.Writer)
 }
 
 var encodings = map[string]encoding{
-	"gzip": {".gz", func(to io.Writer) io.WriteCloser {
-		w, _ := gzip.NewWriterLevel(to, gzip.BestCompression) // the level is valid
+	"gzip": {".gz", &sync.Pool{New: func() any {
+		w, _ := gzip.NewWriterLevel(nil, gzip.BestCompression) // the level is valid
 		return w
-	}},
+	}}},
 	// The two levels above this one take many times as long as all the rest of a build.
-	"br": {".br", func(to io.Writer) io.WriteCloser { return brotli.NewWriterLevel(to, 9) }},
+	"br": {".br", &sync.Pool{New: func() any { return brotli.NewWriterLevel(nil, 9) }}},
 }
 
 // Encodings lists the names that Folder.Encodings may hold.
@@ -77,7 +82,7 @@ func (w *writer) stageWithCopies(ctx context.Context, file File, to string, give
 		}
 		if !w.previous.has(compressed.path, compressed.hash) {
 			compressed.staged = to + e.extension
-			compressed.hash, err = create(ctx, compressed.staged, file, e.writer)
+			compressed.hash, err = create(ctx, compressed.staged, file, e.compressors)
 		}
 		if err != nil {
 			return nil, err
@@ -129,9 +134,9 @@ func sum(ctx context.Context, file File) (uint64, error) {
 }
 
 // create writes a file, perhaps compressed, and returns the hash of what it wrote.
-func create(ctx context.Context, name string, file File, compress func(io.Writer) io.WriteCloser) (string, error) {
+func create(ctx context.Context, name string, file File, compressors *sync.Pool) (string, error) {
 	mode := os.FileMode(0o666)
-	if compress == nil && bytes.HasPrefix(file.Contents, []byte("#!")) {
+	if compressors == nil && bytes.HasPrefix(file.Contents, []byte("#!")) {
 		mode = 0o777
 	}
 	out, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
@@ -140,11 +145,13 @@ func create(ctx context.Context, name string, file File, compress func(io.Writer
 	}
 	digest := xxhash.New()
 	both := io.MultiWriter(out, digest)
-	if compress == nil {
+	if compressors == nil {
 		err = file.writeTo(ctx, both)
 	} else {
-		compressor := compress(both)
-		err = errors.Join(file.writeTo(ctx, compressor), compressor.Close())
+		c := compressors.Get().(compressor)
+		defer compressors.Put(c)
+		c.Reset(both)
+		err = errors.Join(file.writeTo(ctx, c), c.Close())
 	}
 	return formatHash(digest.Sum64()), errors.Join(err, out.Close())
 }
