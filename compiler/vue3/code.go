@@ -174,19 +174,6 @@ func (s *session) newVNode(origin span, v vnode) *code {
 	return c
 }
 
-// arguments drops the nils at the end of a list, and puts filler in place of the others.
-func (s *session) arguments(filler string, list ...*code) []*code {
-	for list[len(list)-1] == nil {
-		list = list[:len(list)-1]
-	}
-	for i, c := range list {
-		if c == nil {
-			list[i] = s.raw(filler)
-		}
-	}
-	return list
-}
-
 // add appends to the list of a code.
 func (s *session) add(c *code, items ...*code) {
 	for _, item := range items {

@@ -206,11 +206,24 @@ func (p *printer) vnode(v *vnode) {
 	default:
 		p.open(createElementVNode)
 	}
-	var flag *code
+	p.code(v.tag)
+	flag := code{kind: codeNumber, number: int32(v.flag)}
+	arguments := [...]*code{v.props, v.children, nil, v.dynamicProps}
 	if v.flag != 0 {
-		flag = p.number(int32(v.flag))
+		arguments[2] = &flag
 	}
-	p.list(p.arguments("null", v.tag, v.props, v.children, flag, v.dynamicProps), ", ")
+	nulls := 0
+	for _, argument := range arguments {
+		if argument == nil {
+			nulls++
+			continue
+		}
+		for ; nulls > 0; nulls-- {
+			p.write(", null")
+		}
+		p.write(", ")
+		p.code(argument)
+	}
 	p.write(")")
 	if v.isBlock {
 		p.write(")")

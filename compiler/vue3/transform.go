@@ -140,6 +140,9 @@ func (t *transformer) visit(n *node) {
 
 // text returns the string that a run of text makes.
 func (t *transformer) text(n *node) *code {
+	if n.isPlainText() {
+		return t.quoted(n.parts[0].text)
+	}
 	sum := t.joined(" + ")
 	for _, part := range n.parts {
 		if part.expr == nil {

@@ -286,7 +286,16 @@ func (t *transformer) directiveArguments(d runtimeDirective) *code {
 	if d.modifiers != "" {
 		parts[3] = t.flags(d.modifierList())
 	}
-	return t.array(t.arguments("void 0", parts[:]...)...)
+	list := parts[:]
+	for list[len(list)-1] == nil {
+		list = list[:len(list)-1]
+	}
+	for i, c := range list {
+		if c == nil {
+			list[i] = t.raw("void 0")
+		}
+	}
+	return t.array(list...)
 }
 
 // argument returns a directive's argument as a value.
