@@ -47,7 +47,7 @@ func TestMinifying(t *testing.T) {
 		"return row => (e)\n? {t, ...row?.e}\n: n(true)": `return r=>(e)?{t:t,...r?.e}:n(!0)`,
 
 		// These are for esbuild.
-		`a = 1`: "", `a++`: "", `[a] = b`: "", `return require("a")`: "", `console.log(1)`: "", `return process.env.A`: "",
+		`if (a)`: "", `if (a) b; else`: "", `a = 1`: "", `a++`: "", `[a] = b`: "", `return require("a")`: "", `console.log(1)`: "", `return process.env.A`: "",
 		`f(a);var a`: "", `f(function(a){});f(function(){return b;var b})`: "", "f()\ng()": "", `a:f()`: "",
 		"return this`a`": "", `return /a/`: "", `return "\01"`: "", `var a;delete a`: "", `return "</SCRIPT>"`: "", `return 1_0`: "",
 		`return {async a(){}}`: "", `return {*a(){}}`: "", `return this(1,)`: "", `return this.é`: "", `return (`: "",

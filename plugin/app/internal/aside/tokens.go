@@ -42,9 +42,13 @@ func (r rules) shorten(t *js.Tokens, i int) (text string, ok bool) {
 	text = t.Text(i)
 	before, after := t.Type(i-1), t.Type(i+1)
 	switch kind := t.Type(i); kind {
-	case syntax.FunctionToken, syntax.VarToken, syntax.ConstToken, syntax.ReturnToken, syntax.IfToken, syntax.ElseToken, syntax.ThisToken,
+	case syntax.FunctionToken, syntax.VarToken, syntax.ConstToken, syntax.ReturnToken, syntax.ThisToken,
 		syntax.NullToken, syntax.TypeofToken, syntax.VoidToken, syntax.InToken, syntax.InstanceofToken, syntax.ArrowToken:
 		return text, true
+	case syntax.IfToken: // the compilers' parser lets a handler end where a statement is due
+		return text, !t.Closes(t.Skip(i+1, syntax.OpenParenToken)) || t.IsMember(i)
+	case syntax.ElseToken:
+		return text, !t.Closes(i+1) || t.IsMember(i)
 	case syntax.CommaToken:
 		return text, after != syntax.CloseParenToken
 	case syntax.NewToken:
