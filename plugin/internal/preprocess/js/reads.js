@@ -96,7 +96,8 @@ const configs = new Set()
  * @param {() => Promise<import('./types').Result>} run
  */
 module.exports = async (task, go, run) => {
-  const all = reads = new Map()
+  const all = new Map()
+  reads = all
   if (configs.size === 0) startWatching()
   findings.watching = true
   const result = await run().finally(() => {
@@ -108,6 +109,7 @@ module.exports = async (task, go, run) => {
 
   const files = new Set([task.path, ...result.files ?? []])
   const own = nativeReads(result.files ?? [])
+  if (findings.dated) own.push({ r: 'day', n: '' })
   /** @type {Query[]} */
   const shared = scripts.map(n => ({ r: 'digest', n }))
   for (const [key, read] of all) {
