@@ -12,8 +12,9 @@ type Mentions struct {
 	*js.Tokens
 	// Names also holds declarations and labels. The Scope of a declaration is the one that gets
 	// the name, and that of any other is the one that it lies in.
-	Names []Use
-	Withs []js.Range // the bodies of the outermost with statements, in order
+	Names  []Use
+	Withs  []js.Range // the bodies of the outermost with statements, in order
+	RunsOn bool       // a statement lacks the semicolon before the next, as in "return a b"
 }
 
 var spareUses = sync.Pool{New: func() any { return new([]Use) }}
@@ -33,6 +34,6 @@ func PeekMentions(code string, read func(Mentions)) error {
 	w := newWalker(&Code{Tokens: tokens}, *uses)
 	w.onlyLists = true
 	w.statements(w.Root.Range)
-	read(Mentions{Tokens: tokens, Names: w.Uses, Withs: w.withs})
+	read(Mentions{Tokens: tokens, Names: w.Uses, Withs: w.withs, RunsOn: w.runsOn})
 	return nil
 }

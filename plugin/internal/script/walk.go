@@ -21,6 +21,7 @@ type walker struct {
 
 	onlyLists bool // it is walking for Mentions
 	withs     []js.Range
+	runsOn    bool
 }
 
 func newWalker(c *Code, uses []Use) *walker {
@@ -171,7 +172,7 @@ func (w *walker) bareStatement(start int) int {
 		if !w.SameLine(i + 1) {
 			return i + 1
 		}
-		return w.expression(i+1, anywhere)
+		return w.checkEnd(w.expression(i+1, anywhere))
 	case syntax.BreakToken, syntax.ContinueToken:
 		if w.IsName(i+1) && w.SameLine(i+1) {
 			w.label(i + 1)
@@ -186,7 +187,13 @@ func (w *walker) bareStatement(start int) int {
 	if n := len(w.Awaits); n > 0 && w.Awaits[n-1].From >= i && w.Awaits[n-1].Range == w.WithoutParentheses(js.Range{From: i, To: end}) {
 		w.Awaits[n-1].IsStatement = true
 	}
-	return end
+	return w.checkEnd(end)
+}
+
+// checkEnd notes whether a semicolon is missing before token i, which it returns.
+func (w *walker) checkEnd(i int) int {
+	w.runsOn = w.runsOn || w.Type(i) != syntax.SemicolonToken && w.SameLine(i) && !w.Closes(i)
+	return i
 }
 
 // ifStatement reads a chain of else-ifs in a loop, as it can be very long.
@@ -249,7 +256,7 @@ func (w *walker) declaration(i int) (end int, ok bool) {
 		i = w.decorators(w.Skip(i+1, syntax.DefaultToken))
 	}
 	if end, ok := w.variables(i); ok {
-		return end, true
+		return w.checkEnd(end), true
 	}
 	s := w.declarationAt(i)
 	if s.IsType() {

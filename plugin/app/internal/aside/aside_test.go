@@ -2,6 +2,7 @@ package aside
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -47,7 +48,7 @@ func TestMinifying(t *testing.T) {
 		"return row => (e)\n? {t, ...row?.e}\n: n(true)": `return r=>(e)?{t:t,...r?.e}:n(!0)`,
 
 		// These are for esbuild.
-		`if (a)`: "", `if (a) b; else`: "", `a = 1`: "", `a++`: "", `[a] = b`: "", `return require("a")`: "", `console.log(1)`: "", `return process.env.A`: "",
+		`return a b`: "", `return (a, a) => 1`: "", `if (a)`: "", `if (a) b; else`: "", `a = 1`: "", `a++`: "", `[a] = b`: "", `return require("a")`: "", `console.log(1)`: "", `return process.env.A`: "",
 		`f(a);var a`: "", `f(function(a){});f(function(){return b;var b})`: "", "f()\ng()": "", `a:f()`: "",
 		"return this`a`": "", `return /a/`: "", `return "\01"`: "", `var a;delete a`: "", `return "</SCRIPT>"`: "", `return 1_0`: "",
 		`return {async a(){}}`: "", `return {*a(){}}`: "", `return this(1,)`: "", `return this.é`: "", `return (`: "",
@@ -179,4 +180,21 @@ func FuzzMinify(f *testing.F) {
 		f.Add(template)
 	}
 	f.Fuzz(func(t *testing.T, template string) { check(t, template) })
+}
+
+// The compilers accept a little code that is not valid. None of that may be set aside, or nothing would report it.
+func TestRandomTokensAreSetAsideOnlyIfValid(t *testing.T) {
+	words := append(strings.Fields("a b e 1 'x' ( ) { } [ ] , ; : ? . = => + ++ ! && ?. ... if else return var const function new this"), "\n", "if (a)", "{}")
+	places := []string{`<p @click="%s"/>`, `<p @click="a;return %s"/>`, `<p :a="%s"/>`, `<A #b="%s">x</A>`, `<a><p v-for="(%s) in q"/></a>`}
+	random, count := rand.New(rand.NewPCG(1, 2)), 0
+	for n := range 3000 {
+		var code []string
+		for range 1 + random.IntN(4) {
+			code = append(code, words[random.IntN(len(words))])
+		}
+		count += check(t, fmt.Sprintf(places[n%len(places)], strings.Join(code, " ")))
+	}
+	if count < 300 {
+		t.Errorf("only %d functions were set aside", count)
+	}
 }

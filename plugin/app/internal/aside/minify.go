@@ -28,6 +28,7 @@ func (r rules) minify(text source.Text) (short *function, free []string, ok bool
 	_ = script.PeekMentions(text.Code, func(m script.Mentions) { // after an error, ok stays false
 		var assigned []rune
 		assigned, free, ok = r.assignSlots(m)
+		ok = ok && !m.RunsOn // the compilers' parser lets that pass, and esbuild reports it
 		if ok {
 			short, ok = r.write(m, assigned, newNoter(text, len(m.List)))
 		}
@@ -47,6 +48,8 @@ func (r rules) assignSlots(m script.Mentions) (assigned []rune, free []string, o
 		own := slices.IndexFunc(visible, func(declared script.Use) bool { return declared.Name == use.Name })
 		isKept := use.Name == "undefined" || use.Name == "arguments"
 		switch {
+		case own >= 0 && use.Access == script.Declaration && use.Scope == visible[own].Scope: // as in (a, a) =>
+			return nil, nil, false
 		case own >= 0 && visible[own].Scope.To > use.Token && use.Access != script.Label:
 			assigned[i] = rune(firstSlot + own)
 		case own >= 0:
