@@ -103,7 +103,7 @@ func (b *builder) renderPage(s *site, entry web.Entry) (string, error) {
 // addReference takes a script, stylesheet or asset that the page names into the build.
 func (b *builder) addReference(s *site, r page.Reference) error {
 	// Vue CLI's page is among the public files, and Vue CLI leaves what it says alone.
-	bundles := b.toolchain.Imports().BundlesPublicPage || !isInside(s.pagePath, b.path(b.settings.PublicDir))
+	bundles := b.toolchain.Imports().BundlesPublicPage || !paths.IsInside(s.pagePath, b.path(b.settings.PublicDir))
 	if r.Kind == page.InlineModule {
 		if bundles {
 			s.imports = append(s.imports, b.request(s.pagePath)+inlineSuffix+strconv.Itoa(len(s.inline)))
@@ -124,7 +124,7 @@ func (b *builder) addReference(s *site, r page.Reference) error {
 		if bundles && strings.HasPrefix(name, "/") {
 			s.page.Replace(r, s.publicPath, r.URL[1:])
 		}
-	case bundles && isInside(file, b.outDir()) && (path.Ext(name) == ".js" || r.Kind == page.Stylesheet):
+	case bundles && paths.IsInside(file, b.outDir()) && (path.Ext(name) == ".js" || r.Kind == page.Stylesheet):
 		s.page.Remove(r) // the former toolchain's output, whose place ours takes
 	case r.Kind == page.Module && !paths.IsFile(file) && b.forms.host != nil && b.forms.host.Resolves(r.URL, s.pagePath):
 		s.imports = append(s.imports, r.URL)

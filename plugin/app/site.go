@@ -79,10 +79,10 @@ func (p *project) siteLayouts() []siteLayout {
 // pageOutput returns where a page goes: it keeps its path from the public folder or the project.
 func (p *project) pageOutput(template string) string {
 	from := p.root
-	if public := p.path(p.settings.PublicDir); isInside(p.path(template), public) && !p.toolchain.Chunks().PagesFromRoot {
+	if public := p.path(p.settings.PublicDir); paths.IsInside(p.path(template), public) && !p.toolchain.Chunks().PagesFromRoot {
 		from = public
 	}
-	if isInside(p.path(template), from) {
+	if paths.IsInside(p.path(template), from) {
 		return paths.Relative(from, p.path(template))
 	}
 	return filepath.Base(template)
@@ -178,11 +178,6 @@ func (p *project) request(file string) string {
 		return "./" + relative
 	}
 	return file
-}
-
-func isInside(path, dir string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 func urls(publicPath string, names []string) []string {

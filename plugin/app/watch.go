@@ -9,6 +9,7 @@ import (
 
 	"github.com/esvue/esvue/plugin/app/internal/dev/watch"
 	"github.com/esvue/esvue/plugin/internal/messages"
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // A Report is the outcome of one build by Watch or by a Server.
@@ -82,5 +83,5 @@ func (b *builder) watched(loadedAt time.Time, loadErr error) watch.Project {
 func (b *builder) isOutput(path string) bool {
 	_, isInput := b.inputs.Load(path)
 	out := b.outDir()
-	return strings.HasPrefix(filepath.Base(path), ".esvue-") || !isInput && isInside(path, out) && !isInside(b.root, out)
+	return strings.HasPrefix(filepath.Base(path), ".esvue-") || !isInput && paths.IsInside(path, out) && !paths.IsInside(b.root, out)
 }

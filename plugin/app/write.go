@@ -43,11 +43,11 @@ func (b *builder) write(ctx context.Context, result *Result) error {
 
 // checkOutDir refuses an output folder where the build would replace, or read back, its sources.
 func (b *builder) checkOutDir(realDir string) error {
-	holdsPage := slices.ContainsFunc(b.sites, func(s *site) bool { return s.pagePath != "" && isInside(output.RealPath(s.pagePath), realDir) })
-	if holdsPage || isInside(b.root, realDir) || realDir == output.RealPath(b.path("src")) {
+	holdsPage := slices.ContainsFunc(b.sites, func(s *site) bool { return s.pagePath != "" && paths.IsInside(output.RealPath(s.pagePath), realDir) })
+	if holdsPage || paths.IsInside(b.root, realDir) || realDir == output.RealPath(b.path("src")) {
 		return fmt.Errorf("the output folder %s holds the project's sources", paths.Relative(b.root, realDir))
 	}
-	if public := output.RealPath(b.path(b.settings.PublicDir)); isInside(realDir, public) || isInside(public, realDir) {
+	if public := output.RealPath(b.path(b.settings.PublicDir)); paths.IsInside(realDir, public) || paths.IsInside(public, realDir) {
 		return fmt.Errorf(`the output folder %s overlaps the public folder; change "outDir", or set "publicDir" to ""`, paths.Relative(b.root, realDir))
 	}
 	return nil
@@ -76,8 +76,8 @@ func (b *builder) checkTargets(folder output.Folder) error {
 		target := filepath.Join(realFolders[dir], name)
 		isFolder, isInput := b.inputs.Load(target)
 		// A page may be meant to go outside the output folder. Anything else gets there by a link.
-		strays := filepath.IsLocal(file.Path) && !isInside(target, realDir) &&
-			(realFolders[dir] == b.root || isInside(target, sourceFolders[0]) || isInside(target, sourceFolders[1]))
+		strays := filepath.IsLocal(file.Path) && !paths.IsInside(target, realDir) &&
+			(realFolders[dir] == b.root || paths.IsInside(target, sourceFolders[0]) || paths.IsInside(target, sourceFolders[1]))
 		if isInput && !isFolder.(bool) || sources[target] || strays {
 			return fmt.Errorf("refusing to overwrite the input file %s", paths.Relative(b.root, target))
 		}
@@ -109,7 +109,7 @@ func (b *builder) listPublic(dir, prefix, outDir string, above []string) ([]outp
 			path, mode = output.RealPath(path), info.Mode()
 		}
 		switch {
-		case isInside(path, outDir):
+		case paths.IsInside(path, outDir):
 			return nil, fmt.Errorf("the public file %s leads into the output folder", prefix+entry.Name())
 		case mode.IsDir():
 			more, err := b.listPublic(path, prefix+entry.Name()+"/", outDir, append(above, dir))

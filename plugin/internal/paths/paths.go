@@ -73,3 +73,9 @@ func Relative(dir, path string) string {
 	}
 	return filepath.ToSlash(path)
 }
+
+// IsInside reports whether a path is a folder or lies in it. Both must be absolute.
+func IsInside(path, dir string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
+}

@@ -76,7 +76,7 @@ func (p *Process) Save(outDir string) {
 	var found findings
 	err := p.live.Call(node.Request{Script: traceScript(), Function: "finish"}, &found)
 	// An output folder that holds the project would hide every change to it.
-	if err != nil || p.failed || isInside(p.options.Project, outDir) || found.Unrepeatable || p.holdsDrawn(r, found) {
+	if err != nil || p.failed || paths.IsInside(p.options.Project, outDir) || found.Unrepeatable || p.holdsDrawn(r, found) {
 		return
 	}
 	r.Written = found.Written
@@ -132,7 +132,7 @@ func (p *Process) factsOf(found findings, outDir string) (facts []files.Fact, st
 		case rule == stat && written[path]: // which has a fact of its own
 		case rule == stat || rule == files.Digest && paths.InPackage(path):
 			stamped = append(stamped, path)
-		case written[path] || isCompared && !isInside(path, outDir):
+		case written[path] || isCompared && !paths.IsInside(path, outDir):
 			sinceNow.Note(query)
 		default:
 			sinceStart.Note(query)

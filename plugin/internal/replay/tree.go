@@ -105,13 +105,9 @@ func (t tree) sum(r recording, withTimes bool) uint64 {
 			stamp = ""
 		}
 		// Plugins write declarations when they please, even after the build.
-		if !written[path] && !isInside(path, r.OutDir) && !strings.HasSuffix(path, ".d.ts") {
+		if !written[path] && !paths.IsInside(path, r.OutDir) && !strings.HasSuffix(path, ".d.ts") {
 			sum += xxhash.Sum64String(path + stamp)
 		}
 	}
 	return sum
-}
-
-func isInside(path, dir string) bool {
-	return strings.HasPrefix(path+string(filepath.Separator), dir+string(filepath.Separator))
 }

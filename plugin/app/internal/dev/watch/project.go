@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/esvue/esvue/plugin/internal/paths"
 )
 
 // A Project is what a Loop needs of a loaded project.
@@ -65,13 +67,7 @@ func (p *Project) lists(path string) bool {
 }
 
 func (p *Project) isPublic(path string) bool {
-	return p.Public != "" && isInside(path, p.Public) && !isInside(p.Root, p.Public)
-}
-
-// isInside reports whether path is dir or lies below it. Both are clean and absolute.
-func isInside(path, dir string) bool {
-	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator)))
-	return ok && (rest == "" || rest[0] == filepath.Separator)
+	return p.Public != "" && paths.IsInside(path, p.Public) && !paths.IsInside(p.Root, p.Public)
 }
 
 // isScratch reports whether a file is named as editors name their own.

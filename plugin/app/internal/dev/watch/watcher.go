@@ -177,7 +177,7 @@ func (w *watcher) isListed(path string) bool { return !isScratch(path) && !w.pro
 // dropTree forgets a folder and those below it. The system's watch would follow one that was renamed, under its old name.
 func (w *watcher) dropTree(root string) {
 	for dir := range w.folders {
-		if isInside(dir, root) {
+		if paths.IsInside(dir, root) {
 			w.unwatch(dir)
 			delete(w.folders, dir)
 		}
