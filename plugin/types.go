@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evanw/esbuild/pkg/api"
+
 	"github.com/esvue/esvue/internal/source"
 	"github.com/esvue/esvue/plugin/internal/disk"
 	"github.com/esvue/esvue/plugin/internal/memo"
@@ -45,8 +47,12 @@ func (in *inputs) resolveTypes(specifier, dir string) string {
 	return in.types.others.Get([2]string{specifier, root}, func() string {
 		// esbuild also knows the "imports" of package.json and the host's resolvers, but each question takes long.
 		for _, suffix := range []string{"", ".d.ts", "/index.d.ts"} {
-			if path, ok := s.resolve(specifier+suffix, root); ok {
-				return in.typesAt(path)
+			found := s.build.Resolve(specifier+suffix, api.ResolveOptions{ResolveDir: root, Kind: api.ResolveJSImportStatement})
+			if found.External {
+				return ""
+			}
+			if found.Namespace == "file" {
+				return in.typesAt(found.Path)
 			}
 		}
 		return ""
