@@ -327,6 +327,41 @@ new Vue({ router, render: h => h('div', { attrs: { id: 'app' } }, [h('keep-alive
 	visit("/", "house d5")
 }
 
+func TestALazyImportOutlastsABuildThatReplacesItsStyles(t *testing.T) {
+	e := openEditor(t, `
+-- src/App.vue --
+<template><p id="app">app</p></template>
+<script>export default { mounted() { window.visit = () => import('./Lazy.vue') } }</script>
+-- src/Lazy.vue --
+<template><p>lazy</p></template>
+<style>p { order: 2 }</style>
+`)
+	release := make(chan struct{})
+	slow := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case <-release:
+			w.Header().Set("Content-Type", "text/css")
+		case <-r.Context().Done():
+		}
+	}))
+	defer slow.Close()
+	defer slow.CloseClientConnections()
+	e.tab.Wait("typeof visit", "function")
+	// The first link to the lazy styles stays pending until the next build's has loaded.
+	e.tab.Eval(fmt.Sprintf(`Comment.prototype.before = function (link) {
+	  delete Comment.prototype.before
+	  link.href = %q
+	  window.held = true
+	  this.before(link)
+	}, visit().then(() => { window.arrived = true }), 0`, slow.URL))
+	e.tab.Wait("window.held", "true")
+	e.edit("src/Lazy.vue", "2", "3")
+	e.server.Entry()
+	e.tab.Wait("css('p', 'order')", "3")
+	close(release)
+	e.tab.Wait("window.arrived", "true")
+}
+
 func TestHotBlocksAndAssets(t *testing.T) {
 	e := openEditor(t, `
 -- src/App.vue --

@@ -73,8 +73,9 @@ function relinkSlots(dropEdits) {
     const old = slot.links
     if (String(wanted) === String(old.map(link => link.href)) && !(dropEdits && old.some(link => edited.has(link)))) continue
     slot.links = wanted.map(href => Object.assign(document.createElement('link'), { rel: 'stylesheet', href, nonce }))
-    // The old ones stay meanwhile, so that the page is never bare.
-    slot.loaded = Promise.all(slot.links.map(whenLoaded)).then(() => old.forEach(link => link.remove()))
+    // The old ones stay meanwhile, so that the page is never bare. They also stay until they
+    // have loaded themselves, as a removed link never says so, and a lazy import may be waiting.
+    slot.loaded = Promise.all([slot.loaded, ...slot.links.map(whenLoaded)]).then(() => old.forEach(link => link.remove()))
     slot.anchor.before(...slot.links)
   }
   return Promise.all([...slots.values()].map(slot => slot.loaded))
