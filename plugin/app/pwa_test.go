@@ -63,8 +63,9 @@ func TestAReturningVisitorGetsTheNewReleaseOfAVueCLIPWA(t *testing.T) {
 
 			p.Write("src/main.js", strings.Replace(p.Read("src/main.js"), "first", "second", 1))
 			build(t, app.Options{Dir: p.Dir})
-			tab.Eval(`window.old = navigator.serviceWorker.controller, (await navigator.serviceWorker.ready).update()`)
-			tab.Wait(`navigator.serviceWorker.controller !== old && navigator.serviceWorker.controller.state`, "activated")
+			tab.Eval(`window.old = navigator.serviceWorker.controller, 0`)
+			// A call of update() may join a check that the browser began before the build, so each try makes one.
+			tab.Wait(`await (await navigator.serviceWorker.ready).update(), navigator.serviceWorker.controller !== old && navigator.serviceWorker.controller.state`, "activated")
 			tab.Goto(url)
 			tab.WaitText("p", "second teal")
 		})
