@@ -19,11 +19,11 @@ import (
 type typeFiles struct {
 	byRequest memo.Map[[2]string, foundFile] // by the request and the importer's folder
 	byPath    memo.Map[string, foundFile]
-	files     memo.Map[string, string]           // by a path that may lack its extension
-	packages  memo.Map[string, *paths.Package]   // by their place in a node_modules folder
-	manifests memo.Map[string, bool]             // whether a folder has a package.json
-	others    memo.Map[[2]string, string]        // what esbuild has found, by the specifier and the folder of the importing package
-	configs   memo.Map[string, *tsconfig.Config] // by the folders that they govern
+	files     memo.Map[string, string]         // by a path that may lack its extension
+	packages  memo.Map[string, *paths.Package] // by their place in a node_modules folder
+	manifests memo.Map[string, bool]           // whether a folder has a package.json
+	others    memo.Map[[2]string, string]      // what esbuild has found, by the specifier and the folder of the importing package
+	configs   tsconfig.Finder
 }
 
 // resolveTypes finds the file that TypeScript would read for an import in dir, or returns "".
@@ -35,7 +35,7 @@ func (in *inputs) resolveTypes(specifier, dir string) string {
 	case paths.IsRelative(specifier):
 		return in.typesAt(filepath.Join(dir, specifier))
 	}
-	for _, path := range append(mappedPaths(in.nearestConfig(dir), specifier, dir), s.hooks.Aliases.Locate(specifier, dir)) {
+	for _, path := range append(mappedPaths(in.types.configs.Nearest(dir, readIfPresent), specifier, dir), s.hooks.Aliases.Locate(specifier, dir)) {
 		if found := in.typesAt(path); found != "" {
 			return found
 		}
@@ -67,20 +67,6 @@ func (in *inputs) packageFolder(dir string) string {
 		}
 	}
 	return dir
-}
-
-// nearestConfig returns the tsconfig.json of a folder, or nil. In a monorepo each package has its own.
-func (in *inputs) nearestConfig(dir string) *tsconfig.Config {
-	return in.types.configs.Get(dir, func() *tsconfig.Config {
-		if path := filepath.Join(dir, "tsconfig.json"); paths.IsFile(path) {
-			config, _ := tsconfig.Load(path, readIfPresent) // esbuild reports one that is malformed
-			return config
-		}
-		if parent := filepath.Dir(dir); parent != dir {
-			return in.nearestConfig(parent)
-		}
-		return nil
-	})
 }
 
 func readIfPresent(path string) (*source.File, error) {

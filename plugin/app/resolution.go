@@ -25,8 +25,8 @@ type resolution struct {
 	tsconfig *tsconfig.Config
 	// tsconfigOverride replaces the files that esbuild would find, if it would read them otherwise than the tool does.
 	tsconfigOverride string
-	// tsconfigs holds the nearest tsconfig.json to each folder, or nil.
-	tsconfigs memo.Map[string, *tsconfig.Config]
+	// tsconfigs finds the tsconfig.json of each folder.
+	tsconfigs tsconfig.Finder
 	// optionsOf holds each of those, and of their references, as JSON.
 	optionsOf memo.Map[*tsconfig.Config, string]
 }
@@ -118,26 +118,13 @@ func (p *project) compilerOptions(path string) string {
 	if p.toolchain.Scripts(p.pkg).RunsTypeScript || paths.InPackage(path) {
 		return p.tsconfigOverride
 	}
-	if nearest := p.nearestTSConfig(filepath.Dir(path)); nearest != nil && (len(nearest.References) == 0 || nearest.For(path) != nearest) {
+	if nearest := p.tsconfigs.Nearest(filepath.Dir(path), readIfThere); nearest != nil && (len(nearest.References) == 0 || nearest.For(path) != nearest) {
 		return p.forEsbuild(nearest.For(path))
 	}
 	if p.tsconfig == nil {
 		return p.tsconfigOverride
 	}
 	return p.forEsbuild(p.tsconfig)
-}
-
-func (p *project) nearestTSConfig(dir string) *tsconfig.Config {
-	return p.tsconfigs.Get(dir, func() *tsconfig.Config {
-		if path := filepath.Join(dir, "tsconfig.json"); paths.IsFile(path) {
-			config, _ := tsconfig.Load(path, readIfThere) // one that is broken leaves its files to the application's
-			return config
-		}
-		if filepath.Dir(dir) == dir {
-			return nil
-		}
-		return p.nearestTSConfig(filepath.Dir(dir))
-	})
 }
 
 // withOwnTSConfig returns a rewrite that also compiles each TypeScript module whose options are not the ones that esbuild has for all.
