@@ -5,7 +5,7 @@ const path = require('path')
 /** @typedef {import('./types').Task} Task */
 /** @typedef {import('../../node/types').Go} Go */
 
-/** The files/** The files that Go has served in one build. Waiting for it again would cost more than most tasks do. */
+/** The files that Go has served in one build. Waiting for it again would cost more than most tasks do. */
 let served = { build: 0, answers: /** @type {Map<string, import('./types').File[]>} */ (new Map()) }
 
 /** @type {(task: Task, go: Go) => Promise<import('./types').Result>} */
